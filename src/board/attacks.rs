@@ -1,0 +1,205 @@
+//! The squares that each chess piece attacks, from tables built at compile time.
+
+use super::bitboard::Bitboard;
+use super::magics::{BISHOP_MAGICS, ROOK_MAGICS};
+use super::piece::Color;
+use super::square::Square;
+
+/// Files to the east and ranks to the north.
+type Step = (i8, i8);
+
+const STRAIGHT: [Step; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+const DIAGONAL: [Step; 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
+const KNIGHT_STEPS: [Step; 8] =
+    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+const KING_STEPS: [Step; 8] =
+    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
+static KNIGHT: [u64; 64] = reach_table(&KNIGHT_STEPS, 1);
+static KING: [u64; 64] = reach_table(&KING_STEPS, 1);
+static PAWN: [[u64; 64]; 2] =
+    [reach_table(&[(-1, 1), (1, 1)], 1), reach_table(&[(-1, -1), (1, -1)], 1)];
+static ROOK_RAYS: [u64; 64] = reach_table(&STRAIGHT, 7);
+static BISHOP_RAYS: [u64; 64] = reach_table(&DIAGONAL, 7);
+static BETWEEN: [[u64; 64]; 64] = between_table();
+#[allow(long_running_const_eval)]
+static ROOK: SliderTable<4096> = SliderTable::new(STRAIGHT, &ROOK_MAGICS);
+static BISHOP: SliderTable<512> = SliderTable::new(DIAGONAL, &BISHOP_MAGICS);
+
+#[inline(always)]
+pub(crate) fn knight(from: Square) -> Bitboard {
+    Bitboard(KNIGHT[from.index()])
+}
+
+#[inline(always)]
+pub(crate) fn king(from: Square) -> Bitboard {
+    Bitboard(KING[from.index()])
+}
+
+#[inline(always)]
+pub(crate) fn pawn(color: Color, from: Square) -> Bitboard {
+    Bitboard(PAWN[color.index()][from.index()])
+}
+
+/// Every square that some pawn of the set attacks.
+#[inline(always)]
+pub(crate) fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
+    (pawns.east() | pawns.west()).forward(color)
+}
+
+#[inline(always)]
+pub(crate) fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
+    BISHOP.attacks(from, occupied)
+}
+
+#[inline(always)]
+pub(crate) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
+    ROOK.attacks(from, occupied)
+}
+
+/// What a bishop attacks on an empty board.
+#[inline(always)]
+pub(crate) fn bishop_rays(from: Square) -> Bitboard {
+    Bitboard(BISHOP_RAYS[from.index()])
+}
+
+/// What a rook attacks on an empty board.
+#[inline(always)]
+pub(crate) fn rook_rays(from: Square) -> Bitboard {
+    Bitboard(ROOK_RAYS[from.index()])
+}
+
+/// The squares strictly between two on one rank, file or diagonal; otherwise none.
+#[inline(always)]
+pub(crate) fn between(one: Square, other: Square) -> Bitboard {
+    Bitboard(BETWEEN[one.index()][other.index()])
+}
+
+/// Magic bitboards: a multiplication hashes the blockers to a slot that holds the attacks.
+struct SliderTable<const SLOTS: usize> {
+    /// For each square, the squares that can block and the multiplier.
+    hashes: [(u64, u64); 64],
+    attacks: [[u64; SLOTS]; 64],
+}
+
+impl<const SLOTS: usize> SliderTable<SLOTS> {
+    const SHIFT: u32 = 64 - SLOTS.ilog2();
+
+    #[inline(always)]
+    fn attacks(&self, from: Square, occupied: Bitboard) -> Bitboard {
+        let (blockers, magic) = self.hashes[from.index()];
+        let slot = (occupied.0 & blockers).wrapping_mul(magic) >> Self::SHIFT;
+        Bitboard(self.attacks[from.index()][slot as usize])
+    }
+
+    const fn new(steps: [Step; 4], magics: &[u64; 64]) -> Self {
+        let mut table = Self { hashes: [(0, 0); 64], attacks: [[0; SLOTS]; 64] };
+        let mut from = 0;
+        while from < 64 {
+            table.fill(Square::from_index(from as u8), steps, magics[from]);
+            from += 1;
+        }
+        table
+    }
+
+    const fn fill(&mut self, from: Square, steps: [Step; 4], magic: u64) {
+        let lines = [reach(from, &[steps[0], steps[2]], 7), reach(from, &[steps[1], steps[3]], 7)];
+        let sides = (Bitboard::file(0).0 | Bitboard::file(7).0) & !Bitboard::file(from.file()).0;
+        let ends = Bitboard::END_RANKS.0 & !Bitboard::rank(from.rank()).0;
+        let blockers = (lines[0] | lines[1]) & !sides & !ends;
+        let (index, slider) = (from.index(), Bitboard::of(from).0);
+        self.hashes[index] = (blockers, magic);
+        let mut subset = 0_u64;
+        loop {
+            self.attacks[index][(subset.wrapping_mul(magic) >> Self::SHIFT) as usize] =
+                slide(slider, lines[0], subset) | slide(slider, lines[1], subset);
+            subset = subset.wrapping_sub(blockers) & blockers;
+            if subset == 0 {
+                return;
+            }
+        }
+    }
+}
+
+/// The attacks along one line: a subtraction borrows from the nearest blocker below the slider
+/// up to the nearest one above it.
+const fn slide(slider: u64, line: u64, occupied: u64) -> u64 {
+    let below = occupied & line & (slider - 1);
+    let above = (occupied & line) ^ below;
+    line & (above ^ above.wrapping_sub(1 << (63 - (below | 1).leading_zeros())))
+}
+
+/// The squares of an empty board that up to `range` repeats of one of the steps reach.
+const fn reach(from: Square, steps: &[Step], range: i8) -> u64 {
+    let (mut squares, mut index) = (0, 0);
+    while index < steps.len() {
+        let ((files, ranks), mut times) = (steps[index], 1);
+        while times <= range {
+            if let Some(to) = from.offset(files * times, ranks * times) {
+                squares |= Bitboard::of(to).0;
+            }
+            times += 1;
+        }
+        index += 1;
+    }
+    squares
+}
+
+const fn reach_table(steps: &[Step], range: i8) -> [u64; 64] {
+    let (mut table, mut from) = ([0; 64], 0);
+    while from < 64 {
+        table[from] = reach(Square::from_index(from as u8), steps, range);
+        from += 1;
+    }
+    table
+}
+
+const fn between_table() -> [[u64; 64]; 64] {
+    let (mut table, mut index) = ([[0; 64]; 64], 0);
+    while index < 64 * KING_STEPS.len() {
+        let (from, (files, ranks)) = (Square::from_index((index / 8) as u8), KING_STEPS[index % 8]);
+        let (mut passed, mut here) = (0, from);
+        while let Some(to) = here.offset(files, ranks) {
+            table[from.index()][to.index()] = passed;
+            passed |= Bitboard::of(to).0;
+            here = to;
+        }
+        index += 1;
+    }
+    table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn walk(from: Square, steps: [Step; 4], occupied: Bitboard) -> Bitboard {
+        let mut attacks = Bitboard::EMPTY;
+        for (files, ranks) in steps {
+            let mut here = from;
+            while let Some(to) = here.offset(files, ranks) {
+                attacks |= Bitboard::of(to);
+                here = to;
+                if occupied.contains(to) {
+                    break;
+                }
+            }
+        }
+        attacks
+    }
+
+    #[test]
+    fn sliders_match_a_walk_for_every_set_of_blockers() {
+        type Lookup = fn(Square, Bitboard) -> Bitboard;
+        for (steps, lookup) in [(STRAIGHT, rook as Lookup), (DIAGONAL, bishop)] {
+            for from in Bitboard::FULL {
+                let rays = reach(from, &steps, 7);
+                let subsets =
+                    std::iter::successors(Some(rays), |&s| (s > 0).then(|| (s - 1) & rays));
+                for occupied in subsets.map(Bitboard) {
+                    assert_eq!(lookup(from, occupied), walk(from, steps, occupied));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Where the pieces stand.
+
+use super::bitboard::Bitboard;
+use super::chess_move::{Move, MoveKind};
+use super::piece::{Color, Kind, Piece};
+use super::square::Square;
+
+/// Where every piece stands, by square and as sets.
+///
+/// ```
+/// use tabiya::{Chess, Color, Kind, Position};
+///
+/// let position = Chess::default();
+/// let board = position.board();
+/// assert_eq!(board.piece_at("d8".parse()?), Some(Kind::QUEEN.of(Color::Black)));
+/// assert_eq!(board.pieces(Color::White, Kind::ROOK).count(), 2);
+/// assert_eq!(board.occupied(), board.of_color(Color::White) | board.of_color(Color::Black));
+/// # Ok::<(), tabiya::ParseSquareError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    colors: [Bitboard; 2],
+    kinds: [Bitboard; Kind::SLOTS],
+    squares: [Option<Piece>; 64],
+}
+
+impl Board {
+    pub(crate) const EMPTY: Self = Self {
+        colors: [Bitboard::EMPTY; 2],
+        kinds: [Bitboard::EMPTY; Kind::SLOTS],
+        squares: [None; 64],
+    };
+
+    /// The piece on a square.
+    #[inline(always)]
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.squares[square.index()]
+    }
+
+    /// The squares of one side's pieces.
+    #[inline(always)]
+    pub fn of_color(&self, color: Color) -> Bitboard {
+        self.colors[color.index()]
+    }
+
+    /// The squares of both sides' pieces of one kind.
+    #[inline(always)]
+    pub fn of_kind(&self, kind: Kind) -> Bitboard {
+        self.kinds[kind.index()]
+    }
+
+    /// The squares of one side's pieces of one kind.
+    #[inline(always)]
+    pub fn pieces(&self, color: Color, kind: Kind) -> Bitboard {
+        self.of_color(color) & self.of_kind(kind)
+    }
+
+    /// The squares that hold a piece.
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.colors[0] | self.colors[1]
+    }
+
+    /// Every piece with its square, from a1 to h8.
+    #[inline(always)]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
+        self.occupied().into_iter().map(|square| (square, self.mover(square)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn king(&self, color: Color) -> Square {
+        self.pieces(color, Kind::KING).lowest()
+    }
+
+    /// The piece on a square that is known to hold one, such as the start of a legal move.
+    #[inline(always)]
+    pub(crate) fn mover(&self, square: Square) -> Piece {
+        self.piece_at(square).expect("a move starts from an occupied square")
+    }
+
+    /// The kind of piece that a legal move would capture.
+    #[inline(always)]
+    pub(crate) fn victim(&self, mv: Move) -> Option<Kind> {
+        match mv.kind() {
+            MoveKind::Normal | MoveKind::Promotion(_) => self.piece_at(mv.to()).map(Piece::kind),
+            MoveKind::EnPassant => Some(Kind::PAWN),
+            MoveKind::Castle | MoveKind::Null => None,
+        }
+    }
+
+    /// Whether a legal move captures or promotes.
+    #[inline(always)]
+    pub(crate) fn is_noisy(&self, mv: Move) -> bool {
+        if mv.is_normal() {
+            self.piece_at(mv.to()).is_some()
+        } else {
+            mv.kind() != MoveKind::Castle
+        }
+    }
+
+    /// Puts a piece on an empty square.
+    #[inline(always)]
+    pub(crate) fn put(&mut self, square: Square, piece: Piece) {
+        self.toggle(piece.color(), piece.kind(), Bitboard::of(square));
+        self.squares[square.index()] = Some(piece);
+    }
+
+    /// Takes away `piece`, which stands on `square`.
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, square: Square, piece: Piece) {
+        self.toggle(piece.color(), piece.kind(), Bitboard::of(square));
+        self.squares[square.index()] = None;
+    }
+
+    /// Carries `owner`'s piece from one square to another, which is empty.
+    #[inline(always)]
+    pub(crate) fn shift(&mut self, owner: Color, from: Square, to: Square) -> Piece {
+        let piece = self.mover(from);
+        self.toggle(owner, piece.kind(), Bitboard::of(from) ^ Bitboard::of(to));
+        self.squares[from.index()] = None;
+        self.squares[to.index()] = Some(piece);
+        piece
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, color: Color, kind: Kind, squares: Bitboard) {
+        self.colors[color.index()] ^= squares;
+        self.kinds[kind.index()] ^= squares;
+    }
+}

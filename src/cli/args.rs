@@ -1,0 +1,87 @@
+//! Flags that mean the same in every command.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::Args;
+
+use crate::game::Game;
+use crate::notation;
+use crate::search::Limits;
+use crate::variant::{AnyPosition, Variant, Variants};
+
+#[derive(Args, Clone, Debug)]
+pub(super) struct VariantArgs {
+    /// The rules: chess, chess960 or another variant's name
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+}
+
+impl VariantArgs {
+    pub fn catalogue(&self) -> anyhow::Result<Variants> {
+        Ok(Variants::default())
+    }
+
+    /// The variant that was asked for, if any.
+    pub fn chosen(&self) -> anyhow::Result<Option<Variant>> {
+        let catalogue = self.catalogue()?;
+        Ok(self.variant.as_deref().map(|name| catalogue.get(name)).transpose()?)
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+pub(super) struct PositionArgs {
+    /// The position to start from
+    #[arg(long)]
+    pub fen: Option<String>,
+    /// Moves to play first, in coordinates or SAN
+    #[arg(long)]
+    pub moves: Option<String>,
+    #[command(flatten)]
+    pub rules: VariantArgs,
+}
+
+impl PositionArgs {
+    pub fn game(&self) -> anyhow::Result<Game> {
+        let mut game = Game::from_position(self.start()?);
+        for (index, text) in
+            self.moves.iter().flat_map(|moves| moves.split_whitespace()).enumerate()
+        {
+            let mv = notation::parse_coordinates(game.position(), text)
+                .or_else(|error| notation::parse_san(game.position(), text).or(Err(error)))
+                .with_context(|| format!("--moves, move {}", index + 1))?;
+            game.advance(mv);
+        }
+        Ok(game)
+    }
+
+    fn start(&self) -> anyhow::Result<AnyPosition> {
+        let variant = self.rules.chosen()?;
+        match &self.fen {
+            None => Ok(variant.unwrap_or_default().start()),
+            Some(fen) => {
+                variant.unwrap_or_else(|| Variant::guess(fen)).position(fen).context("--fen")
+            }
+        }
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+pub(super) struct LimitArgs {
+    /// Search each move to this depth
+    #[arg(long, value_name = "PLIES")]
+    pub depth: Option<u32>,
+    /// Search this many positions for each move
+    #[arg(long, value_name = "N")]
+    pub nodes: Option<u64>,
+    /// Think this long about each move
+    #[arg(long, value_name = "MS")]
+    pub movetime: Option<u64>,
+}
+
+impl LimitArgs {
+    pub fn limits(&self) -> Limits {
+        let movetime = self.movetime.map(Duration::from_millis);
+        Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() }
+    }
+}

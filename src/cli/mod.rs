@@ -1,0 +1,15 @@
+//! The `tabiya` program: arguments, terminal output and exit codes. It is no part of the library's
+//! promise, and lives here so that what it calls can stay private.
+
+mod analyse;
+mod args;
+mod commands;
+mod matches;
+mod perft;
+mod pgn;
+mod play;
+#[cfg(feature = "serve")]
+mod serve;
+mod terminal;
+
+pub use commands::main;

@@ -1,0 +1,1 @@
+//! Counting the leaves of the move tree.

@@ -1,0 +1,1 @@
+//! A person at the other end of a connection.

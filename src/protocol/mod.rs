@@ -1,0 +1,1 @@
+//! UCI messages as types.
