@@ -1,10 +1,35 @@
 //! `tabiya perft`.
 
-use super::terminal::Verdict;
+use std::io::{self, Write};
+
+use super::args::PositionArgs;
+use super::terminal::{Verdict, all_cores};
+use crate::perft::{self, Options};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The number of half-moves to look ahead
+    depth: u32,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Print each first move's share of the count
+    #[arg(long)]
+    divide: bool,
+    /// Count on this many threads
+    #[arg(long, value_name = "N", default_value_t = all_cores())]
+    threads: usize,
+    /// Remember transpositions in a table of this size
+    #[arg(long, value_name = "MB", default_value_t = 0)]
+    hash: usize,
+}
 
-pub(super) fn run(_: Args) -> anyhow::Result<Verdict> {
-    anyhow::bail!("this command is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
+    let options = Options { threads: args.threads, hash_megabytes: args.hash };
+    let divide = perft::divide(args.position.game()?.position(), args.depth, &options)?;
+    if args.divide {
+        writeln!(io::stdout(), "{divide}")?;
+    } else {
+        writeln!(io::stdout(), "{}", divide.total)?;
+    }
+    Ok(Verdict::Clean)
 }

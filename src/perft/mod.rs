@@ -1,1 +1,21 @@
-//! Counting the leaves of the move tree.
+//! Perft: the number of move sequences of a given length, which is how move generators are
+//! checked and timed. Draw rules play no part.
+//!
+//! ```
+//! use tabiya::{AnyPosition, perft};
+//!
+//! let start = AnyPosition::default();
+//! assert_eq!(perft::count(&start, 3, &perft::Options::default())?, 8902);
+//! # Ok::<(), perft::PerftError>(())
+//! ```
+
+mod counter;
+mod divide;
+mod jobs;
+mod options;
+mod table;
+
+pub use divide::{Divide, count, divide};
+pub(crate) use divide::{divide_until, divide_watched};
+pub(crate) use jobs::Watcher;
+pub use options::{MAX_DEPTH, Options, PerftError};
