@@ -1,5 +1,8 @@
 //! Those who choose moves, and the one loop that runs any two of them.
 
+mod built_in;
+mod engine;
+mod faults;
 mod game_loop;
 #[cfg(feature = "cli")]
 pub(crate) mod human;
@@ -7,9 +10,17 @@ mod minimax;
 mod random;
 #[cfg(feature = "serve")]
 pub(crate) mod remote;
+mod setup;
+mod spec;
 mod traits;
+mod uci;
 
+pub(crate) use engine::{CommandLine, Deadline, EngineError, EngineProcess};
+pub(crate) use faults::{Fault, Faults};
 pub use game_loop::{Turn, play_game, play_turn};
 pub use minimax::*;
 pub use random::RandomPlayer;
+pub(crate) use setup::PlayerSetup;
+pub(crate) use spec::{PlayerKind, PlayerSpec};
 pub use traits::{Action, Assessment, Offer, Player, PlayerError};
+pub use uci::UciPlayer;

@@ -1,0 +1,64 @@
+//! The command that starts an engine.
+
+use std::env;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::error::EngineError;
+
+/// Debian installs engines here, which is often missing from `PATH`.
+const GAMES_FOLDER: &str = "/usr/games";
+
+/// A program and its arguments. No shell ever reads them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CommandLine {
+    program: String,
+    arguments: Vec<String>,
+}
+
+impl CommandLine {
+    /// Splits at spaces outside quotes. The path of an existing file needs no quotes.
+    pub fn parse(text: &str) -> Result<Self, EngineError> {
+        let text = text.trim();
+        if Path::new(text).is_file() {
+            return Ok(Self { program: text.into(), arguments: Vec::new() });
+        }
+        // On Windows a backslash separates folders and escapes nothing.
+        let text = if cfg!(windows) { text.replace('\\', "\\\\") } else { text.into() };
+        let refuse = |reason: &str| EngineError::Start(reason.into());
+        let words = shlex::split(&text).ok_or_else(|| refuse("a quote is not closed"))?;
+        let (program, arguments) = words.split_first().ok_or_else(|| refuse("no command given"))?;
+        Ok(Self { program: program.clone(), arguments: arguments.to_vec() })
+    }
+
+    pub(super) fn to_command(&self) -> Result<Command, EngineError> {
+        let mut command = Command::new(self.locate()?);
+        command.args(&self.arguments);
+        Ok(command)
+    }
+
+    fn locate(&self) -> Result<PathBuf, EngineError> {
+        let program = &self.program;
+        // Windows has its own search, which knows the extensions of programs.
+        if cfg!(windows) || program.contains('/') {
+            return Ok(program.into());
+        }
+        let path = env::var_os("PATH").unwrap_or_default();
+        let folders = env::split_paths(&path).chain([GAMES_FOLDER.into()]);
+        folders.map(|folder| folder.join(program)).find(|file| file.is_file()).ok_or_else(|| {
+            let mut reason = format!("there is no such program in PATH or {GAMES_FOLDER}");
+            if Path::new(program).is_file() {
+                reason += &format!("; for the file in this folder, write ./{program}");
+            }
+            EngineError::Start(reason)
+        })
+    }
+}
+
+impl fmt::Display for CommandLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.program)?;
+        self.arguments.iter().try_for_each(|argument| write!(f, " {argument}"))
+    }
+}
