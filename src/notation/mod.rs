@@ -12,13 +12,19 @@
 //! ```
 
 mod coordinates;
+pub(crate) mod epd;
 mod error;
 mod illegal;
 mod lookup;
 mod san;
+mod san_reader;
+mod spelling;
 
 pub use coordinates::{coordinates, parse_coordinates};
 pub use error::MoveError;
 pub use illegal::why_illegal;
 pub(crate) use lookup::landing_square;
-pub use san::{parse_san, san};
+pub use san::san;
+pub(crate) use san::{move_number, numbered_line};
+pub use san_reader::parse_san;
+pub(crate) use spelling::is_spelled_like_a_move;

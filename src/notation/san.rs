@@ -1,9 +1,7 @@
-//! Standard algebraic notation: minimal and exact on output, tolerant on input.
+//! Writes standard algebraic notation, minimal and exact.
 
-use super::error::MoveError;
 use crate::board::{Bitboard, Color, Kind, Move, MoveKind};
 use crate::position::Position;
-use crate::text::excerpt;
 
 /// A legal move in SAN, with `+` or `#`. A null move is `--`.
 pub fn san(position: &impl Position, mv: Move) -> String {
@@ -50,10 +48,21 @@ fn piece_move(position: &impl Position, mv: Move) -> String {
     text
 }
 
-/// The legal move that SAN names.
-pub fn parse_san(position: &impl Position, text: &str) -> Result<Move, MoveError> {
-    let bare = |text: &str| text.trim_end_matches(['+', '#', '!', '?']).replace('0', "O");
-    let wanted = bare(text);
-    let found = position.legal_moves().into_iter().find(|&mv| bare(&san(position, mv)) == wanted);
-    found.ok_or_else(|| MoveError::Syntax(excerpt(text)))
+/// A line of legal moves with their numbers, as in `12... Nf6 13. e5`.
+pub(crate) fn numbered_line(position: &impl Position, line: &[Move]) -> String {
+    let mut position = position.clone();
+    let mut words = Vec::new();
+    for &mv in line {
+        if words.is_empty() || position.side_to_move() == Color::White {
+            words.push(move_number(&position));
+        }
+        words.push(san(&position, mv));
+        position.make(mv);
+    }
+    words.join(" ")
+}
+
+/// `12.` if White is to move, and `12...` if Black is.
+pub(crate) fn move_number(position: &impl Position) -> String {
+    format!("{}{}", position.fullmove_number(), position.side_to_move().choose(".", "..."))
 }

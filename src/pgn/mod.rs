@@ -1,1 +1,30 @@
-//! Portable Game Notation.
+//! Portable Game Notation. A [`Reader`] streams games from any file; a [`Record`] holds one, with
+//! its tags, comments and variations, and prints as PGN.
+//!
+//! ```
+//! use tabiya::pgn::Reader;
+//!
+//! let text = "[White \"Réti\"]\n1.Nf3 {Flexible.} (1.e4!?) 1...d5 *";
+//! for record in Reader::new(text.as_bytes()) {
+//!     let record = record?;
+//!     assert_eq!((record.tag("White"), record.moves().len()), (Some("Réti"), 2));
+//!     assert!(record.to_string().contains("1. Nf3 { Flexible. } ( 1. e4 $5 ) 1... d5 *"));
+//! }
+//! # Ok::<(), tabiya::pgn::ReadError>(())
+//! ```
+
+mod builder;
+mod commands;
+mod error;
+mod lexer;
+mod line;
+mod reader;
+mod record;
+mod tag;
+mod word;
+mod writer;
+
+pub use error::{Fault, ReadError};
+pub use line::{Line, LineId, Ply};
+pub use reader::Reader;
+pub use record::Record;

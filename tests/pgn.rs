@@ -1,0 +1,324 @@
+//! Reading and writing PGN and SAN through the library.
+
+use std::io::BufReader;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use tabiya::notation::{coordinates, parse_san, san};
+use tabiya::pgn::{Fault, ReadError, Reader, Record};
+use tabiya::{Chess, Clock, Color, Ending, Game, Outcome, Position, Score, Variants};
+
+const CLEAN: &str = r#"[Event "Café"]
+[White "Réti"]
+[Result "1-0"]
+
+{Before.} 1. e4 Nf6 2. e5 d5 3. exd6 $1 {En passant.} (3. d4 $6 (3. Nf3) 3... Ne4) 3... Qxd6
+4. Nf3 Bg4 5. Be2 Nc6 6. O-O O-O-O $14 1-0
+
+[Event "Second"]
+
+1. d4 *
+"#;
+
+/// Every game rewritten, or its fault. How the bytes arrive must not matter.
+fn read(bytes: &[u8]) -> Vec<String> {
+    let in_chunks = |size| -> Vec<String> {
+        Reader::new(BufReader::with_capacity(size, bytes))
+            .map(|game| game.map_or_else(|error| error.to_string(), |game| game.to_string()))
+            .collect()
+    };
+    assert_eq!(in_chunks(1), in_chunks(8192));
+    in_chunks(7)
+}
+
+fn movetext(pgn: &str) -> String {
+    let written = pgn.parse::<Record>().unwrap().to_string();
+    written.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
+}
+
+/// The fault of `pgn`, which must not spoil the game after it.
+fn fault(pgn: &str) -> Fault {
+    let text = format!("{pgn}\n\n[Event \"Next\"]\n\n1. d4 {{Fine.}} *");
+    let mut games: Vec<_> = Reader::new(text.as_bytes()).collect();
+    assert_eq!(games.len(), 2, "{games:?}");
+    assert_eq!(games.pop().unwrap().unwrap().tag("Event"), Some("Next"));
+    match games.pop().unwrap() {
+        Err(ReadError::Game(fault)) => fault,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn the_writer_gives_export_format() {
+    let expected = r#"[Event "Café"]
+[Site "?"]
+[Date "????.??.??"]
+[Round "?"]
+[White "Réti"]
+[Black "?"]
+[Result "1-0"]
+
+{ Before. } 1. e4 Nf6 2. e5 d5 3. exd6 $1 { En passant. } ( 3. d4 $6 ( 3. Nf3 )
+3... Ne4 ) 3... Qxd6 4. Nf3 Bg4 5. Be2 Nc6 6. O-O O-O-O $14 1-0
+
+"#;
+    assert_eq!(read(CLEAN.as_bytes())[0], expected);
+}
+
+#[test]
+fn files_read_alike_however_they_were_saved() {
+    let texts = [
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', " "),
+        CLEAN.replace("\n\n", "\n"),
+        CLEAN.replace('\n', "\n\n  "),
+        CLEAN.replace("[Event", "\u{feff}[Event"),
+        format!(
+            "My games [2024]\n1. Round one (rapid)\n2024-01-02\n% note\n{CLEAN}The end.\n\u{1a}"
+        ),
+        CLEAN.replace(". ", "."),
+        CLEAN.replace(". ", ".\u{a0}"),
+        CLEAN.replace("3... ", "3. … "),
+        CLEAN.replace("exd6 $1", "exd6 e.p. $1"),
+        CLEAN.replace("exd6 $1", "exd6e.p.!").replace(" $6", "?!").replace("$14", "+="),
+        CLEAN.replace("Nf", "♘f").replace("Qx", "♛x").replace("Bg", "♝g"),
+        CLEAN.replace("O-O-O", "0-0-0").replace("O-O", "0–0"),
+        CLEAN.replace("Nf6", "Ng8-f6").replace("Bg4", "c8g4").replace("Be2", "be2"),
+        CLEAN.replace("[White \"Réti\"]", "[ White  “Réti” ]"),
+        CLEAN.replace("{En passant.}", "; En passant.\n"),
+    ];
+    let clean = read(CLEAN.as_bytes());
+    assert_eq!(clean.len(), 2);
+    for text in texts {
+        assert_eq!(read(text.as_bytes()), clean, "{text}");
+    }
+    let latin1: Vec<u8> = CLEAN.chars().map(|symbol| symbol as u8).collect();
+    let utf16: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!((read(&latin1), read(&utf16)), (clean.clone(), clean));
+}
+
+#[test]
+fn annotations_keep_their_places() {
+    for text in [
+        "1. e4 { a } { b } ( { c } 1. d4 ) { d } ( 1. c4 ) { e } 1... e5 *",
+        "1. e4 -- 2. d4 ( $142 2. Nf3 ) ( { only words } ) *",
+    ] {
+        assert_eq!(movetext(text), text);
+    }
+    assert_eq!(
+        movetext("1. e4 (1. d4 1-0) Z0 1-0 {Resigns.}"),
+        "1. e4 ( 1. d4 { 1-0 } ) 1... -- { Resigns. } 1-0"
+    );
+    assert_eq!(movetext("1. e4 {as in\n[Event \"x\"]\n} *"), "1. e4 { as in [Event \"x\"] } *");
+}
+
+#[test]
+fn games_need_neither_tags_nor_results() {
+    let text = "1. e4 e5\n1. d4 d5 2. c4\n\n[Round \"3\"]\n\n[Round \"4\"]\n1. c4 *\ng1f3 g8f6";
+    let plies: Vec<_> =
+        Reader::new(text.as_bytes()).map(|game| game.unwrap().moves().len()).collect();
+    assert_eq!(plies, [2, 3, 0, 1, 2]);
+}
+
+#[test]
+fn sloppy_tags_keep_their_values() {
+    for (written, value) in [
+        (r#""a \"b\" \\ c"]"#, r#"a "b" \ c"#),
+        (r#""Club "Victory""]"#, r#"Club "Victory""#),
+        (r#""Cup \"]"#, r"Cup \"),
+        (r#""a ] b[!]"] [Site "c"]"#, "a ] b[!]"),
+        (r#""no bracket""#, "no bracket"),
+        ("no quotes]", "no quotes"),
+    ] {
+        let record: Record = format!("[Event {written}\n1. e4 *").parse().unwrap();
+        assert_eq!(record.tag("Event"), Some(value));
+    }
+}
+
+#[test]
+fn chess960_is_known_by_any_name_or_by_its_fen() {
+    let game = "[FEN \"1rk4r/8/8/8/8/8/8/1RK4R w KQkq - 0 1\"]\n1. O-O O-O-O *";
+    for name in ["Chess960", "chess 960", "chess-960", "Fischerandom", "FRC", "From Position", ""] {
+        let record: Record = format!("[Variant \"{name}\"]\n{game}").parse().unwrap();
+        assert_eq!(record.end().fen(), "2kr3r/8/8/8/8/8/8/1R3RK1 w - - 2 2", "{name}");
+    }
+}
+
+#[test]
+fn clocks_and_evaluations_are_read() {
+    let text = "1. e4 {[%clk\n1:02:03.4] [%eval -0.3]} e5 {[%eval #-3,20]} 2. f4 {[%eval 25,18]} *";
+    let record: Record = text.parse().unwrap();
+    let plies = record.main_line().plies();
+    assert_eq!(plies[0].clock(), Some(Duration::from_millis(3_723_400)));
+    let evals: Vec<_> = plies.iter().filter_map(|ply| ply.eval()).collect();
+    assert_eq!(evals, [Score::Centipawns(-30), Score::Mate(-3), Score::Centipawns(25)]);
+}
+
+#[test]
+fn a_fault_names_its_line_and_cause() {
+    for (text, line, words) in [
+        ("[Round \"1\"]\n\n1. e4 {a\nb} e5\n2. Ke3 Nc6 1-0", 5, "move 2. Ke3: Ke3 is illegal"),
+        ("1. e4 e5 (1... Nf9) *", 1, "move 1... Nf9: 'Nf9' is not a move"),
+        ("1. e9 e5 *", 1, "'e9' is not a move"),
+        ("1. e4 f5 2. Qh5+ -- *", 1, "in check"),
+        ("1. e4\n{oops e5 *", 2, "comment that opens here"),
+        ("1. e4\n(1. d4\nd5 *", 2, "variation that opens here"),
+        ("1. e4 ) *", 1, "closes no variation"),
+        ("[Round \"1\"]\n[FEN \"8/8 w - -\"]\n*", 2, "2 ranks"),
+        ("[Variant \"Atomic\"]\n1. e4 *", 1, "no variant 'Atomic'"),
+        ("[Event \"two\nlines\"]\n[Site \"?\"]\n1. e4 *", 1, "is not a tag"),
+    ] {
+        let fault = fault(text);
+        assert!(fault.line == line && fault.to_string().contains(words), "{fault:?}");
+    }
+}
+
+#[test]
+fn nesting_to_the_limit_needs_no_stack() {
+    let nested = |depth| format!("1. e4 {}{} *", "(1. d4 ".repeat(depth), ")".repeat(depth));
+    let work = move || {
+        let written = nested(1024).parse::<Record>().unwrap().clone().to_string();
+        assert_eq!(written.matches('(').count(), 1024);
+        assert!(fault(&nested(1025)).cause.contains("limit of 1,024"));
+    };
+    std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_game_may_take_16_mib_and_no_more() {
+    let filler = "x".repeat((16 << 20) - 20);
+    assert!(format!("1. e4 {{{filler}}} *").parse::<Record>().is_ok());
+    let filler = filler + &"x".repeat(1 << 20);
+    for text in [format!("1. e4 {{{filler}}} *"), format!("[Event \"{filler}\"]\n1. e4 *")] {
+        assert!(fault(&text).cause.contains("limit of 16 MiB"));
+    }
+}
+
+#[test]
+fn a_game_becomes_a_record_with_its_tags() {
+    let mut game = Game::from_position(Chess::chess960(0, 0).unwrap());
+    game.set_clock(Clock::new("60+1".parse().unwrap()));
+    game.end(Outcome::win(Color::Black, Ending::FlagFall(Color::White)));
+    let record = Record::from_game(&game);
+    let tags: Vec<_> = record.tags().map(|(_, value)| value).collect();
+    assert_eq!(tags, ["0-1", "Chess960", "1", &game.start().fen(), "60+1", "time forfeit"]);
+}
+
+#[test]
+fn loose_san_finds_the_move_or_says_why_not() {
+    let position = Chess::from_fen("r3k3/1P6/8/3p4/4P3/2p5/1P1B4/N3K1NR w K - 0 1").unwrap();
+    let read =
+        |text| parse_san(&position, text).map_or_else(|e| e.to_string(), |mv| san(&position, mv));
+    for (text, expected) in [
+        ("nf3", "Nf3"),
+        ("NF3", "Nf3"),
+        ("E5", "e5"),
+        ("ed5", "exd5"),
+        ("bxc3", "bxc3"),
+        ("Bxc3", "Bxc3"),
+        ("bf4", "Bf4"),
+        ("B4", "b4"),
+        ("b8q", "b8=Q+"),
+        ("bxa8(N)", "bxa8=N"),
+        ("b7a8b", "bxa8=B"),
+        ("Nd4", "Nd4 is illegal: no knight can move to d4"),
+        ("Qd1", "Qd1 is illegal: White has no queen"),
+        ("Nbc2", "Nbc2 is illegal: White has no knight on the b-file"),
+        ("0-0-0", "0-0-0 is illegal: White has no right to castle queenside"),
+        ("Zf3", "'Zf3' is not a move"),
+    ] {
+        assert_eq!(read(text), expected);
+    }
+    for text in ["d5", "b8", "O-O"] {
+        assert!(read(text).contains("is illegal: "), "{text}");
+    }
+    let rooks = Chess::from_fen("4k3/8/8/8/8/8/4K3/R6R w - - 0 1").unwrap();
+    let error = parse_san(&rooks, "Rd1").unwrap_err().to_string();
+    assert_eq!(error, "Rd1 is ambiguous: it could be Rad1 or Rhd1");
+}
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn games_of_every_variant_read_back(variant: usize, choices in prop::collection::vec(any::<usize>(), 0..150)) {
+        let variants = Variants::default();
+        let names = variants.names();
+        let mut game = Game::from_position(variants.get(names[variant % names.len()]).unwrap().start());
+        for choice in choices {
+            let (position, moves) = (game.position(), game.legal_moves());
+            for &mv in &moves {
+                prop_assert_eq!(parse_san(position, &san(position, mv)), Ok(mv));
+                prop_assert_eq!(parse_san(position, &coordinates(position, mv)), Ok(mv));
+            }
+            if moves.is_empty() || game.play_move(moves[choice % moves.len()]).is_err() {
+                break;
+            }
+        }
+        let record: Record = Record::from_game(&game).to_string().parse().unwrap();
+        prop_assert!(record.moves().eq(game.moves()));
+    }
+}
+
+const SCRAPS: &[&str] = &[
+    "[Event \"a\"]",
+    "[",
+    "]",
+    "\"",
+    "\\",
+    "{",
+    "}",
+    "(",
+    ")",
+    ";",
+    "%",
+    "\n",
+    "\n\n",
+    " ",
+    "1.",
+    "e4 ",
+    "e5 ",
+    "Nf3",
+    "--",
+    "$1",
+    "!",
+    "1-0",
+    "*",
+    "é",
+    "♘",
+    "\u{a0}",
+    "\r",
+];
+
+fn scraps() -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(SCRAPS), 0..25).prop_map(|parts| parts.concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn whatever_is_read_is_written_so_that_it_reads_the_same(text in scraps()) {
+        for written in read(text.as_bytes()).into_iter().filter(|game| game.starts_with('[')) {
+            prop_assert_eq!(read(written.as_bytes()), [written]);
+        }
+    }
+
+    #[test]
+    fn users_text_stays_text(text in scraps()) {
+        let mut record: Record = "1. e4 e5 *".parse().unwrap();
+        record.set_tag("White", &text);
+        record.plies_mut()[0].add_comment(&text);
+        let games: Vec<_> = Reader::new(record.to_string().as_bytes()).map(Result::unwrap).collect();
+        prop_assert_eq!((games.len(), games[0].moves().len()), (1, 2));
+        for kept in [games[0].tag("White").unwrap(), &games[0].main_line().plies()[0].comments()[0]] {
+            prop_assert!(kept.split_whitespace().eq(text.split_whitespace()), "{}", kept);
+        }
+    }
+}
