@@ -1,10 +1,13 @@
 //! Flags that mean the same in every command.
 
+use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Context;
 use clap::Args;
 
+use super::terminal::complain;
 use crate::game::Game;
 use crate::notation;
 use crate::search::Limits;
@@ -15,11 +18,26 @@ pub(super) struct VariantArgs {
     /// The rules: chess, chess960 or another variant's name
     #[arg(long, value_name = "NAME")]
     pub variant: Option<String>,
+    /// More variants, in Fairy-Stockfish's variants.ini syntax
+    #[arg(long, value_name = "FILE")]
+    pub variant_file: Option<PathBuf>,
+    /// The file may be a pipe, and its refusals are to be shown once.
+    #[arg(skip)]
+    loaded: OnceLock<Variants>,
 }
 
 impl VariantArgs {
+    /// The built-in variants and those of the file. What the file cannot give goes to stderr.
     pub fn catalogue(&self) -> anyhow::Result<Variants> {
-        Ok(Variants::default())
+        let Some(path) = &self.variant_file else { return Ok(Variants::default()) };
+        if let Some(variants) = self.loaded.get() {
+            return Ok(variants.clone());
+        }
+        let mut variants = Variants::default();
+        for refusal in variants.load(path).context("--variant-file")? {
+            complain(format_args!("{}: {refusal}", path.display()));
+        }
+        Ok(self.loaded.get_or_init(|| variants).clone())
     }
 
     /// The variant that was asked for, if any.

@@ -1,7 +1,42 @@
-//! Positions whose pieces are composed from movement rules.
+//! Chess with other pieces, each composed from movement rules.
+//!
+//! A [`Movement`] says how a piece moves. A [`Blueprint`] gives it a letter and a place on the
+//! board, [`Army::new`] checks the whole, and a [`Fairy`] is a position played by those rules.
+//!
+//! ```
+//! use tabiya::fairy::{Army, Blueprint, Movement};
+//! use tabiya::{Game, Variant};
+//!
+//! // It leaps as a camel, or steps one square straight when it captures.
+//! let lancer = Movement::leap(1, 3).or(Movement::leap(1, 0).capture_only());
+//! let blueprint = Blueprint::chess("lancers")
+//!     .piece('l', lancer)?
+//!     .promotions("qrl")?
+//!     .start_fen("rlbqkblr/pppppppp/8/8/8/8/PPPPPPPP/RLBQKBLR w KQkq - 0 1");
+//! let mut game = Game::from_position(Variant::from(Army::new(blueprint)?).start());
+//! game.play("b1c4")?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod army;
+mod betza;
+mod blueprint;
+mod exchange;
+mod generate;
+mod leg;
+mod movement;
+mod pattern;
+mod pawn_paths;
 mod position;
+mod tables;
+mod threats;
+mod worth;
 
 pub use army::Army;
+pub use betza::BetzaError;
+pub use blueprint::{ArmyError, Blueprint};
+pub(crate) use blueprint::{Design, Role};
+pub use movement::{MoveRule, Movement};
 pub use position::Fairy;
+pub(crate) use tables::Tables;
+pub(crate) use worth::Phased;

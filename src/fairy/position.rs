@@ -1,35 +1,46 @@
-//! The `Fairy` position, which decides legality by make, test, unmake.
+//! The `Fairy` position.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::army::Army;
-use crate::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Square, attacks};
-use crate::chess::lacks_mating_material;
+use super::exchange;
+use super::generate::{en_passant_capturers, generate};
+use super::tables::Tables;
+use super::threats::is_attacked;
+use crate::board::{Bitboard, Color, Kind, Move, Square};
 use crate::position::{
-    CastlingStyle, EnPassant, FenDialect, FenError, Position, Record, Rules, Scope, Sealed, Setup,
-    Sink, Undo,
+    EnPassant, FenError, Position, Record, Rules, Scope, Sealed, Setup, Sink, Undo,
 };
 
 /// A position of an [`Army`].
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use std::sync::Arc;
+/// use tabiya::{Army, Fairy, Position};
+///
+/// let position = Fairy::from_fen(Arc::new(Army::chess()), "4k3/8/8/8/8/8/8/4K2R w K - 0 1")?;
+/// assert_eq!((position.army().name(), position.legal_moves().len()), ("chess", 15));
+/// # Ok::<(), tabiya::FenError>(())
+/// ```
+#[derive(Clone)]
 pub struct Fairy {
     setup: Setup,
     army: Arc<Army>,
+    tables: Arc<Tables>,
 }
 
 impl Fairy {
-    /// Reads a FEN written with the army's letters.
+    /// Reads a FEN written with the army's letters. The two counters may be left out, and a
+    /// castling right or en passant square that cannot be used is dropped.
     pub fn from_fen(army: Arc<Army>, fen: &str) -> Result<Self, FenError> {
-        let mut setup = dialect(&army).parse(fen)?;
+        let mut setup = army.read(fen)?;
         let chance = setup.en_passant.take();
         setup.key = setup.fresh_key();
-        let mut position = Self { setup, army };
-        let them = !position.setup.side;
-        if position.is_attacked(position.board(), them, position.board().king(them)) {
-            return Err(FenError::KingCapturable(them));
-        }
-        if let Some(chance) = chance {
-            position.offer_en_passant(chance, Record::All);
+        let mut position = Self { setup, tables: Arc::clone(army.tables()), army };
+        if let Some(EnPassant { passed, pawn }) = chance {
+            let origin = passed.step(passed.index() as i8 - pawn.index() as i8);
+            position.offer_en_passant(origin, pawn, Record::All);
         }
         Ok(position)
     }
@@ -39,69 +50,28 @@ impl Fairy {
         &self.army
     }
 
-    fn is_attacked(&self, board: &Board, victim: Color, square: Square) -> bool {
-        board.of_color(!victim).into_iter().any(|from| {
-            let kind = board.mover(from).kind();
-            self.army.reach(kind, !victim, from, board.occupied(), true).contains(square)
-        })
+    #[inline(always)]
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.tables
     }
 
-    fn offer_en_passant(&mut self, chance: EnPassant, record: Record) {
-        self.setup.en_passant = Some(chance);
-        let moves =
-            self.legal_moves_between(self.board().of_kind(Kind::PAWN), Bitboard::of(chance.passed));
-        self.setup.en_passant = None;
-        if moves.iter().any(|mv| mv.kind() == MoveKind::EnPassant) {
+    /// Notes the chance to capture the pawn that came from `origin`, if there is one.
+    #[inline(never)]
+    fn offer_en_passant(&mut self, origin: Square, pawn: Square, record: Record) {
+        let passed = Square::from_index(origin.index().midpoint(pawn.index()) as u8);
+        let chance = EnPassant { passed, pawn };
+        if self.tables.is_double_step(!self.setup.side, origin, pawn)
+            && en_passant_capturers(&self.tables, &self.setup, chance).any()
+        {
             self.setup.allow_en_passant(chance, record);
         }
     }
-
-    fn candidates(&self, us: Color, from: Square) -> Vec<Move> {
-        let board = self.board();
-        let (kind, occupied) = (board.mover(from).kind(), board.occupied());
-        let attacked = self.army.reach(kind, us, from, occupied, true);
-        let mut quiet = self.army.reach(kind, us, from, occupied, false) & !occupied;
-        let mut moves = Vec::new();
-        if kind == Kind::PAWN {
-            quiet |= (quiet & Bitboard::relative_rank(us, 2)).forward(us) & !occupied;
-            let chance = self.setup.en_passant.filter(|chance| attacked.contains(chance.passed));
-            moves.extend(chance.map(|chance| Move::new(from, chance.passed, MoveKind::EnPassant)));
-        } else if kind == Kind::KING {
-            let rooks = (self.setup.castling & board.of_color(us)).into_iter();
-            moves.extend(
-                rooks
-                    .map(|rook| Move::new(from, rook, MoveKind::Castle))
-                    .filter(|&mv| self.may_castle(us, mv)),
-            );
-        }
-        for to in quiet | attacked & board.of_color(!us) {
-            if kind == Kind::PAWN && Bitboard::END_RANKS.contains(to) {
-                moves.extend(
-                    self.army
-                        .promotions
-                        .iter()
-                        .map(|&kind| Move::new(from, to, MoveKind::Promotion(kind))),
-                );
-            } else {
-                moves.push(Move::new(from, to, MoveKind::Normal));
-            }
-        }
-        moves
-    }
-
-    fn may_castle(&self, us: Color, castle: Move) -> bool {
-        let span = |from, to| attacks::between(from, to) | Bitboard::of(from) | Bitboard::of(to);
-        let (king_to, rook_to) = castle.castling_targets();
-        let king_path = span(castle.from(), king_to);
-        let others =
-            self.board().occupied() ^ Bitboard::of(castle.from()) ^ Bitboard::of(castle.to());
-        ((king_path | span(castle.to(), rook_to)) & others).is_empty()
-            && !king_path.into_iter().any(|square| self.is_attacked(self.board(), us, square))
-    }
 }
 
-fn dialect(army: &Army) -> FenDialect<'_> {
-    FenDialect { letters: &army.letters, castling: CastlingStyle::Standard }
+impl fmt::Debug for Fairy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Fairy").field(&self.army.name()).field(&self.fen()).finish()
+    }
 }
 
 impl Sealed for Fairy {
@@ -111,7 +81,7 @@ impl Sealed for Fairy {
     }
 
     fn letters(&self) -> &[u8] {
-        &self.army.letters
+        self.army.letters()
     }
 
     fn visit_moves(&self, from: Bitboard, to: Bitboard, mut visit: &mut dyn FnMut(Move)) {
@@ -129,11 +99,12 @@ impl Position for Fairy {
     }
 
     fn in_check(&self) -> bool {
-        self.is_attacked(self.board(), self.setup.side, self.board().king(self.setup.side))
+        let (board, us) = (self.board(), self.setup.side);
+        is_attacked(&self.tables, board, us, board.king(us))
     }
 
     fn cannot_mate(&self, color: Color) -> bool {
-        lacks_mating_material(self.board(), color)
+        self.army.cannot_mate(self.board(), color)
     }
 
     fn is_chess960(&self) -> bool {
@@ -141,47 +112,40 @@ impl Position for Fairy {
     }
 
     fn fen(&self) -> String {
-        dialect(&self.army).write(&self.setup, false)
+        self.army.dialect().write(&self.setup, false)
     }
 }
 
 impl Rules for Fairy {
-    fn generate(&self, us: Color, scope: Scope, sink: &mut impl Sink) {
-        let mut trial = self.setup.clone();
-        for from in self.board().of_color(us) & scope.from {
-            for mv in self.candidates(us, from) {
-                let wanted = if self.board().is_noisy(mv) { scope.noisy } else { scope.quiet };
-                if wanted && scope.to.contains(mv.to()) {
-                    let undo = trial.make(us, mv, Record::RulesOnly);
-                    if !self.is_attacked(&trial.board, us, trial.board.king(us)) {
-                        sink.one(mv);
-                    }
-                    trial.unmake(us, mv, undo, Record::RulesOnly);
-                }
-            }
-        }
+    #[inline(always)]
+    fn generate(&self, _: Color, scope: Scope, sink: &mut impl Sink) {
+        generate(&self.tables, &self.setup, scope, sink);
     }
 
+    #[inline(never)]
     fn make_as(&mut self, us: Color, mv: Move, record: Record) -> Undo {
         let undo = self.setup.make(us, mv, record);
-        let pawn = mv.to();
-        if self.board().of_kind(Kind::PAWN).contains(pawn)
-            && mv.from().rank().abs_diff(pawn.rank()) == 2
+        if self.tables.is_double_step(us, mv.from(), mv.to())
+            && self.board().of_kind(Kind::PAWN).contains(mv.to())
+            && undo.captured.is_none()
         {
-            self.offer_en_passant(EnPassant { passed: pawn.step(-us.forward()), pawn }, record);
+            self.offer_en_passant(mv.from(), mv.to(), record);
         }
         undo
     }
 
+    #[inline(never)]
     fn unmake_as(&mut self, us: Color, mv: Move, undo: Undo, record: Record) {
         self.setup.unmake(us, mv, undo, record);
     }
 
+    #[inline(always)]
     fn value_of(&self, kind: Kind) -> i32 {
-        [100, 320, 330, 500, 950, 0][kind.index()]
+        self.tables.value_of(kind)
     }
 
+    #[inline(always)]
     fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
-        self.board().victim(mv).map_or(0, |kind| self.value_of(kind)) >= threshold
+        exchange::at_least(&self.tables, self.board(), mv, threshold)
     }
 }

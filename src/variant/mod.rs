@@ -2,9 +2,14 @@
 
 mod any_position;
 mod catalogue;
+mod ini;
+mod pieces;
+mod refusal;
 mod rules;
+mod section;
 
 pub use any_position::AnyPosition;
 pub(crate) use any_position::with_rules;
-pub use catalogue::{UnknownVariant, Variants};
+pub use catalogue::Variants;
+pub use refusal::{LoadError, NameTaken, Refusal, UnknownVariant};
 pub use rules::Variant;

@@ -29,6 +29,12 @@ pub enum Variant {
     Fairy(Arc<Army>),
 }
 
+impl From<Army> for Variant {
+    fn from(army: Army) -> Self {
+        Self::Fairy(Arc::new(army))
+    }
+}
+
 impl Variant {
     /// The variant that a position belongs to.
     pub fn of(position: &AnyPosition) -> Self {
@@ -50,7 +56,7 @@ impl Variant {
         match self {
             Self::Chess => "chess",
             Self::Chess960 => "chess960",
-            Self::Fairy(army) => &army.name,
+            Self::Fairy(army) => army.name(),
         }
     }
 
@@ -67,7 +73,7 @@ impl Variant {
     pub fn start(&self) -> AnyPosition {
         let fen = match self {
             Self::Chess | Self::Chess960 => STANDARD_FEN,
-            Self::Fairy(army) => &army.start_fen,
+            Self::Fairy(army) => army.start_fen(),
         };
         self.position(fen).expect("a variant's start is checked when it is made")
     }
