@@ -30,6 +30,7 @@ mod chess;
 pub mod fairy;
 mod variant;
 
+mod eval;
 pub mod notation;
 pub mod perft;
 
@@ -45,6 +46,10 @@ mod player;
 mod arena;
 #[cfg(feature = "serve")]
 mod serve;
+#[cfg(feature = "cli")]
+mod train;
+#[cfg(feature = "cli")]
+mod uci;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -54,6 +59,7 @@ pub use board::{
     Bitboard, Board, Color, Kind, Move, MoveKind, ParseSquareError, Piece, Square, Squares,
 };
 pub use chess::Chess;
+pub use eval::NetworkError;
 pub use fairy::{Army, Fairy};
 pub use game::{
     Clock, Ending, Game, GameEvent, Observer, Outcome, ParseTimeControlError, PlayError, Status,
@@ -61,5 +67,5 @@ pub use game::{
 };
 pub use player::*;
 pub use position::{FenError, Position, Undo};
-pub use search::{Cancel, Limits, Report, Score};
+pub use search::{Cancel, Limits, Report, ResourceError, Score, Searcher, Strength};
 pub use variant::*;

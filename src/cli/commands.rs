@@ -1,16 +1,20 @@
 //! Chooses the command, and turns its result into an exit status.
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::terminal::{Verdict, complain};
-use crate::cpu;
+use crate::search::Cancel;
+use crate::{cpu, protocol, uci};
 
 /// A UCI chess engine. With no command, it speaks UCI on standard input and output.
 #[derive(Parser)]
 #[command(name = "tabiya", version)]
+#[command(
+    after_help = "Other arguments are run as UCI commands: tabiya \"position startpos\" \"go depth 9\""
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -18,6 +22,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a fixed search, and print its nodes and speed
+    Bench {
+        /// The depth of each search
+        depth: Option<u32>,
+    },
     /// Count positions, divide, run a suite, or find where another engine goes wrong
     Perft(super::perft::Args),
     /// Play engine against engine, with Elo and SPRT
@@ -31,8 +40,17 @@ enum Command {
     /// Play in a browser
     #[cfg(feature = "serve")]
     Serve(super::serve::Args),
+    /// Make the evaluation network
+    #[command(subcommand)]
+    Net(super::net::Command),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Print the search constants as OpenBench's SPSA input
+    #[cfg(feature = "tune")]
+    Spsa,
+    /// Anything else is a list of UCI commands.
+    #[command(external_subcommand)]
+    Uci(Vec<String>),
 }
 
 /// Runs the program.
@@ -52,7 +70,16 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>) -> anyhow::Result<Verdict> {
     cpu::requested().map_err(anyhow::Error::msg)?;
     match command {
-        None => Ok(Verdict::Clean),
+        None => done(uci::run_on_stdin()),
+        Some(Command::Uci(commands)) => run_uci_commands(commands),
+        Some(Command::Bench { depth }) => {
+            done(writeln!(io::stdout(), "{}", uci::bench_summary(depth, &Cancel::new())))
+        }
+        Some(Command::Net(command)) => super::net::run(command),
+        #[cfg(feature = "tune")]
+        Some(Command::Spsa) => done(
+            crate::search::TUNABLES.iter().try_for_each(|line| writeln!(io::stdout(), "{line}")),
+        ),
         Some(Command::Perft(args)) => super::perft::run(args),
         Some(Command::Match(args)) => super::matches::run(args),
         Some(Command::Play(args)) => super::play::run(args),
@@ -64,12 +91,24 @@ fn run(command: Option<Command>) -> anyhow::Result<Verdict> {
     }
 }
 
+fn done(result: io::Result<()>) -> anyhow::Result<Verdict> {
+    Ok(result.map(|()| Verdict::Clean)?)
+}
+
+fn run_uci_commands(commands: Vec<String>) -> anyhow::Result<Verdict> {
+    for command in &commands {
+        protocol::Command::parse(command).map_err(|error| {
+            anyhow::anyhow!("{error}\nEach argument is one whole UCI command, as in: tabiya \"go depth 9\". See tabiya --help.")
+        })?;
+    }
+    done(uci::run_commands(commands))
+}
+
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<Verdict> {
     // Written straight to a closed pipe, the generator would panic.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tabiya", &mut script);
-    io::Write::write_all(&mut io::stdout(), &script)?;
-    Ok(Verdict::Clean)
+    done(io::stdout().write_all(&script))
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -5,6 +5,7 @@ mod analyse;
 mod args;
 mod commands;
 mod matches;
+mod net;
 mod perft;
 mod pgn;
 mod play;

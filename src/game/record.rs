@@ -7,6 +7,7 @@ use super::outcome::{Ending, Outcome, Status};
 use crate::board::{Bitboard, Color, Move, Square};
 use crate::notation::{self, MoveError};
 use crate::position::{Position, Undo};
+use crate::search::{Cancel, Limits, Task};
 use crate::variant::AnyPosition;
 
 /// Why a move was not played.
@@ -129,9 +130,15 @@ impl Game {
         self.played.iter().map(|ply| ply.mv)
     }
 
-    /// The keys of the positions before this one, oldest first.
-    pub(crate) fn earlier_keys(&self) -> &[u64] {
-        &self.keys
+    /// A search of the position on the board, which knows of the positions before it.
+    pub(crate) fn task<'a>(&'a self, limits: &'a Limits, cancel: &'a Cancel) -> Task<'a> {
+        Task {
+            position: &self.position,
+            earlier_keys: &self.keys,
+            limits,
+            cancel,
+            ponder_hit: None,
+        }
     }
 
     /// The legal moves of the position on the board.

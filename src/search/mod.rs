@@ -1,10 +1,38 @@
 //! The search. It reports typed events and never prints.
+//!
+//! Start at `node.rs`, which lists the ideas in the order that a position meets them.
 
+mod bench;
+mod deepening;
+mod extend;
+mod frame;
+mod history;
+mod learn;
 mod limits;
+mod memory;
+mod node;
+mod parameters;
+mod picker;
+mod prune;
+mod quiescence;
 mod report;
+mod searcher;
 mod signals;
+mod strength;
+mod table;
+mod time;
+mod units;
+mod worker;
 
+pub(crate) use bench::{BENCH_DEPTH, bench};
 pub use limits::Limits;
 pub(crate) use limits::TimeLeft;
+pub use memory::ResourceError;
+#[cfg(feature = "tune")]
+pub(crate) use parameters::TUNABLES;
 pub use report::{Report, Score};
+pub use searcher::Searcher;
+pub(crate) use searcher::{DEFAULT_HASH, DEFAULT_OVERHEAD, MAX_HASH, MAX_THREADS, STACK_BYTES};
 pub use signals::Cancel;
+pub use strength::Strength;
+pub(crate) use worker::Task;

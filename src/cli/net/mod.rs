@@ -1,0 +1,10 @@
+//! `tabiya net`: making the evaluation network.
+
+mod command;
+mod generate;
+mod import;
+mod plot;
+mod teacher;
+mod train;
+
+pub(super) use command::{Command, run};

@@ -1,0 +1,87 @@
+//! The quantised network: 768 inputs, one hidden layer that both sides share, and one output.
+
+use fearless_simd::{i16x32, i32x16, prelude::*};
+
+use super::features::{INPUTS, bucket};
+use super::wdl::WdlModel;
+
+/// The hidden layer's values and weights are whole multiples of one over this.
+pub(crate) const HIDDEN_SCALE: i32 = 255;
+/// The same for the output weights.
+pub(crate) const OUTPUT_SCALE: i32 = 64;
+/// The score of an output of 1.
+pub(crate) const SCORE_SCALE: i32 = 400;
+/// The hidden layer's size is a multiple of this.
+pub(crate) const LANES: usize = 32;
+
+/// One cache line of neurons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Block(pub [i16; LANES]);
+
+impl Block {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+        i16x32::from_slice(simd, &self.0)
+    }
+}
+
+/// A network whose sums cannot overflow on any position of up to 32 pieces.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Network {
+    /// Blocks in the hidden layer.
+    pub(super) width: usize,
+    /// Rows of `width` blocks: one for each input, the biases, and then for each bucket the output
+    /// weights of the side to move and of the other.
+    pub(super) rows: Vec<Block>,
+    pub(super) output_biases: Vec<i32>,
+    pub wdl: WdlModel,
+}
+
+impl Network {
+    pub fn hidden(&self) -> usize {
+        self.width * LANES
+    }
+
+    pub fn buckets(&self) -> usize {
+        self.output_biases.len()
+    }
+
+    /// Every weight but the output biases, in the order of `rows`.
+    pub fn weights(&self) -> &[i16] {
+        bytemuck::cast_slice(&self.rows)
+    }
+
+    pub fn output_biases(&self) -> &[i32] {
+        &self.output_biases
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, index: usize) -> &[Block] {
+        &self.rows[index * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub(super) fn biases(&self) -> &[Block] {
+        self.row(INPUTS)
+    }
+
+    /// The score, given the hidden sums of the side to move and of the other.
+    #[inline(always)]
+    pub(super) fn output<S: Simd>(&self, simd: S, sums: [&[Block]; 2], pieces: u32) -> i32 {
+        let bucket = bucket(pieces, self.buckets());
+        let (floor, ceiling) = (i16x32::splat(simd, 0), i16x32::splat(simd, HIDDEN_SCALE as i16));
+        let mut total = i32x16::splat(simd, 0);
+        for (side, sums) in sums.into_iter().enumerate() {
+            for (sum, weights) in sums.iter().zip(self.row(INPUTS + 1 + 2 * bucket + side)) {
+                // The activation is the clipped sum squared. The square does not fit 16 bits, but
+                // the sum times its weight does.
+                let clipped = sum.load(simd).max(floor).min(ceiling);
+                total += (clipped * weights.load(simd)).pairwise_dot_product(clipped);
+            }
+        }
+        let output =
+            i64::from(total.reduce_sum() / HIDDEN_SCALE) + i64::from(self.output_biases[bucket]);
+        (output * i64::from(SCORE_SCALE) / i64::from(HIDDEN_SCALE * OUTPUT_SCALE)) as i32
+    }
+}

@@ -1,0 +1,59 @@
+//! Large allocations that fail politely.
+
+/// The machine would not grant something. The setting from before stays.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ResourceError {
+    /// This many megabytes could not be had.
+    #[error("cannot allocate {0} MB")]
+    Memory(usize),
+    /// This many threads could not be started.
+    #[error("cannot start {0} threads")]
+    Threads(usize),
+}
+
+/// `count` default values.
+pub(super) fn allocate<T: Default>(count: usize) -> Result<Vec<T>, ResourceError> {
+    let bytes = count.saturating_mul(size_of::<T>());
+    let mut values = Vec::new();
+    ensure_available(bytes)?;
+    values.try_reserve_exact(count).map_err(|_| ResourceError::Memory(bytes >> 20))?;
+    #[cfg(target_os = "linux")]
+    prefer_huge_pages(values.spare_capacity_mut());
+    values.resize_with(count, T::default);
+    Ok(values)
+}
+
+/// Linux grants more memory than it has, and kills the process that then uses it.
+pub(super) fn ensure_available(bytes: usize) -> Result<(), ResourceError> {
+    const ALWAYS_TRIED: usize = 64 << 20;
+    if bytes > ALWAYS_TRIED && available_bytes().is_some_and(|available| bytes > available) {
+        return Err(ResourceError::Memory(bytes >> 20));
+    }
+    Ok(())
+}
+
+fn available_bytes() -> Option<usize> {
+    let number_in = |path: &str, label: &str| {
+        let text = std::fs::read_to_string(path).ok()?;
+        text.split_once(label)?.1.split_whitespace().next()?.parse::<usize>().ok()
+    };
+    let machine = number_in("/proc/meminfo", "MemAvailable:")?.saturating_mul(1024);
+    let container = number_in("/sys/fs/cgroup/memory.max", "").unwrap_or(usize::MAX);
+    Some(machine.min(container))
+}
+
+/// The hash table is read at random, so with small pages nearly every probe also misses the TLB.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn prefer_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies inside `memory`, and this advice changes neither its contents nor
+        // its mapping. If it is refused, the pages simply stay small.
+        unsafe { libc::madvise(start.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}

@@ -1,0 +1,22 @@
+//! Making the network: self-play games, their file format, and the trainer.
+
+mod checkpoint;
+mod data;
+mod dataset;
+mod import;
+mod model;
+mod opening;
+mod optimiser;
+mod sample;
+mod self_play;
+mod trainer;
+mod wdl_fit;
+
+pub(crate) use checkpoint::write_atomically;
+pub(crate) use data::{DataFile, ScoredGame};
+pub(crate) use dataset::Dataset;
+pub(crate) use import::import;
+pub(crate) use model::Shape;
+pub(crate) use opening::random_opening;
+pub(crate) use self_play::SelfPlay;
+pub(crate) use trainer::{Losses, Recipe, Trainer};

@@ -1,0 +1,12 @@
+//! The UCI front end. One thread reads commands, so that `stop` acts at once; another runs them.
+
+mod engine;
+mod inbox;
+mod options;
+mod output;
+mod session;
+mod think;
+mod tools;
+
+pub(crate) use session::{run_commands, run_on_stdin};
+pub(crate) use tools::bench_summary;

@@ -1,0 +1,55 @@
+//! The `go` command.
+
+use std::sync::Arc;
+
+use super::engine::Engine;
+use super::inbox::{Inbox, Signals};
+use crate::board::Move;
+use crate::notation;
+use crate::protocol::{Go, Info, Reply};
+use crate::search::{Limits, Task};
+use crate::variant::AnyPosition;
+
+/// Searches, and sends exactly one `bestmove`.
+pub(super) fn go(engine: &mut Engine, inbox: &Inbox, go: &Go, signals: &Signals) {
+    let (output, show_wdl) = (Arc::clone(&engine.output), engine.show_wdl);
+    let limits = limits(engine, go);
+    inbox.begin_search(&output);
+    let (game, searcher) = engine.ready_to_search();
+    let task = Task {
+        ponder_hit: go.ponder.then_some(&signals.ponder_hit),
+        ..game.task(&limits, &signals.stop)
+    };
+    let best = searcher.search(task, &mut |report| {
+        let info = Info::from_report(report, written(game.position(), &report.line));
+        output.send(Reply::Info(Info { wdl: info.wdl.filter(|_| show_wdl), ..info }));
+        if output.is_closed() {
+            signals.stop.cancel();
+        }
+    });
+    let is_pondering = || go.ponder && !signals.ponder_hit.is_cancelled();
+    inbox.wait_until(|| signals.stop.is_cancelled() || !(go.infinite || is_pondering()));
+    inbox.finish();
+    let mut moves = written(game.position(), &best.line).into_iter();
+    output.send(Reply::BestMove { best: moves.next(), ponder: moves.next() });
+}
+
+fn limits(engine: &Engine, go: &Go) -> Limits {
+    go.problems.iter().for_each(|problem| engine.output.tell(problem));
+    let mover = engine.game.side_to_move();
+    let mut limits = go.limits(mover);
+    // A client that gives only the other side's clock still expects a move in that sort of time.
+    limits.clock = limits.clock.or(go.limits(!mover).clock.filter(|_| !limits.is_bounded()));
+    // Some clients write an empty list as a null move.
+    for text in go.search_moves.iter().filter(|&text| text != "0000") {
+        match notation::parse_coordinates(engine.game.position(), text) {
+            Ok(mv) => limits.moves.push(mv),
+            Err(error) => engine.output.tell(format_args!("searchmoves: {error}")),
+        }
+    }
+    limits
+}
+
+fn written(position: &AnyPosition, line: &[Move]) -> Vec<String> {
+    line.iter().map(|&mv| notation::coordinates(position, mv)).collect()
+}
