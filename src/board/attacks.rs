@@ -15,12 +15,7 @@ const KNIGHT_STEPS: [Step; 8] =
 const KING_STEPS: [Step; 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
-static KNIGHT: [u64; 64] = reach_table(&KNIGHT_STEPS, 1);
-static KING: [u64; 64] = reach_table(&KING_STEPS, 1);
-static PAWN: [[u64; 64]; 2] =
-    [reach_table(&[(-1, 1), (1, 1)], 1), reach_table(&[(-1, -1), (1, -1)], 1)];
-static ROOK_RAYS: [u64; 64] = reach_table(&STRAIGHT, 7);
-static BISHOP_RAYS: [u64; 64] = reach_table(&DIAGONAL, 7);
+static REACH: [Reach; 64] = reach_table();
 static BETWEEN: [[u64; 64]; 64] = between_table();
 #[allow(long_running_const_eval)]
 static ROOK: SliderTable<4096> = SliderTable::new(STRAIGHT, &ROOK_MAGICS);
@@ -28,17 +23,17 @@ static BISHOP: SliderTable<512> = SliderTable::new(DIAGONAL, &BISHOP_MAGICS);
 
 #[inline(always)]
 pub(crate) fn knight(from: Square) -> Bitboard {
-    Bitboard(KNIGHT[from.index()])
+    Bitboard(REACH[from.index()].knight)
 }
 
 #[inline(always)]
 pub(crate) fn king(from: Square) -> Bitboard {
-    Bitboard(KING[from.index()])
+    Bitboard(REACH[from.index()].king)
 }
 
 #[inline(always)]
 pub(crate) fn pawn(color: Color, from: Square) -> Bitboard {
-    Bitboard(PAWN[color.index()][from.index()])
+    Bitboard(REACH[from.index()].pawn[color.index()])
 }
 
 /// Every square that some pawn of the set attacks.
@@ -60,19 +55,37 @@ pub(crate) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
 /// What a bishop attacks on an empty board.
 #[inline(always)]
 pub(crate) fn bishop_rays(from: Square) -> Bitboard {
-    Bitboard(BISHOP_RAYS[from.index()])
+    Bitboard(REACH[from.index()].bishop_rays)
 }
 
 /// What a rook attacks on an empty board.
 #[inline(always)]
 pub(crate) fn rook_rays(from: Square) -> Bitboard {
-    Bitboard(ROOK_RAYS[from.index()])
+    Bitboard(REACH[from.index()].rook_rays)
+}
+
+/// The other squares of the file or diagonal through `square` that a pawn's `step` runs along.
+#[inline(always)]
+pub(crate) fn line(square: Square, step: i8) -> Bitboard {
+    let reach = &REACH[square.index()];
+    Bitboard(match step.abs() {
+        7 => reach.bishop_rays ^ reach.diagonal,
+        8 => reach.file,
+        _ => reach.diagonal,
+    })
 }
 
 /// The squares strictly between two on one rank, file or diagonal; otherwise none.
 #[inline(always)]
 pub(crate) fn between(one: Square, other: Square) -> Bitboard {
     Bitboard(BETWEEN[one.index()][other.index()])
+}
+
+/// What a rook attacks along its rank.
+#[inline(always)]
+pub(crate) fn along_rank(from: Square, occupied: Bitboard) -> Bitboard {
+    let slider = Bitboard::of(from).0;
+    Bitboard(slide(slider, Bitboard::rank(from.rank()).0 ^ slider, occupied.0))
 }
 
 /// Magic bitboards: a multiplication hashes the blockers to a slot that holds the attacks.
@@ -123,6 +136,7 @@ impl<const SLOTS: usize> SliderTable<SLOTS> {
 
 /// The attacks along one line: a subtraction borrows from the nearest blocker below the slider
 /// up to the nearest one above it.
+#[inline(always)]
 const fn slide(slider: u64, line: u64, occupied: u64) -> u64 {
     let below = occupied & line & (slider - 1);
     let above = (occupied & line) ^ below;
@@ -145,10 +159,38 @@ const fn reach(from: Square, steps: &[Step], range: i8) -> u64 {
     squares
 }
 
-const fn reach_table(steps: &[Step], range: i8) -> [u64; 64] {
-    let (mut table, mut from) = ([0; 64], 0);
+/// What is reached from one square of an empty board. It fills one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Reach {
+    pawn: [u64; 2],
+    knight: u64,
+    king: u64,
+    bishop_rays: u64,
+    rook_rays: u64,
+    file: u64,
+    /// The diagonal that runs the way of a1-h8.
+    diagonal: u64,
+}
+
+impl Reach {
+    const fn new(from: Square) -> Self {
+        Self {
+            pawn: [reach(from, &[(-1, 1), (1, 1)], 1), reach(from, &[(-1, -1), (1, -1)], 1)],
+            knight: reach(from, &KNIGHT_STEPS, 1),
+            king: reach(from, &KING_STEPS, 1),
+            bishop_rays: reach(from, &DIAGONAL, 7),
+            rook_rays: reach(from, &STRAIGHT, 7),
+            file: reach(from, &[(0, 1), (0, -1)], 7),
+            diagonal: reach(from, &[(1, 1), (-1, -1)], 7),
+        }
+    }
+}
+
+const fn reach_table() -> [Reach; 64] {
+    let (mut table, mut from) = ([Reach::new(Square::from_index(0)); 64], 1);
     while from < 64 {
-        table[from] = reach(Square::from_index(from as u8), steps, range);
+        table[from] = Reach::new(Square::from_index(from as u8));
         from += 1;
     }
     table

@@ -3,9 +3,11 @@
 pub(crate) mod attacks;
 mod bitboard;
 mod chess_move;
+pub(crate) mod lanes;
 mod magics;
 mod piece;
 mod placement;
+mod squad;
 mod square;
 pub(crate) mod zobrist;
 
@@ -13,4 +15,5 @@ pub use bitboard::{Bitboard, Squares};
 pub use chess_move::{Move, MoveKind};
 pub use piece::{Color, Kind, Piece};
 pub use placement::Board;
+pub(crate) use squad::{Squad, attack_map};
 pub use square::{ParseSquareError, Square};

@@ -61,6 +61,18 @@ impl Board {
         self.colors[0] | self.colors[1]
     }
 
+    /// Bishops and queens of both sides.
+    #[inline(always)]
+    pub(crate) fn diagonal_sliders(&self) -> Bitboard {
+        self.of_kind(Kind::BISHOP) | self.of_kind(Kind::QUEEN)
+    }
+
+    /// Rooks and queens of both sides.
+    #[inline(always)]
+    pub(crate) fn straight_sliders(&self) -> Bitboard {
+        self.of_kind(Kind::ROOK) | self.of_kind(Kind::QUEEN)
+    }
+
     /// Every piece with its square, from a1 to h8.
     #[inline(always)]
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
@@ -115,11 +127,12 @@ impl Board {
     /// Carries `owner`'s piece from one square to another, which is empty.
     #[inline(always)]
     pub(crate) fn shift(&mut self, owner: Color, from: Square, to: Square) -> Piece {
-        let piece = self.mover(from);
-        self.toggle(owner, piece.kind(), Bitboard::of(from) ^ Bitboard::of(to));
-        self.squares[from.index()] = None;
-        self.squares[to.index()] = Some(piece);
-        piece
+        let piece = self.squares[from.index()].take();
+        self.squares[to.index()] = piece;
+        // An empty square has the bits of a pawn's kind, so unlike a panic this costs no test.
+        let kind = piece.map_or(Kind::PAWN, Piece::kind);
+        self.toggle(owner, kind, Bitboard::of(from) ^ Bitboard::of(to));
+        kind.of(owner)
     }
 
     #[inline(always)]

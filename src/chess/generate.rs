@@ -1,7 +1,10 @@
 //! The one move generator. Every move that it hands out is legal, so none is tried first.
 
-use super::threats::{Restraints, attacked_by, attackers, diagonal_sliders, straight_sliders};
-use crate::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Square, attacks};
+use std::hint::cold_path;
+
+use super::castling;
+use super::threats::{Restraints, attackers};
+use crate::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Squad, Square, attacks};
 use crate::position::{EnPassant, Scope, Setup, Sink};
 
 #[inline(always)]
@@ -19,6 +22,7 @@ pub(super) fn generate(setup: &Setup, us: Color, scope: Scope, sink: &mut impl S
     };
     generator.pawn_moves(sink);
     if let Some(chance) = setup.en_passant {
+        cold_path();
         generator.en_passant(chance, sink);
     }
     generator.piece_moves(sink);
@@ -47,29 +51,37 @@ impl Generator<'_> {
 
     #[inline(always)]
     fn pawn_moves(&self, sink: &mut impl Sink) {
-        let Restraints { allowed, straight_pins, diagonal_pins, .. } = self.restraints;
         let (us, up) = (self.us, self.us.forward());
         let pawns = self.movers(self.board.of_kind(Kind::PAWN));
+        let (mut pushers, mut westward, mut eastward) =
+            (pawns, pawns & !Bitboard::file(0), pawns & !Bitboard::file(7));
+        let pinned = pawns & self.restraints.pinned;
+        if pinned.any() {
+            cold_path();
+            pushers &= !pinned | attacks::line(self.king, up);
+            westward &= !pinned | attacks::line(self.king, up - 1);
+            eastward &= !pinned | attacks::line(self.king, up + 1);
+        }
 
-        let pushers = pawns & !diagonal_pins;
-        let single = step_within(pushers, up, straight_pins) & !self.occupied;
-        let double = (single & Bitboard::relative_rank(us, 2)).step(up) & !self.occupied & allowed;
-        let single = single & allowed;
-
-        let capturers = pawns & !straight_pins;
+        let (empty, allowed) = (!self.occupied, self.restraints.allowed);
         let victims = self.scope.noisy_to(self.board.of_color(!us)) & allowed;
-        let west = step_within(capturers & !Bitboard::file(0), up - 1, diagonal_pins) & victims;
-        let east = step_within(capturers & !Bitboard::file(7), up + 1, diagonal_pins) & victims;
+        let single = pushers.step(up) & empty;
+        let double = (single & Bitboard::relative_rank(us, 2)).step(up) & empty & allowed;
+        let mut single = single & allowed;
+        let mut west = westward.step(up - 1) & victims;
+        let mut east = eastward.step(up + 1) & victims;
 
-        let last_rank = Bitboard::relative_rank(us, 7);
-        if ((single | west | east) & last_rank).any() {
+        if (pawns & Bitboard::relative_rank(us, 6)).any() {
+            cold_path();
+            let last_rank = Bitboard::relative_rank(us, 7);
             sink.promotions(up, self.scope.noisy_to(single & last_rank));
             sink.promotions(up - 1, west & last_rank);
             sink.promotions(up + 1, east & last_rank);
+            (single, west, east) = (single & !last_rank, west & !last_rank, east & !last_rank);
         }
-        sink.pawns(up - 1, west & !last_rank);
-        sink.pawns(up + 1, east & !last_rank);
-        sink.pawns(up, self.scope.quiet_to(single & !last_rank));
+        sink.pawns(up - 1, west);
+        sink.pawns(up + 1, east);
+        sink.pawns(up, self.scope.quiet_to(single));
         sink.pawns(2 * up, self.scope.quiet_to(double));
     }
 
@@ -82,65 +94,66 @@ impl Generator<'_> {
         }
     }
 
-    /// A queen moves once as a bishop and once as a rook.
     #[inline(always)]
     fn piece_moves(&self, sink: &mut impl Sink) {
-        let Restraints { allowed, straight_pins, diagonal_pins, .. } = self.restraints;
-        let (targets, free) = (self.targets & allowed, !(straight_pins | diagonal_pins));
-        let bishops = self.movers(diagonal_sliders(self.board));
-        let rooks = self.movers(straight_sliders(self.board));
-        for from in self.movers(self.board.of_kind(Kind::KNIGHT)) & free {
-            sink.piece(from, attacks::knight(from) & targets);
-        }
-        for from in bishops & free {
-            sink.piece(from, attacks::bishop(from, self.occupied) & targets);
-        }
-        for from in rooks & free {
-            sink.piece(from, attacks::rook(from, self.occupied) & targets);
-        }
-        for from in bishops & diagonal_pins {
-            sink.piece(from, attacks::bishop(from, self.occupied) & targets & diagonal_pins);
-        }
-        for from in rooks & straight_pins {
-            sink.piece(from, attacks::rook(from, self.occupied) & targets & straight_pins);
+        let (board, targets) = (self.board, self.targets & self.restraints.allowed);
+        sink.squad(Squad { board, squares: self.movers(!self.restraints.pinned) }, targets);
+
+        let pinned = self.restraints.pinned & self.scope.from;
+        if pinned.any() {
+            cold_path();
+            // Of the king's lines, a pinned slider reaches only the one that it stands on.
+            let (diagonals, straights) =
+                (attacks::bishop_rays(self.king), attacks::rook_rays(self.king));
+            for from in pinned & diagonals & board.diagonal_sliders() {
+                sink.piece(from, attacks::bishop(from, self.occupied) & diagonals & targets);
+            }
+            for from in pinned & straights & board.straight_sliders() {
+                sink.piece(from, attacks::rook(from, self.occupied) & straights & targets);
+            }
         }
     }
 
     #[inline(always)]
     fn king_moves(&self, castling_rooks: Bitboard, sink: &mut impl Sink) {
         let steps = attacks::king(self.king) & self.targets;
-        let rooks = self.scope.quiet_to(castling_rooks);
+        let mut rooks = self.scope.quiet_to(castling_rooks);
+        if rooks.any() {
+            // The king must see the rook. In Chess960 a pinned one may shield the king's new square.
+            rooks &= attacks::along_rank(self.king, self.occupied) & !self.restraints.pinned;
+        }
         if (steps | rooks).is_empty() {
             return;
         }
-        // The king is lifted, or it would hide the square behind it from a slider.
-        let danger = attacked_by(self.board, !self.us, self.occupied ^ Bitboard::of(self.king));
+        let danger = self.danger(sink);
         sink.piece(self.king, steps & !danger);
         for rook in rooks {
+            cold_path();
             let castle = Move::new(self.king, rook, MoveKind::Castle);
-            if self.may_castle(castle, danger) {
+            if castling::way_is_clear(self.us, castle, self.occupied, danger) {
                 sink.one(castle);
             }
         }
     }
 
+    /// The squares where the king would be attacked.
     #[inline(always)]
-    fn may_castle(&self, castle: Move, danger: Bitboard) -> bool {
-        let (king, rook) = (castle.from(), castle.to());
-        let (king_to, rook_to) = castle.castling_targets();
-        let king_path = attacks::between(king, king_to) | Bitboard::of(king_to);
-        let rook_path = attacks::between(rook, rook_to) | Bitboard::of(rook_to);
-        let others = self.occupied ^ Bitboard::of(king) ^ Bitboard::of(rook);
-        ((king_path | rook_path) & others | king_path & danger | self.restraints.checkers).is_empty()
-            // In Chess960 the rook may be all that shields the king's new square.
-            && !self.restraints.straight_pins.contains(rook)
+    fn danger(&self, sink: &impl Sink) -> Bitboard {
+        let board = self.board;
+        let mut danger = sink.attack_map(board, !self.us);
+        for checker in self.restraints.checkers {
+            cold_path();
+            // The king must not count on itself to hide the square behind it.
+            let lifted = self.occupied ^ Bitboard::of(self.king);
+            if board.diagonal_sliders().contains(checker) {
+                danger |= attacks::bishop(checker, lifted);
+            }
+            if board.straight_sliders().contains(checker) {
+                danger |= attacks::rook(checker, lifted);
+            }
+        }
+        danger
     }
-}
-
-/// Steps pawns on, where those on `pins` must stay on them.
-#[inline(always)]
-fn step_within(pawns: Bitboard, step: i8, pins: Bitboard) -> Bitboard {
-    (pawns & !pins).step(step) | (pawns & pins).step(step) & pins
 }
 
 /// The pawns that may capture en passant. Two pawns leave their squares at once, which pin masks
@@ -150,6 +163,7 @@ pub(super) fn en_passant_capturers(board: &Board, us: Color, chance: EnPassant) 
     let (passed, victim) = (Bitboard::of(chance.passed), Bitboard::of(chance.pawn));
     let mut capturers = Bitboard::EMPTY;
     for from in attacks::pawn(!us, chance.passed) & board.pieces(us, Kind::PAWN) {
+        cold_path();
         let occupied = board.occupied() ^ Bitboard::of(from) ^ passed ^ victim;
         if (attackers(board, !us, board.king(us), occupied) & !victim).is_empty() {
             capturers |= Bitboard::of(from);

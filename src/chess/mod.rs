@@ -1,5 +1,6 @@
 //! Standard chess and Chess960, with moves generated legal from check and pin masks.
 
+mod castling;
 mod exchange;
 mod generate;
 mod position;

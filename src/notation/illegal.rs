@@ -161,7 +161,10 @@ impl<'a> Attempt<'a> {
         };
         // A position forgets a double step if no capture of it is legal, so test that first.
         self.exposure(Bitboard::of(chance.pawn)).or_else(|| {
-            Some(format!("{} has not just made a double step", self.name(Bitboard::of(chance.pawn))))
+            Some(format!(
+                "{} has not just made a double step",
+                self.name(Bitboard::of(chance.pawn))
+            ))
         })
     }
 
@@ -220,10 +223,12 @@ impl<'a> Attempt<'a> {
             return Some(format!("{} has no right to castle {wing}", self.us));
         };
         let castle = Move::new(self.from, rook, MoveKind::Castle);
-        self.obstacle_to_castling(castle).or_else(|| self.danger_in_castling(castle)).or_else(|| {
-            let target = landing_square(self.position, castle);
-            Some(format!("castling on that side is written {}{target}", self.from))
-        })
+        self.obstacle_to_castling(castle).or_else(|| self.danger_in_castling(castle)).or_else(
+            || {
+                let target = landing_square(self.position, castle);
+                Some(format!("castling on that side is written {}{target}", self.from))
+            },
+        )
     }
 
     fn obstacle_to_castling(&self, castle: Move) -> Option<String> {

@@ -14,6 +14,7 @@ mod divide;
 mod jobs;
 mod options;
 mod table;
+mod tally;
 
 pub use divide::{Divide, count, divide};
 pub(crate) use divide::{divide_until, divide_watched};

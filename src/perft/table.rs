@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::options::PerftError;
 use crate::board::{Color, Kind, zobrist};
-use crate::cpu;
 use crate::position::Position;
 
 /// A table that threads share without locks.
@@ -49,20 +48,16 @@ impl Table {
     #[inline(always)]
     pub fn slot(&self, position: &impl Position, depth: u32) -> Slot<'_> {
         let (board, salt) = (position.board(), zobrist::scramble(!u64::from(depth)));
-        let mut hash = zobrist::scramble(salt ^ board.of_color(Color::White).0);
-        hash = zobrist::scramble(hash ^ board.of_color(Color::Black).0);
-        hash = zobrist::scramble(hash ^ board.of_kind(Kind::PAWN).0) ^ position.key();
+        let sets = Kind::STANDARD.map(|kind| board.of_kind(kind).0).into_iter();
+        let kinds = sets.fold(0, |hash: u64, set| hash.rotate_left(23) ^ set);
+        let hash =
+            zobrist::scramble(zobrist::scramble(salt ^ kinds) ^ board.of_color(Color::White).0);
         let index = (u128::from(hash) * self.0.len() as u128) >> 64;
         Slot { bucket: &self.0[index as usize], key: position.key() ^ salt }
     }
 }
 
 impl Slot<'_> {
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        cpu::prefetch(self.bucket);
-    }
-
     #[inline(always)]
     pub fn get(&self) -> Option<u128> {
         self.bucket.0.iter().find_map(|entry| {

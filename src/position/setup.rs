@@ -1,5 +1,7 @@
 //! The state of a position, and what a move does to it. Nothing here knows how pieces move.
 
+use std::hint::cold_path;
+
 use crate::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Piece, Square, zobrist};
 
 /// The chance to capture a pawn that has just made a double step.
@@ -68,6 +70,7 @@ impl Setup {
         if mv.is_normal() {
             undo.captured = self.carry(us, mv, &mut change);
         } else {
+            cold_path();
             undo.captured = self.make_special(us, mv, undo.en_passant, &mut change);
         }
         self.side = !us;
@@ -97,6 +100,7 @@ impl Setup {
         if mv.is_normal() {
             self.carry_back(us, mv, undo.captured);
         } else {
+            cold_path();
             self.unmake_special(us, mv, undo);
         }
         self.side = us;

@@ -1,6 +1,6 @@
 //! How a generator is told which moves are wanted, and how it hands them over.
 
-use crate::board::{Bitboard, Kind, Move, MoveKind, Square};
+use crate::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Squad, Square, attack_map};
 
 /// Which legal moves to generate. Constant fields cost nothing once the generator is inlined.
 #[derive(Clone, Copy)]
@@ -47,6 +47,18 @@ pub(crate) trait Sink {
         for to in targets {
             self.one(Move::new(from, to, MoveKind::Normal));
         }
+    }
+
+    /// The moves of several pieces, each to those of `targets` that it attacks.
+    #[inline(always)]
+    fn squad(&mut self, squad: Squad, targets: Bitboard) {
+        squad.for_each(|from, attacked| self.piece(from, attacked & targets));
+    }
+
+    /// Tells the generator every square that `side` attacks. A sink with vectors does it faster.
+    #[inline(always)]
+    fn attack_map(&self, board: &Board, side: Color) -> Bitboard {
+        attack_map(board, side)
     }
 
     /// Moves of several pawns, each of which goes `step` indices on.
