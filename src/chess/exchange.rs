@@ -1,6 +1,6 @@
 //! Static exchange evaluation: who gains when both sides capture on one square, cheapest first.
 
-use super::threats::{attackers, diagonal_sliders, straight_sliders};
+use super::threats::attackers;
 use crate::board::{Bitboard, Board, Color, Kind, Move, MoveKind, attacks};
 
 #[inline(always)]
@@ -46,8 +46,8 @@ fn winner_of_recaptures(board: &Board, us: Color, mv: Move, mut lead: i32) -> Co
             return side;
         }
         occupied ^= piece;
-        reaching |= attacks::bishop(square, occupied) & diagonal_sliders(board)
-            | attacks::rook(square, occupied) & straight_sliders(board);
+        reaching |= attacks::bishop(square, occupied) & board.diagonal_sliders()
+            | attacks::rook(square, occupied) & board.straight_sliders();
         side = !side;
     }
 }

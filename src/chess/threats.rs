@@ -4,18 +4,6 @@ use std::hint::cold_path;
 
 use crate::board::{Bitboard, Board, Color, Kind, Square, attacks};
 
-/// Bishops and queens of both sides.
-#[inline(always)]
-pub(super) fn diagonal_sliders(board: &Board) -> Bitboard {
-    board.diagonal_sliders()
-}
-
-/// Rooks and queens of both sides.
-#[inline(always)]
-pub(super) fn straight_sliders(board: &Board) -> Bitboard {
-    board.straight_sliders()
-}
-
 /// The pieces of `side` that would attack `square` if just the squares `occupied` blocked.
 #[inline(always)]
 pub(crate) fn attackers(
@@ -27,8 +15,8 @@ pub(crate) fn attackers(
     let any_side = attacks::pawn(!side, square) & board.of_kind(Kind::PAWN)
         | attacks::knight(square) & board.of_kind(Kind::KNIGHT)
         | attacks::king(square) & board.of_kind(Kind::KING)
-        | attacks::bishop(square, occupied) & diagonal_sliders(board)
-        | attacks::rook(square, occupied) & straight_sliders(board);
+        | attacks::bishop(square, occupied) & board.diagonal_sliders()
+        | attacks::rook(square, occupied) & board.straight_sliders();
     any_side & board.of_color(side)
 }
 
