@@ -49,6 +49,9 @@ impl Mul<u32> for Phased {
 
 const PAWN: Phased = Phased(80, 120);
 
+/// A dark square in the middle of the board.
+const CENTRE: Square = Square::at(3, 3);
+
 /// How many random boards are tried. Each is also tried turned over in three ways, which keeps
 /// the result as symmetrical as the piece is.
 const BOARDS: u64 = 48;
@@ -61,17 +64,22 @@ pub(crate) struct Worth {
     pub squares: [Phased; 64],
     /// What having each number of safe moves adds.
     pub freedom: [Phased; 64],
+    /// It stays on squares of one colour, so two of opposite colours complete each other.
+    pub is_colour_bound: bool,
 }
 
 impl Worth {
     pub(super) fn new(design: &Design, [moves, captures]: [&Pattern; 2]) -> Self {
         if design.role == Role::King {
             let nothing = Phased::default();
-            return Self { value: nothing, squares: [nothing; 64], freedom: [nothing; 64] };
+            let (squares, freedom) = ([nothing; 64], [nothing; 64]);
+            return Self { value: nothing, squares, freedom, is_colour_bound: false };
         }
         let crowded = Mobility::measure(moves, captures, 85);
         let open = Mobility::measure(moves, captures, 68);
-        let handicap = handicap(moves, captures);
+        let range = |from| moves.range(from) | captures.range(from);
+        let visited = closure(Bitboard::of(CENTRE), range);
+        let handicap = handicap(range(CENTRE), visited);
         let derived = match design.role {
             Role::Pawn => PAWN,
             _ => Phased(crowded.value(handicap), open.value(handicap * 1.04)),
@@ -79,6 +87,7 @@ impl Worth {
         let [middlegame, endgame] = design.values;
         Self {
             value: Phased(middlegame.unwrap_or(derived.0), endgame.unwrap_or(derived.1)),
+            is_colour_bound: visited == Bitboard::DARK,
             squares: std::array::from_fn(|index| {
                 // A heavy piece in the middle of a crowded board is a target more than a threat.
                 let boldness = (330.0 / derived.0.max(330) as f32).powi(2);
@@ -129,12 +138,9 @@ impl Mobility {
 }
 
 /// What is left of a piece's value if it is slow, or can visit only a part of the board.
-fn handicap(moves: &Pattern, captures: &Pattern) -> f32 {
-    let centre = Square::at(3, 3);
-    let range = |from| moves.range(from) | captures.range(from);
-    let is_slow = range(centre).into_iter().all(|to| to.distance(centre) == 1);
-    let visited = closure(Bitboard::of(centre), range).count();
-    (if is_slow { 0.8 } else { 1.0 }) * (visited as f32 / 64.0).powf(0.08)
+fn handicap(from_centre: Bitboard, visited: Bitboard) -> f32 {
+    let is_slow = from_centre.into_iter().all(|to| to.distance(CENTRE) == 1);
+    (if is_slow { 0.8 } else { 1.0 }) * (visited.count() as f32 / 64.0).powf(0.08)
 }
 
 /// `start`, and all that any number of steps reach from it.
