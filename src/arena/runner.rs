@@ -13,6 +13,7 @@ use crate::player::{
     Action, Fault, Faults, Player, PlayerError, PlayerKind, PlayerSetup, PlayerSpec, play_game,
 };
 use crate::position::Position;
+use crate::search::STACK_BYTES;
 
 /// What is played.
 pub(crate) struct Rules {
@@ -84,7 +85,10 @@ impl Match {
                         && sender.send(sheet).is_ok()
                     {}
                 };
-                thread::Builder::new().spawn_scoped(scope, play_on).map(drop)
+                thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, play_on)
+                    .map(drop)
             });
             if spawned.is_err() {
                 schedule.setups[0].cancel.cancel();

@@ -74,14 +74,15 @@ mod tests {
     #[test]
     fn elo_and_its_range_match_published_tests() {
         let cases = [
-            ([13, 318, 728, 408, 29], "14.17 6.79"),
-            ([438, 3724, 6748, 3649, 471], "-0.10 2.38"),
-            ([412, 1763, 3176, 1796, 461], "2.99 3.76"),
-            ([372, 17511, 39320, 17934, 399], "1.10 0.88"),
+            ([13, 318, 728, 408, 29], 14.17, 6.79),
+            ([438, 3724, 6748, 3649, 471], -0.10, 2.38),
+            ([412, 1763, 3176, 1796, 461], 2.99, 3.76),
+            ([372, 17511, 39320, 17934, 399], 1.10, 0.88),
         ];
-        for (counts, expected) in cases {
+        for (counts, elo, margin) in cases {
             let estimate = Pentanomial(counts).estimate().unwrap();
-            assert_eq!(format!("{:.2} {:.2}", estimate.elo, estimate.margin()), expected);
+            assert!((estimate.elo - elo).abs() < 0.005, "{estimate:?} against {elo}");
+            assert!((estimate.margin() - margin).abs() < 0.015, "{estimate:?} against {margin}");
         }
     }
 

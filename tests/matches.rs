@@ -1,0 +1,397 @@
+//! `tabiya match` as its users run it, with built-in players and misbehaving stand-ins.
+
+#![cfg(feature = "cli")]
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+use tabiya::Position;
+use tabiya::pgn::{Reader, Record};
+use tempfile::TempDir;
+
+/// A scratch folder to run matches in.
+struct Hall(TempDir);
+
+impl Hall {
+    fn new() -> Self {
+        let hall = Self(TempDir::new().unwrap());
+        hall.write("stand_in.sh", include_str!("fixtures/stand_in.sh"));
+        hall
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, players: [&str; 2], flags: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+        command.current_dir(&self.0).arg("match").args(players).args(flags.split_whitespace());
+        command
+    }
+
+    /// The result of a match whose games go to `games.pgn`.
+    fn play(&self, players: [&str; 2], flags: &str) -> Value {
+        let _ = fs::remove_file(self.0.path().join("games.pgn"));
+        result(self.command(players, &format!("{flags} --json --pgn games.pgn")).output().unwrap())
+    }
+
+    /// The games, in the order in which they began.
+    fn games(&self) -> Vec<Record> {
+        let text = self.read("games.pgn");
+        let mut games: Vec<_> = Reader::new(text.as_bytes()).map(Result::unwrap).collect();
+        games.sort_by_key(|game| game.tag("Round").unwrap().parse::<u32>().unwrap());
+        games
+    }
+
+    fn refusal(&self, players: [&str; 2], flags: &str) -> String {
+        let output = self.command(players, flags).output().unwrap();
+        assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b""[..]), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+}
+
+fn result(output: Output) -> Value {
+    assert!(output.status.success(), "{output:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// The faults that a player has at least one of.
+fn faults(result: &Value, player: usize) -> Value {
+    let mut faults = result["players"][player]["faults"].as_object().unwrap().clone();
+    faults.retain(|_, count| *count != 0);
+    faults.into()
+}
+
+fn last_comment(game: &Record) -> &str {
+    let comment = game.main_line().plies().last().map(|ply| ply.comments()[0].as_str());
+    comment.or(game.tag("TerminationDetails")).unwrap()
+}
+
+const DICE: [&str; 2] = ["random,name=A", "random,name=B"];
+
+#[test]
+fn each_opening_is_played_with_both_colours_and_the_score_adds_up() {
+    let hall = Hall::new();
+    let result = hall.play(DICE, "--games 61 --depth 1 --seed 3 --concurrency 3");
+    let games = hall.games();
+    let half_points = |game: &Record| match (game.result(), game.tag("White") == Some("A")) {
+        ("1/2-1/2", _) => 1,
+        ("1-0", true) | ("0-1", false) => 2,
+        _ => 0,
+    };
+    let mut pairs = [0; 5];
+    for [first, second] in games.as_chunks().0 {
+        assert!(first.moves().take(8).eq(second.moves().take(8)));
+        assert_eq!((first.tag("White"), second.tag("White")), (Some("A"), Some("B")));
+        pairs[half_points(first) + half_points(second)] += 1;
+    }
+    assert_eq!((&result["games"], &result["pentanomial"]), (&json!(61), &json!(pairs)));
+    for (key, points) in [("losses", 0), ("draws", 1), ("wins", 2)] {
+        let count = games.iter().filter(|game| half_points(game) == points).count();
+        assert!(count > 0 && result[key] == count, "{key}: {count} in {result}");
+    }
+}
+
+#[test]
+fn a_seed_fixes_the_games_at_any_concurrency() {
+    let hall = Hall::new();
+    let endings = |flags: &str| -> Vec<String> {
+        hall.play(DICE, &format!("--games 8 --depth 1 {flags}"));
+        hall.games().iter().map(|game| game.end().fen()).collect()
+    };
+    assert_eq!(endings("--seed 1"), endings("--seed 1 --concurrency 4"));
+    assert_ne!(endings("--seed 1"), endings("--seed 2"));
+}
+
+#[test]
+fn books_and_variants_set_the_start() {
+    let hall = Hall::new();
+    hall.write("book.epd", "\u{feff}4k3/8/8/8/8/8/8/R3K3 b Q - id \"rook\";\r\n\r\n");
+    hall.play(DICE, "--games 4 --depth 1 --openings book.epd");
+    let fens: Vec<_> = hall.games().iter().map(|game| game.start().fen()).collect();
+    assert_eq!(fens, ["4k3/8/8/8/8/8/8/R3K3 b Q - 0 1"; 4]);
+
+    hall.write("book.pgn", "[Event \"?\"]\n\n1. e4 c5 2. Nf3 *\n");
+    hall.play(DICE, "--games 1 --depth 1 --openings book.pgn --opening-plies 2 --max-moves 3");
+    assert!(hall.read("games.pgn").contains("1. e4 {book} 1... c5 {book} 2. "));
+    assert_eq!(hall.games()[0].moves().len(), 8);
+
+    hall.play(DICE, "--games 4 --depth 1 --variant chess960 --seed 1");
+    let games = hall.games();
+    assert_eq!(games[0].tag("Variant"), Some("Chess960"));
+    assert_ne!(games[0].start().fen(), games[2].start().fen());
+}
+
+#[test]
+fn the_engine_plays_the_same_games_in_its_own_process_as_in_the_runners() {
+    let program = env!("CARGO_BIN_EXE_tabiya");
+    for variant in ["chess", "chess960"] {
+        let hall = Hall::new();
+        let flags = format!("--games 2 --depth 3 --seed 1 --hash 1 --variant {variant}");
+        let [over_uci, built_in] = [program, "minimax"].map(|engine| {
+            let result = hall.play([engine, "random"], &flags);
+            assert_eq!((&result["wins"], faults(&result, 0)), (&json!(2), json!({})));
+            hall.games().iter().map(|game| game.end().fen()).collect::<Vec<_>>()
+        });
+        assert_eq!(over_uci, built_in);
+    }
+}
+
+#[test]
+fn a_lost_game_can_be_adjudicated() {
+    let hall = Hall::new();
+    hall.write("book.epd", "4k3/pppppppp/8/8/8/8/PPPPPPPP/R2QK3 w - -");
+    let players = ["minimax,Hash=1", "minimax,Hash=2"];
+    let result = hall.play(players, "--games 2 --depth 2 --openings book.epd --adjudicate");
+    assert_eq!(result["endings"], json!({ "adjudication": 2 }));
+    let game = &hall.games()[1];
+    assert_eq!((game.result(), game.tag("White")), ("1-0", Some("Tabiya (Hash=2)")));
+}
+
+#[test]
+fn a_decided_test_ends_the_match() {
+    let result = Hall::new().play(DICE, "--sprt 100,200 --depth 1 --seed 1 --max-moves 2");
+    assert_eq!(
+        (&result["sprt"]["accepted"], &result["interrupted"]),
+        (&json!("H0"), &json!(false))
+    );
+    assert!((200..100_000).contains(&result["games"].as_u64().unwrap()), "{result}");
+}
+
+#[test]
+fn the_result_is_also_shown_as_text() {
+    let flags = "--games 4 --nodes 1 --max-moves 1 --seed 9 --sprt -5,5";
+    let output = Hall::new().command(["random"; 2], flags).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    for line in [
+        "random (A) against random (B)\n",
+        "nodes 1, seed 9\n",
+        "W/D/L    0 / 4 / 0, 50.0%\n",
+        "Pairs    [0, 0, 2, 0, 0]",
+        "Elo      +0.0 +/- ",
+        "LLR      0.00 (-2.94, 2.94) for [-5, 5]: undecided\n",
+        "Faults   random (B): none\n",
+    ] {
+        assert!(text.contains(line), "{line} in {text}");
+    }
+}
+
+#[test]
+fn an_existing_file_is_never_overwritten() {
+    let hall = Hall::new();
+    for content in ["precious", ""] {
+        hall.write("old.pgn", content);
+        assert!(hall.refusal(DICE, "--pgn old.pgn").contains("old.pgn exists already"));
+        assert_eq!(hall.read("old.pgn"), content);
+    }
+}
+
+#[test]
+fn a_call_that_cannot_be_used_says_why_and_leaves_no_file() {
+    let hall = Hall::new();
+    hall.write("bad.epd", "4k3/8/8/8/8/8/8/R3K3 w - -\n4k3/8/8/8/8/8/8/R7 w - -\n");
+    for (player, flags, expected) in [
+        ("no-such-engine", "", "no-such-engine cannot be started"),
+        ("human", "", "tabiya play"),
+        ("random,Hash=1", "", "random has no option 'Hash'"),
+        ("minimax,Ponder=true", "", "Ponder: there is no such option; it offers Hash"),
+        ("minimax,Skill Level=21", "", "it takes 0 to 20, not '21'"),
+        ("minimax,UCI_Elo=1", "", "not '1'"),
+        ("minimax,EvalFile=missing.net", "", "missing.net"),
+        ("minimax", "--hash 0", "Hash: it takes 1 to"),
+        ("random", "--openings bad.epd", "bad.epd: line 2"),
+        ("random", "--openings missing.epd", "cannot open missing.epd"),
+        ("random", "--variant nonesuch", "no variant 'nonesuch'"),
+        ("random", "--games 0", "--games"),
+        ("random", "--concurrency 0", "--concurrency"),
+        ("random", "--tc 0+1", "not a time control"),
+        ("random", "--sprt 5,0", "below the second"),
+        ("random", "--resign 600", "600,3"),
+        ("random", "--timeout 0", "above 0"),
+    ] {
+        let error = hall.refusal([player, "random"], &format!("{flags} --pgn new.pgn"));
+        assert!(error.contains(expected), "{error}");
+        assert!(!hall.0.path().join("new.pgn").exists());
+    }
+}
+
+#[cfg(unix)]
+mod stand_ins {
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Stdio};
+    use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+    use std::time::Duration;
+
+    use super::*;
+
+    /// Games of one move each, which is all that a stand-in knows.
+    const SHORT: &str = "--opening-plies 0 --max-moves 1";
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    fn against_random(fault: &str, flags: &str) -> (Value, Vec<Record>) {
+        let (hall, engine) = (Hall::new(), format!("sh stand_in.sh {fault}"));
+        (hall.play([&engine, "random"], &format!("--games 2 {SHORT} {flags}")), hall.games())
+    }
+
+    /// The fault loses the first game, and a fresh process plays the second.
+    fn assert_loses_one_game(fault: &str, flags: &str, counted: &str, reason: &str) {
+        let (result, games) = against_random(fault, flags);
+        assert_eq!(faults(&result, 0), json!({ counted: 1 }));
+        assert_eq!(faults(&result, 1), json!({}));
+        assert_eq!([games[0].result(), games[1].result()], ["0-1", "1/2-1/2"]);
+        assert!(last_comment(&games[0]).contains(reason), "{}", games[0]);
+    }
+
+    #[test]
+    fn a_crash_loses_the_game() {
+        let reason = "Stand-in crashed (exit status: 3; it said: out of cheese)";
+        assert_loses_one_game("crash", "--depth 1", "crashes", reason);
+    }
+
+    #[test]
+    fn closed_output_loses_the_game() {
+        assert_loses_one_game("close-output", "--depth 1", "crashes", "it closed its output");
+    }
+
+    #[test]
+    fn a_hang_loses_the_game() {
+        assert_loses_one_game("hang", "--depth 1 --timeout 4", "hangs", "no bestmove within 4");
+    }
+
+    #[test]
+    fn a_hang_on_the_clock_loses_on_time() {
+        assert_loses_one_game("hang", "--tc 4", "time_losses", "Black wins on time");
+    }
+
+    #[test]
+    fn a_flood_loses_the_game() {
+        assert_loses_one_game("flood", "--depth 1", "floods", "over 200,000 lines");
+        assert_loses_one_game("endless-line", "--depth 1", "floods", "a line of over 1 MiB");
+    }
+
+    #[test]
+    fn an_illegal_move_loses_the_game() {
+        assert_loses_one_game("illegal-move", "--depth 1", "illegal_moves", "e2e5");
+        assert_loses_one_game("no-move", "--depth 1", "illegal_moves", "names none");
+        assert_loses_one_game("garbage", "--depth 1", "illegal_moves", "\\u(1b)[2J");
+    }
+
+    #[test]
+    fn lesser_faults_cost_no_game() {
+        let cases = [
+            ("illegal-pv", json!({ "illegal_pvs": 2 })),
+            ("exit-after-move", json!({ "crashes": 1 })),
+            ("noise", json!({})),
+        ];
+        for (fault, expected) in cases {
+            let (result, games) = against_random(fault, "--depth 1");
+            assert_eq!((faults(&result, 0), &result["draws"]), (expected, &json!(2)), "{fault}");
+            assert!(last_comment(&games[1]).starts_with("+0.31/12 "));
+        }
+    }
+
+    #[test]
+    fn an_engine_that_cannot_play_is_refused_before_the_first_game() {
+        for (engine, flags, expected) in [
+            ("sh stand_in.sh mute", "--timeout 0.2", "sent no uciok within 0.2"),
+            ("sh missing.sh", "", "missing.sh"),
+            ("sh stand_in.sh none,Style=1", "", "no option 'Style'; it offers Hash, Threads"),
+            ("sh stand_in.sh none,hash=65", "", "Hash takes 1 to 64, not '65'"),
+            ("sh stand_in.sh none", "--threads 5", "Threads takes 1 to 4"),
+        ] {
+            let error = Hall::new().refusal([engine, "random"], flags);
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_engine_hears_its_options_the_position_and_the_clock() {
+        let hall = Hall::new();
+        let engine = "sh stand_in.sh none,play style=wild,Hash=8,name=Named";
+        let flags = format!("--games 1 {SHORT} --tc 40/600+2 --nodes 9 --hash 4 --threads 2");
+        assert_eq!(hall.play([engine, "random"], &flags)["players"][0]["name"], "Named");
+        let heard = hall.read("heard");
+        let options = "uci\nsetoption name Threads value 2\nsetoption name Play Style value Wild\n\
+            setoption name Hash value 8\nucinewgame\nisready\n";
+        assert!(heard.starts_with(options), "{heard}");
+        assert!(heard.contains("\nposition startpos\ngo wtime "), "{heard}");
+        assert!(heard.contains(" btime 600000 winc 2000 binc 2000 movestogo 40 nodes 9\n"));
+    }
+
+    #[test]
+    fn the_engine_hears_the_variant() {
+        let heard = |flags: &str| {
+            let hall = Hall::new();
+            hall.write("more.ini", "[leapers:chess]\nknight = -\ncustomPiece1 = n:NF\n");
+            hall.play(["sh stand_in.sh none", "random"], &format!("--games 1 {SHORT} {flags}"));
+            hall.read("heard")
+        };
+        assert!(heard("--variant chess960").contains("name UCI_Chess960 value true\nucinewgame"));
+        let expected = "VariantPath value more.ini\nsetoption name UCI_Variant value leapers\n";
+        assert!(heard("--variant leapers --variant-file more.ini").contains(expected));
+    }
+
+    /// Starts a match as a terminal would, in a group of its own, and waits for the stand-in to
+    /// stall. The channel closes when the stand-in and its child are both gone.
+    fn stalled_match(hall: &Hall, fault: &str, flags: &str) -> (Child, Receiver<String>) {
+        let pipe = hall.0.path().join("alive");
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let (sender, alive) = mpsc::channel();
+        std::thread::spawn(move || {
+            let lines = BufReader::new(fs::File::open(pipe).unwrap()).lines();
+            lines.for_each(|line| sender.send(line.unwrap()).unwrap());
+        });
+        let flags = format!("{SHORT} --depth 1 --json --pgn games.pgn {flags}");
+        let mut command = hall.command([&format!("sh stand_in.sh {fault}"), "random"], &flags);
+        command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let child = command.spawn().unwrap();
+        assert_eq!(alive.recv_timeout(PATIENCE).unwrap(), "stalled");
+        (child, alive)
+    }
+
+    fn signal_group(leader: &Child, signal: &str) {
+        let kill = format!("kill -s {signal} -- -{}", leader.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    fn assert_all_gone(alive: &Receiver<String>) {
+        assert_eq!(alive.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
+    }
+
+    #[test]
+    fn ctrl_c_keeps_the_finished_games_and_forfeits_none() {
+        for signal in ["INT", "TERM"] {
+            let hall = Hall::new();
+            let (child, alive) = stalled_match(&hall, "stall-later", "--games 10");
+            signal_group(&child, signal);
+            let result = result(child.wait_with_output().unwrap());
+            assert_eq!((&result["games"], &result["draws"]), (&json!(2), &json!(2)));
+            assert_eq!((&result["interrupted"], faults(&result, 0)), (&json!(true), json!({})));
+            assert_eq!(hall.games().len(), 2);
+            assert_all_gone(&alive);
+        }
+    }
+
+    #[test]
+    fn a_hung_engine_is_ended_with_its_children() {
+        let hall = Hall::new();
+        let (child, alive) = stalled_match(&hall, "stall", "--games 1 --timeout 4");
+        assert_eq!(faults(&result(child.wait_with_output().unwrap()), 0), json!({ "hangs": 1 }));
+        assert_all_gone(&alive);
+    }
+
+    #[test]
+    fn no_engine_outlives_a_match_that_is_killed_outright() {
+        let hall = Hall::new();
+        let (mut child, alive) = stalled_match(&hall, "stall", "--games 1");
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_all_gone(&alive);
+    }
+}
