@@ -116,7 +116,8 @@ fn annotations_keep_their_places() {
 
 #[test]
 fn games_need_neither_tags_nor_results() {
-    let text = "1. e4 e5\n1. d4 d5 2. c4\n\n[Round \"3\"]\n\n[Round \"4\"]\n1. c4 *\ng1f3 g8f6";
+    let text =
+        "1. {First} e4 e5\n1. d4 d5 2. c4\n\n[Round \"3\"]\n\n[Round \"4\"]\n1. c4 *\ng1f3 g8f6";
     let plies: Vec<_> =
         Reader::new(text.as_bytes()).map(|game| game.unwrap().moves().len()).collect();
     assert_eq!(plies, [2, 3, 0, 1, 2]);

@@ -23,7 +23,7 @@ mod spelling;
 pub use coordinates::{coordinates, parse_coordinates};
 pub use error::MoveError;
 pub use illegal::why_illegal;
-pub(crate) use lookup::landing_square;
+
 pub use san::san;
 pub(crate) use san::{move_number, numbered_line};
 pub use san_reader::parse_san;

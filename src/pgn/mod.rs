@@ -28,3 +28,5 @@ pub use error::{Fault, ReadError};
 pub use line::{Line, LineId, Ply};
 pub use reader::Reader;
 pub use record::Record;
+pub(crate) use tag::starts_tag;
+pub(crate) use word::starts_moves;

@@ -30,6 +30,7 @@ pub struct Reader<R> {
     games: u64,
     /// The comments that stand above the next game.
     preface: Vec<String>,
+    skipped_text: bool,
     broken: bool,
 }
 
@@ -111,8 +112,14 @@ impl<R: BufRead> Reader<R> {
             usual: (usual, start),
             games: 0,
             preface: Vec::new(),
+            skipped_text: false,
             broken: false,
         }
+    }
+
+    /// Whether the source has held anything but games and spaces.
+    pub(crate) fn has_skipped_text(&self) -> bool {
+        self.skipped_text || !self.preface.is_empty()
     }
 
     fn read(&mut self) -> Result<Option<Record>, ReadError> {
@@ -140,6 +147,7 @@ impl<R: BufRead> Reader<R> {
             if self.lexer.at_tag(first)? || starts_moves(self.lexer.glimpse()?) {
                 return Ok(true);
             }
+            self.skipped_text = true;
             self.lexer.skip_prose()?;
             self.read_preface()?;
         }

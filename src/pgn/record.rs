@@ -43,19 +43,32 @@ impl Record {
     /// The record of a game so far. It has the tags Result, Termination, TimeControl, Variant,
     /// SetUp and FEN, each where it applies.
     pub fn from_game(game: &Game) -> Self {
-        let main = Line { plies: game.moves().map(Ply::new).collect(), ..Line::default() };
-        let (start, end) = (game.start().clone(), game.position().clone());
-        let mut record = Self { tags: Vec::new(), start, end, lines: vec![main], marker: None };
-        let outcome = game.outcome();
-        record.set_tag("Result", outcome.as_ref().map_or("*", |outcome| outcome.result()));
+        let (start, end) = (game.start().clone(), game.start().clone());
+        let lines = vec![Line::default()];
+        let mut record = Self { tags: Vec::new(), start, end, lines, marker: None };
+        record.set_tag("Result", "*");
         record.describe_start();
+        record.follow(game);
+        record
+    }
+
+    /// Makes the main line and the result those of `game`, which has the same start. The moves that
+    /// the two share keep their annotations.
+    pub(crate) fn follow(&mut self, game: &Game) {
+        let shared =
+            self.moves().zip(game.moves()).take_while(|(ours, theirs)| ours == theirs).count();
+        self.lines[0].plies.truncate(shared);
+        self.lines[0].plies.extend(game.moves().skip(shared).map(Ply::new));
+        self.end = game.position().clone();
+        let outcome = game.outcome();
+        self.set_tag("Result", outcome.as_ref().map_or("*", |outcome| outcome.result()));
+        self.tags.retain(|(name, _)| name != "Termination" && name != "PlyCount");
         if let Some(clock) = game.clock() {
-            record.set_tag("TimeControl", clock.control());
+            self.set_tag("TimeControl", clock.control());
         }
         if let Some(outcome) = outcome {
-            record.set_tag("Termination", termination(&outcome.ending));
+            self.set_tag("Termination", termination(&outcome.ending));
         }
-        record
     }
 
     fn describe_start(&mut self) {

@@ -1,0 +1,12 @@
+//! `tabiya play`.
+
+mod board;
+mod command;
+mod keyboard;
+mod options;
+mod panels;
+mod screen;
+mod table;
+
+pub(super) use command::run;
+pub(super) use options::Args;

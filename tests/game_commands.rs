@@ -1,0 +1,312 @@
+//! `tabiya pgn`, `tabiya play` and `tabiya analyse`, run as users run them.
+
+#![cfg(feature = "cli")]
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+use tabiya::pgn::Record;
+use tempfile::TempDir;
+
+const TABIYA: &str = env!("CARGO_BIN_EXE_tabiya");
+const PEOPLE: &str = "play --white human --black human";
+const SCHOLAR: &str =
+    "[White \"A <b>\"]\n[Black \"B\"]\n1. e4 {Mine.} e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0";
+
+/// A folder to run commands in.
+struct Folder(TempDir);
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        Self(folder)
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn start(&self, arguments: &str) -> Child {
+        let mut command = Command::new(TABIYA);
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(&self.0)
+            .env_remove("CLICOLOR_FORCE");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    fn run(&self, arguments: &str, input: &str) -> Run {
+        let mut child = self.start(arguments);
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+}
+
+fn run(arguments: &str, input: &str) -> Run {
+    Folder::with(&[]).run(arguments, input)
+}
+
+/// The output of a game in which these lines, separated by commas, are typed.
+fn play(arguments: &str, lines: &str) -> String {
+    let run = run(arguments, &lines.replace(", ", "\n"));
+    assert_eq!((run.status, run.err.as_str()), (0, ""));
+    run.out
+}
+
+#[track_caller]
+fn assert_says(text: &str, phrases: &[&str]) {
+    let mut rest = text;
+    for phrase in phrases {
+        rest = rest
+            .split_once(phrase)
+            .unwrap_or_else(|| panic!("no '{phrase}' in order in:\n{text}"))
+            .1;
+    }
+}
+
+fn last_record(output: &str) -> Record {
+    output[output.rfind("[Event ").unwrap()..].parse().unwrap()
+}
+
+fn objects(output: &str) -> Vec<Value> {
+    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn pgn_counts_converts_and_reports() {
+    let folder = Folder::with(&[("a.pgn", "1. e4 e5 *\n\n1. d4\nKe7 *\n\n1. e4 a6 2. e5 d5 *")]);
+    let counted = folder.run("pgn a.pgn", "");
+    assert_eq!((counted.status, counted.out.as_str()), (1, "a.pgn: 3 games, 1 faulty, 6 plies\n"));
+    assert!(counted.err.starts_with("a.pgn:4: game 2, move 1... Ke7: Ke7 is illegal: "));
+    assert_says(&folder.run("pgn a.pgn --to fen", "").out, &["w KQkq - 0 2\n", "w KQkq d6 0 3\n"]);
+    assert_eq!(run("pgn - --to uci", "1. e4 e5 *").out, "position startpos moves e2e4 e7e5\n");
+    let counts = objects(&run("pgn - --json", SCHOLAR).out);
+    assert_eq!(counts, [json!({"file": "-", "games": 1, "faulty": 0, "plies": 7})]);
+}
+
+#[test]
+fn pgn_names_the_files_that_it_cannot_use_and_reads_the_rest() {
+    let folder =
+        Folder::with(&[("a.zip", "PK\x03\x04"), ("b.txt", "Dear Sir"), ("c.pgn", SCHOLAR)]);
+    let run = folder.run("pgn a.zip b.txt absent.pgn c.pgn", "");
+    assert_says(
+        &run.err,
+        &["a.zip is compressed", "b.txt holds no PGN game", "absent.pgn", "3 of 4"],
+    );
+    assert!(run.status == 2 && run.out.starts_with("c.pgn: 1 game,"));
+}
+
+#[test]
+fn a_game_is_played_to_mate_with_mistakes_on_the_way() {
+    let out = play(
+        PEOPLE,
+        "e2e4, e4, hello, 1... e5, moves g1, nf3, Nc6, d3, d6, Nd2, undo, undo, undo, undo, bc4, nc6, qh5, nf6, qxf7, a6",
+    );
+    assert_says(
+        &out,
+        &["e4 is illegal: ", "'hello' is neither", "Ne2 Nf3 Nh3", "could be Nbd2 or Nfd2"],
+    );
+    assert_says(
+        &out,
+        &[
+            " 8  r  .  b  q !k! b  .  r",
+            "[Q]",
+            "4. Qxf7#",
+            "took p",
+            "White wins by checkmate: 1-0",
+            "game is over",
+        ],
+    );
+    assert!(!out.contains('\x1b'));
+    assert_eq!(last_record(&out).moves().len(), 7);
+}
+
+#[test]
+fn every_ending_is_announced_by_name() {
+    let shuffle = "Nf3, Nf6, Ng1, Ng8, Nf3, Nf6, Ng1, Ng8";
+    for (fen, lines, words) in [
+        ("", "e4, f5, Qh5", "Check."),
+        ("", shuffle, "Draw by threefold repetition: 1/2-1/2"),
+        ("", "e4, resign", "White wins by resignation"),
+        ("", "draw, no, e4, draw, yes", "Draw by agreement"),
+        ("7k/8/8/8/8/8/8/K5Q1 w - - 0 1", "Qg6", "Draw by stalemate"),
+        ("7k/8/8/8/8/8/8/K5Q1 w - - 99 80", "Qg2", "Draw by the fifty-move rule"),
+        ("7k/4P3/8/8/8/8/8/K7 w - - 0 1", "e8, e8n", "Draw by insufficient material"),
+    ] {
+        let start = if fen.is_empty() { String::new() } else { format!("--fen '{fen}'") };
+        assert_says(&play(&format!("{PEOPLE} {start}"), lines), &[words]);
+    }
+}
+
+#[test]
+fn undo_takes_back_a_whole_turn_against_an_engine_and_one_move_between_people() {
+    for (arguments, lines, plies) in [
+        ("play --depth 1", "undo, e4, Ke2, undo", 2),
+        ("play --level 0", "e4, Ke2, undo, undo, redo", 2),
+        ("play --white random", "undo, resign", 1),
+        ("play --black random", "e4, resign, undo, d4", 2),
+        (PEOPLE, "e4, e5, d4, undo, undo, undo, redo", 1),
+        (PEOPLE, "f3, e5, g4, Qh4, undo", 3),
+    ] {
+        assert_eq!(
+            last_record(&play(arguments, lines)).moves().len(),
+            plies,
+            "{arguments}: {lines}"
+        );
+    }
+}
+
+#[test]
+fn the_other_commands_leave_the_game_alone() {
+    let fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
+    let out =
+        play(&format!("play --fen '{fen}'"), "help, hint, flip, fen, moves h4, redo, quit, Ra8");
+    assert_says(
+        &out,
+        &["resign", "Hint: ", "h  g  f", fen, "no move from h4", "nothing to redo", "unfinished"],
+    );
+    assert_eq!(last_record(&out).moves().len(), 0);
+}
+
+#[test]
+fn a_saved_game_resumes_with_its_notes_and_clocks() {
+    let stored = "[White \"Ann\"]\n[TimeControl \"7200\"]\n1. e4 {[%clk 1:00:00] Mine.} (1. d4) e5 {[%clk 1:30:00]} *";
+    let folder = Folder::with(&[("a.pgn", stored), ("two.pgn", "1. e4 *\n1. d4 *")]);
+    let out = folder
+        .run(&format!("{PEOPLE} --pgn a.pgn"), "Nf3\nsave two.pgn\nsave no/b.pgn\nsave a.pgn")
+        .out;
+    assert_says(
+        &out,
+        &["1:30:00", "Ann  1:00:00", "exists already", "cannot write", "Saved to a.pgn."],
+    );
+    assert_says(&folder.read("a.pgn"), &["Ann", "Mine.", "( 1. d4 )", "2. Nf3", "[%clk "]);
+    assert_eq!(folder.read("two.pgn"), "1. e4 *\n1. d4 *");
+    assert_says(&folder.run("play --pgn two.pgn", "").err, &["choose one with --game"]);
+    assert_says(&folder.run(&format!("{PEOPLE} --pgn two.pgn --game 2"), "").out, &["1. d4 *"]);
+}
+
+#[test]
+fn engines_play_any_variant_to_its_end() {
+    for variant in ["chess960", "knightmate"] {
+        let arguments = format!("play --white random --black random --seed 1 --variant {variant}");
+        let record = last_record(&play(&arguments, ""));
+        assert!(
+            record.result() != "*" && record.tag("Variant").unwrap().eq_ignore_ascii_case(variant)
+        );
+    }
+}
+
+#[test]
+fn a_flag_falls_while_nothing_is_typed() {
+    let mut child = Folder::with(&[]).start("play --tc 0.2");
+    let mut out = String::new();
+    child.stdout.take().unwrap().read_to_string(&mut out).unwrap();
+    assert_says(&out, &["Black wins on time", "time forfeit"]);
+    assert!(child.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_prints_the_game() {
+    let mut child = Folder::with(&[]).start(&format!("{PEOPLE} --moves 'e4 c5'"));
+    let mut out = BufReader::new(child.stdout.take().unwrap());
+    let mut text = String::new();
+    out.read_line(&mut text).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    out.read_to_string(&mut text).unwrap();
+    assert_says(&text, &["unfinished", "1. e4 c5 *"]);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_position_gets_a_table_of_lines_scored_for_white() {
+    let fen = "r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 30";
+    let out = run(&format!("analyse '{fen}' --depth 4 --lines 2"), "").out;
+    assert_says(&out, &["Score", "-M1", "30... Ra1#\n", "30... ", "nodes"]);
+    let report = &objects(&run(&format!("analyse --fen '{fen}' --depth 4 --json"), "").out)[0];
+    assert_eq!(
+        (&report["lines"][0]["move"], report["lines"].as_array().unwrap().len()),
+        (&json!("a8a1"), 3)
+    );
+    assert_eq!(run("analyse --moves 'f3 e5 g4 Qh4'", "").out, "Black wins by checkmate\n");
+}
+
+#[test]
+fn a_suite_is_marked_by_moves_mates_and_points() {
+    let (mating, mated) = ("6k1/5ppp/8/8/8/8/8/R3K3 w - -", "7k/8/6K1/8/8/8/8/R7 b - -");
+    let suite = format!(
+        "Title\n{mating} bm Ra7 Ra8; c0 \"a=b\";\n{mating} am Ra8;\n{mating} bm #1;\n{mating} dm -1;\n{mated} bm #-1;\n\
+         {mating} bm Ra7; c0 \"Ra7=10, Ra8#=4\";\n{mating} c8 \"10 3\"; c9 \"a1a8 a1a7\";\n{mating} bm Qh1;\n{mating}"
+    );
+    for engine in ["minimax", TABIYA] {
+        let run = run(&format!("analyse - --depth 5 --json --engine '{engine}'"), &suite);
+        let mut rows = objects(&run.out);
+        let total = rows.pop().unwrap()["total"].take();
+        let solved: Vec<_> = rows.iter().map(|row| row["solved"].clone()).collect();
+        assert_eq!(json!(solved), json!([true, false, true, false, true, false, null, null]));
+        assert_eq!(
+            json!([total["solved"], total["points"], total["most_points"]]),
+            json!([3, 14, 20])
+        );
+        assert_eq!(
+            (run.status, run.err.as_str()),
+            (1, "-:9: bm: Qh1 is illegal: White has no queen\n")
+        );
+    }
+}
+
+#[test]
+fn a_game_is_annotated_summarised_and_plotted() {
+    let folder = Folder::with(&[("a.pgn", SCHOLAR)]);
+    let run = folder.run("analyse a.pgn --depth 4 --plot a.svg", "");
+    let record: Record = run.out.parse().unwrap();
+    let plies = record.main_line().plies();
+    assert_eq!(
+        (plies[5].nags(), plies[5].eval(), plies[6].eval()),
+        (&[4][..], Some(tabiya::Score::Mate(1)), None)
+    );
+    assert_eq!(plies[5].variations().len(), 1);
+    assert_says(&run.out, &["Annotator", "Mine.", "[%eval #1]", "Blunder. ", " was best."]);
+    assert_says(&run.err, &["Blunders", "A <b>", "\n  B "]);
+    assert_says(&folder.read("a.svg"), &["<svg", "A &lt;b&gt;", "<polygon", "<circle", "</svg>"]);
+    assert_eq!(folder.run("analyse - --depth 4", &run.out).out, run.out);
+}
+
+#[test]
+fn calls_that_cannot_be_carried_out_say_why() {
+    let folder = Folder::with(&[("a.pgn", SCHOLAR), ("b.txt", "Dear Sir")]);
+    for (arguments, words) in [
+        ("analyse a.pgn --plot a.pgn", "must end in .svg"),
+        ("analyse a.pgn --plot no/a.svg", "cannot write"),
+        ("analyse b.txt", "neither EPD positions nor PGN games"),
+        ("analyse a/b/c/d/e/f/g.epd", "cannot open"),
+        ("analyse '8/8/8/8/8/8/8/8 w - -'", "0 kings"),
+        ("analyse --engine random", "--engine takes"),
+        ("play --level 21", "0..=20"),
+        ("play --black random --level 2", "are for minimax"),
+        ("play --black no-such-engine", "cannot be started"),
+        ("play --pgn a.pgn --game 2", "has no game 2"),
+    ] {
+        let run = folder.run(arguments, "");
+        assert!(
+            run.status == 2 && run.out.is_empty() && run.err.contains(words),
+            "{arguments}: {}",
+            run.err
+        );
+    }
+}
