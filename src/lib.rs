@@ -30,9 +30,11 @@ mod chess;
 pub mod fairy;
 mod variant;
 
+mod book;
 mod eval;
 pub mod notation;
 pub mod perft;
+mod tablebase;
 
 mod search;
 

@@ -9,6 +9,8 @@ pub(crate) mod features;
 mod hand;
 pub(crate) mod network;
 mod network_file;
+#[cfg(test)]
+mod tests;
 mod wdl;
 
 pub(crate) use evaluator::{Evaluate, Evaluator};

@@ -38,9 +38,12 @@ pub enum NetworkError {
 impl Network {
     /// The network that is built into the program.
     pub fn embedded() -> Option<Arc<Self>> {
-        static EMBEDDED: LazyLock<Option<Arc<Network>>> = LazyLock::new(|| {
-            Network::from_bytes(include_bytes!("../../assets/tabiya.nnue")).ok().map(Arc::new)
-        });
+        #[cfg(feature = "custom-network")]
+        const BYTES: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));
+        #[cfg(not(feature = "custom-network"))]
+        const BYTES: &[u8] = include_bytes!("../../assets/tabiya.nnue");
+        static EMBEDDED: LazyLock<Option<Arc<Network>>> =
+            LazyLock::new(|| Network::from_bytes(BYTES).ok().map(Arc::new));
         EMBEDDED.clone()
     }
 

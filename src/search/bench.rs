@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::limits::Limits;
 use super::searcher::Searcher;
+use super::shared::Task;
 use super::signals::Cancel;
-use super::worker::Task;
 use crate::chess::Chess;
 
 pub(crate) const BENCH_DEPTH: u32 = 13;

@@ -2,11 +2,12 @@
 
 use bytemuck::Zeroable;
 
-use crate::board::{Board, Color, Kind, Move, Piece, Square, zobrist};
+use crate::board::{Board, Color, Kind, Move, Piece, Square};
+use crate::cpu;
 
 /// Pieces that the tables tell apart. A variant's rarer ones share a row, which does no harm.
 const PIECES: usize = 16;
-const CORRECTIONS: usize = 1 << 14;
+const CORRECTIONS: usize = 1 << 13;
 
 /// A running score that stays within its limit: the nearer it is, the less a bonus adds.
 #[derive(Clone, Copy, Zeroable)]
@@ -62,9 +63,9 @@ pub(super) struct History {
     continuation: [[Counter; Arrival::COUNT]; Arrival::COUNT],
     /// Captures and promotions, by victim.
     noisy: [[Counter; 8]; Arrival::COUNT],
-    /// How far searches have differed from the evaluation, by side to move and by the hash of
-    /// the pawns, of White's pieces and of Black's.
-    correction: [[[Counter; CORRECTIONS]; 3]; 2],
+    /// How far searches have differed from the evaluation, by the hash of the pawns, of White's
+    /// pieces and of Black's, and by side to move.
+    correction: [[[Counter; 2]; CORRECTIONS]; 3],
 }
 
 impl History {
@@ -104,15 +105,23 @@ impl History {
     #[inline(always)]
     pub fn correction(&self, board: &Board, us: Color) -> i32 {
         let [pawns, white, black] = structures(board);
-        let tables = &self.correction[us.index()];
-        (tables[0][pawns].get() + tables[1][white].get() + tables[2][black].get()) / 160
+        let entry = |table: usize, slot: usize| self.correction[table][slot][us.index()].get();
+        (entry(0, pawns) + entry(1, white) + entry(2, black)) / 160
+    }
+
+    #[inline(always)]
+    pub fn prefetch_correction(&self, board: &Board) {
+        for (table, slot) in self.correction.iter().zip(structures(board)) {
+            cpu::prefetch(&table[slot]);
+        }
     }
 
     /// Notes that a search came out above the corrected evaluation, or below it if negative.
     #[inline(always)]
     pub fn correct(&mut self, board: &Board, us: Color, weighted_error: i32) {
-        for (table, slot) in self.correction[us.index()].iter_mut().zip(structures(board)) {
-            table[slot].add((2 * weighted_error).clamp(-Counter::LIMIT / 4, Counter::LIMIT / 4));
+        for (table, slot) in self.correction.iter_mut().zip(structures(board)) {
+            table[slot][us.index()]
+                .add((2 * weighted_error).clamp(-Counter::LIMIT / 4, Counter::LIMIT / 4));
         }
     }
 }
@@ -130,7 +139,9 @@ fn victim(board: &Board, mv: Move) -> usize {
 #[inline(always)]
 fn structures(board: &Board) -> [usize; 3] {
     let (pawns, white) = (board.of_kind(Kind::PAWN), board.of_color(Color::White));
-    let slot = |bits: u64| zobrist::scramble(bits) as usize % CORRECTIONS;
+    let slot = |bits: u64| {
+        (bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CORRECTIONS.ilog2())) as usize
+    };
     [
         slot(pawns.0.wrapping_add((pawns & white).0.wrapping_mul(0x9e37_79b9))),
         slot((white & !pawns).0),

@@ -1,12 +1,14 @@
 //! What is known of a position before its moves are searched, and what is remembered afterwards.
 
 use std::ops::ControlFlow::{Break, Continue};
+use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::Simd;
 
 use super::frame::Node;
 use super::history::Arrival;
 use super::parameters::{history_bonus, history_bonus_limit};
+use super::shared::Shared;
 use super::table::{Bound, Entry};
 use super::units::{Depth, Value};
 use super::worker::{Verdict, Worker};
@@ -33,6 +35,31 @@ impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
             }
             _ => Continue(()),
         }
+    }
+
+    /// The tables assume a fresh fifty-move count, so they are asked straight after it is reset.
+    #[inline(always)]
+    pub(super) fn consult_tablebase(&self, node: &Node) -> Verdict {
+        let Shared { tablebase, probe_reach, tablebase_hits, .. } = self.shared;
+        let pieces = self.position.board().occupied().count();
+        let is_worthwhile = pieces < *probe_reach
+            || (pieces == *probe_reach && node.depth >= tablebase.least_depth);
+        if !is_worthwhile
+            || self.position.halfmove_clock() > 0
+            || self.ply == 0
+            || node.excluded.is_some()
+        {
+            return Continue(());
+        }
+        let Some(wdl) = self.position.as_chess().and_then(|chess| tablebase.wdl(chess)) else {
+            return Continue(());
+        };
+        tablebase_hits.fetch_add(1, Relaxed);
+        let (value, depth) = (Value::of_result(wdl, self.ply), node.depth + 6);
+        let entry =
+            Entry { mv: None, value, eval: None, depth, bound: Bound::Exact, was_principal: false };
+        self.table.store(self.table_key(), self.ply, entry);
+        Break(value)
     }
 
     #[inline(always)]

@@ -47,6 +47,7 @@ impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
         self.arrive(node)?;
         self.prune_by_mate_distance(node)?;
         self.consult_table(node)?;
+        self.consult_tablebase(node)?;
         self.evaluate(node);
         self.note_trend(node);
 

@@ -13,14 +13,16 @@ use super::frame::Frame;
 use super::history::History;
 use super::memory::{ResourceError, ensure_available};
 use super::report::{Report, Score};
+use super::shared::{Shared, Task};
 use super::strength::Strength;
 use super::table::Table;
 use super::time::Timer;
 use super::units::MAX_PLY;
-use super::worker::{Shared, Task, Worker, Workspace};
+use super::worker::{Worker, Workspace};
 use crate::cpu;
 use crate::eval::{Evaluator, Network, NetworkError, WdlModel};
 use crate::position::Position;
+use crate::tablebase::Tablebase;
 use crate::variant::{AnyPosition, with_rules};
 
 pub(crate) const DEFAULT_HASH: usize = 16;
@@ -51,6 +53,7 @@ pub struct Searcher {
     /// One for each thread; likewise empty at first.
     workspaces: Vec<Workspace>,
     network: Option<Arc<Network>>,
+    pub(crate) tablebase: Tablebase,
     lines: usize,
     strength: Strength,
     /// Makes a weakened engine's games differ.
@@ -64,6 +67,7 @@ impl Searcher {
             table: None,
             workspaces: Vec::new(),
             network: Network::embedded(),
+            tablebase: Tablebase::default(),
             lines: 1,
             strength: Strength::FULL,
             seed: rand::random(),
@@ -185,13 +189,8 @@ impl Searcher {
             unreachable!("the searcher is prepared");
         };
         table.grow_older();
-        let mut root_moves = task.position.legal_moves();
-        if task.limits.moves.iter().any(|mv| root_moves.contains(mv)) {
-            root_moves.retain(|mv| task.limits.moves.contains(mv));
-        }
         let handicap = self.strength.handicap(self.seed);
-        let (stop, nodes, tablebase_hits) = Default::default();
-        let shared = &Shared { task, table, root_moves, handicap, stop, nodes, tablebase_hits };
+        let shared = &Shared::new(task, table, &self.tablebase, handicap);
         thread::scope(|scope| {
             for workspace in helpers.iter_mut().filter(|_| handicap.is_none()) {
                 let helper = move || work(shared, workspace, None, 1, &mut |_| {});
@@ -240,15 +239,17 @@ fn work<'a>(
 
 fn report(shared: &Shared, model: WdlModel, started: Instant, rank: usize, line: &Line) -> Report {
     let pieces = shared.task.position.board().occupied().count();
-    let estimate = || Score::Centipawns(model.centipawns(line.value.0, pieces));
+    let value =
+        shared.known_value.filter(|_| line.value.mate_in_moves().is_none()).unwrap_or(line.value);
+    let estimate = || Score::Centipawns(model.centipawns(value.0, pieces));
     Report {
         rank,
         line: line.moves.clone(),
-        score: line.value.mate_in_moves().map_or_else(estimate, Score::Mate),
-        wdl: if line.moves.is_empty() && line.value.0 == 0 {
+        score: value.mate_in_moves().map_or_else(estimate, Score::Mate),
+        wdl: if line.moves.is_empty() && value.0 == 0 {
             [0, 1000, 0]
         } else {
-            model.per_mille(line.value.0, pieces)
+            model.per_mille(value.0, pieces)
         },
         depth: line.depth.0 as u32,
         selective_depth: line.deepest_ply.max(line.moves.len()) as u32,

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 
+use crate::tablebase::Wdl;
+
 /// The longest line that the search follows.
 pub(super) const MAX_PLY: usize = 160;
 
@@ -22,8 +24,13 @@ impl Value {
         Self(Self::MATE - ply as i32)
     }
 
-    pub fn tablebase_win_at(ply: usize) -> Self {
-        Self(Self::TABLEBASE_WIN - ply as i32)
+    /// A tablebase's result on this ply. A win that the fifty-move rule spoils is worth a little.
+    pub fn of_result(wdl: Wdl, ply: usize) -> Self {
+        match wdl {
+            Wdl::Win => Self(Self::TABLEBASE_WIN - ply as i32),
+            Wdl::Loss => Self(ply as i32 - Self::TABLEBASE_WIN),
+            drawn => Self(2 * drawn as i32),
+        }
     }
 
     /// Whether it is a proven win or loss, which no margin may be applied to.

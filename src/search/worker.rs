@@ -2,22 +2,18 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use fearless_simd::Simd;
 
 use super::frame::{Frame, Node};
 use super::history::{Arrival, History, Recent};
-use super::limits::Limits;
-use super::signals::Cancel;
-use super::strength::Handicap;
+use super::shared::Shared;
 use super::table::Table;
 use super::time::Timer;
 use super::units::{Depth, MAX_PLY, Value};
-use crate::board::{Color, Move};
+use crate::board::{Color, Move, zobrist};
 use crate::eval::{Evaluate, Evaluator};
 use crate::position::{Record, Undo};
-use crate::variant::AnyPosition;
 
 /// Nodes between two looks at the clock and the flags.
 const POLL_INTERVAL: u64 = 512;
@@ -28,29 +24,6 @@ pub(super) const FRAMES: usize = LOOK_BACK + MAX_PLY + 2;
 
 /// `Break` ends the visit to a position with its value. `?` passes that on.
 pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
-
-/// What to search.
-#[derive(Clone, Copy)]
-pub(crate) struct Task<'a> {
-    pub position: &'a AnyPosition,
-    /// The keys of the game's earlier positions, oldest first.
-    pub earlier_keys: &'a [u64],
-    pub limits: &'a Limits,
-    pub cancel: &'a Cancel,
-    /// If present, no time limit applies until it is set.
-    pub ponder_hit: Option<&'a Cancel>,
-}
-
-/// What all threads of one search see.
-pub(super) struct Shared<'a> {
-    pub task: Task<'a>,
-    pub table: &'a Table,
-    pub root_moves: Vec<Move>,
-    pub handicap: Option<Handicap>,
-    pub stop: AtomicBool,
-    pub nodes: AtomicU64,
-    pub tablebase_hits: AtomicU64,
-}
 
 /// What a thread keeps from one search to the next.
 pub(super) struct Workspace {
@@ -163,15 +136,31 @@ impl<'a, S: Simd, P: Evaluate> Worker<'a, S, P> {
         self.simd.vectorize(
             #[inline(always)]
             || {
+                self.table.prefetch(self.likely_key_after(mv));
                 self.note_move(mv);
                 self.keys.push(self.position.key());
                 let undo = self.position.make_as(self.us(), mv, Record::All);
-                self.table.prefetch(self.table_key());
+                self.history.prefetch_correction(self.position.board());
                 self.ply += 1;
                 self.nodes += 1;
                 undo
             },
         )
+    }
+
+    /// The key after a plain move, known before making it. Memory is slow, so it is asked early.
+    #[inline(always)]
+    fn likely_key_after(&self, mv: Move) -> u64 {
+        let key_at = |from, to| {
+            self.position.board().piece_at(from).map_or(0, |piece| zobrist::piece(piece, to))
+        };
+        let (from, to) = (mv.from(), mv.to());
+        let moved = if mv == Move::NULL {
+            0
+        } else {
+            key_at(from, from) ^ key_at(from, to) ^ key_at(to, to)
+        };
+        self.table_key() ^ zobrist::BLACK_TO_MOVE ^ moved
     }
 
     #[inline(always)]

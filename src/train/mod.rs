@@ -9,6 +9,8 @@ mod opening;
 mod optimiser;
 mod sample;
 mod self_play;
+#[cfg(test)]
+mod tests;
 mod trainer;
 mod wdl_fit;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::output::Output;
 use crate::board::Move;
+use crate::book::Book;
 use crate::chess::Chess;
 use crate::game::Game;
 use crate::notation;
@@ -26,6 +27,8 @@ pub(super) struct Engine {
     pub skill: Strength,
     pub elo: Option<Strength>,
     pub limit_strength: bool,
+    pub book: Option<Book>,
+    pub own_book: bool,
 }
 
 impl Engine {
@@ -42,6 +45,8 @@ impl Engine {
             skill: Strength::FULL,
             elo: Strength::elo(DEFAULT_ELO),
             limit_strength: false,
+            book: None,
+            own_book: false,
         }
     }
 

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::engine::{DEFAULT_ELO, Engine};
+use crate::book::Book;
 use crate::eval::Network;
 use crate::protocol::{OptionDeclaration, OptionKind};
 use crate::search::{DEFAULT_HASH, DEFAULT_OVERHEAD, MAX_HASH, MAX_THREADS, Strength};
 use crate::text::excerpt;
+use crate::variant::{Variant, Variants};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 /// Gets a value that the declaration has accepted.
@@ -37,6 +39,7 @@ pub(super) fn settings(engine: &Engine) -> Vec<Setting> {
         check("UCI_ShowWDL", false, "Add the chances of a win, draw and loss to each line",
             |engine, on| engine.show_wdl = on),
         setting("UCI_Variant", variants, "The rules; see [variants](variants.md)", set_variant),
+        text("VariantPath", "A file of variants to add to `UCI_Variant`", load_variants),
         spin("Skill Level", [20, 0, 20], "From 0, which a beginner can beat, to full strength",
             infallible(|engine, level| engine.skill = Strength::level(level as u32).unwrap_or(Strength::FULL))),
         check("UCI_LimitStrength", false, "Play at `UCI_Elo`, whatever `Skill Level` is",
@@ -44,6 +47,15 @@ pub(super) fn settings(engine: &Engine) -> Vec<Setting> {
         spin("UCI_Elo", [DEFAULT_ELO, lowest_elo, highest_elo].map(|elo| elo as usize), "The rating to play at",
             infallible(|engine, elo| engine.elo = Strength::elo(elo as u32))),
         text("EvalFile", "A network file; empty for the built-in network, `none` for the hand-set evaluation", set_network),
+        text("SyzygyPath", "Folders of Syzygy tables, separated by `:` (on Windows `;`)", set_tablebase_folders),
+        spin("SyzygyProbeDepth", [1, 1, 100], "The least depth at which the largest tables are probed",
+            infallible(|engine, depth| engine.searcher().tablebase.least_depth = depth as i32)),
+        spin("SyzygyProbeLimit", [7, 0, 7], "The most pieces in a position that is probed",
+            infallible(|engine, pieces| engine.searcher().tablebase.piece_limit = pieces as u32)),
+        check("Syzygy50MoveRule", true, "Count a win that takes over fifty moves as a draw",
+            |engine, on| engine.searcher().tablebase.fifty_move_rule = on),
+        check("OwnBook", false, "Play from `BookFile` while it has a move", |engine, on| engine.own_book = on),
+        text("BookFile", "A Polyglot opening book", set_book),
         text("Debug Log File", "A file that all commands and replies are appended to",
             |engine, path| Ok(engine.output.log_to(path)?)),
     ];
@@ -90,6 +102,32 @@ fn set_threads(engine: &mut Engine, threads: usize) -> Outcome {
 
 fn set_variant(engine: &mut Engine, name: &str) -> Outcome {
     engine.set_variant(engine.variants.get(name)?);
+    Ok(())
+}
+
+fn load_variants(engine: &mut Engine, path: &str) -> Outcome {
+    let mut variants = Variants::default();
+    if !path.is_empty() {
+        let refusals = variants.load(path)?;
+        refusals.iter().for_each(|refusal| engine.output.tell(refusal));
+    }
+    engine.variants = variants;
+    // The chosen variant may have been defined anew, or no longer be defined at all.
+    if let Variant::Fairy(_) = engine.variant {
+        engine.set_variant(engine.variants.get(engine.variant.name()).unwrap_or_default());
+    }
+    Ok(())
+}
+
+fn set_tablebase_folders(engine: &mut Engine, folders: &str) -> Outcome {
+    let lines = engine.searcher().tablebase.set_folders(folders);
+    lines.into_iter().for_each(|line| engine.output.tell(line));
+    engine.searcher().clear();
+    Ok(())
+}
+
+fn set_book(engine: &mut Engine, path: &str) -> Outcome {
+    engine.book = (!path.is_empty()).then(|| Book::load(path.as_ref())).transpose()?;
     Ok(())
 }
 

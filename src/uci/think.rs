@@ -5,21 +5,30 @@ use std::sync::Arc;
 use super::engine::Engine;
 use super::inbox::{Inbox, Signals};
 use crate::board::Move;
+use crate::book::Book;
 use crate::notation;
 use crate::protocol::{Go, Info, Reply};
 use crate::search::{Limits, Task};
 use crate::variant::AnyPosition;
 
+const BOOK_DEPTH: u32 = 6;
+
 /// Searches, and sends exactly one `bestmove`.
 pub(super) fn go(engine: &mut Engine, inbox: &Inbox, go: &Go, signals: &Signals) {
     let (output, show_wdl) = (Arc::clone(&engine.output), engine.show_wdl);
-    let limits = limits(engine, go);
+    let mut limits = limits(engine, go);
+    let is_a_turn = !go.infinite && go.mate.is_none() && limits.moves.is_empty();
+    if is_a_turn && let Some(mv) = book_move(engine) {
+        // A glance at the move gives clients the score and the reply that they expect.
+        limits = Limits { moves: vec![mv], depth: Some(BOOK_DEPTH), ..limits };
+    }
     inbox.begin_search(&output);
     let (game, searcher) = engine.ready_to_search();
     let task = Task {
         ponder_hit: go.ponder.then_some(&signals.ponder_hit),
         ..game.task(&limits, &signals.stop)
     };
+
     let best = searcher.search(task, &mut |report| {
         let info = Info::from_report(report, written(game.position(), &report.line));
         output.send(Reply::Info(Info { wdl: info.wdl.filter(|_| show_wdl), ..info }));
@@ -27,6 +36,7 @@ pub(super) fn go(engine: &mut Engine, inbox: &Inbox, go: &Go, signals: &Signals)
             signals.stop.cancel();
         }
     });
+    searcher.tablebase.new_problems().into_iter().for_each(|problem| output.tell(problem));
     let is_pondering = || go.ponder && !signals.ponder_hit.is_cancelled();
     inbox.wait_until(|| signals.stop.is_cancelled() || !(go.infinite || is_pondering()));
     inbox.finish();
@@ -48,6 +58,21 @@ fn limits(engine: &Engine, go: &Go) -> Limits {
         }
     }
     limits
+}
+
+fn book_move(engine: &Engine) -> Option<Move> {
+    let AnyPosition::Chess(position) = engine.game.position() else { return None };
+    let moves = engine
+        .book
+        .as_ref()
+        .filter(|_| engine.own_book)?
+        .moves(position, engine.game.moves().next_back());
+    let choice = Book::choose(&moves)?;
+    let listed = moves
+        .iter()
+        .map(|&(mv, weight)| format!("{} {weight}", notation::coordinates(position, mv)));
+    engine.output.tell(format_args!("book {}", listed.collect::<Vec<_>>().join(" ")));
+    Some(choice)
 }
 
 fn written(position: &AnyPosition, line: &[Move]) -> Vec<String> {

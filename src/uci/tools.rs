@@ -14,7 +14,7 @@ use crate::position::Position;
 use crate::protocol::GenFens;
 use crate::search::{self, Cancel, Score};
 use crate::train::random_opening;
-use crate::variant::AnyPosition;
+use crate::variant::{AnyPosition, Variant};
 use crate::{cpu, perft};
 
 const COMMANDS: &str = "\
@@ -48,6 +48,14 @@ pub(super) fn evaluate(engine: &mut Engine) {
     engine
         .output
         .tell(format_args!("static evaluation {} for White", Score::Centipawns(for_white)));
+    let (game, searcher) = engine.ready_to_search();
+    let AnyPosition::Chess(position) = game.position() else { return };
+    if let Some((wdl, dtz)) = searcher.tablebase.wdl(position).zip(searcher.tablebase.dtz(position))
+    {
+        engine
+            .output
+            .tell(format_args!("tablebase wdl {} dtz {dtz} for the side to move", wdl as i32));
+    }
 }
 
 /// Runs the bench and gives its two lines of output. The last is the one that tools read.
@@ -88,11 +96,8 @@ fn read_book(engine: &Engine, path: &str) -> Result<Vec<AnyPosition>, Box<dyn st
     let mut book = Vec::new();
     for record in epd::records(BufReader::new(File::open(path)?)) {
         let epd::Epd { line, fen, .. } = record?;
-        let rules = if engine.variant.name() == "chess" {
-            crate::variant::Variant::guess(&fen)
-        } else {
-            engine.rules()
-        };
+        let rules =
+            if engine.variant.name() == "chess" { Variant::guess(&fen) } else { engine.rules() };
         book.push(rules.position(&fen).map_err(|error| format!("line {line}: {error}"))?);
     }
     if book.is_empty() { Err("it holds no position".into()) } else { Ok(book) }

@@ -1,0 +1,6 @@
+//! Polyglot opening books.
+
+mod keys;
+mod polyglot;
+
+pub(crate) use polyglot::Book;

@@ -1,0 +1,11 @@
+//! Syzygy endgame tablebases.
+
+#[cfg_attr(not(feature = "syzygy"), path = "absent.rs")]
+mod adapter;
+mod probe;
+mod root;
+mod wdl;
+
+pub(crate) use probe::Tablebase;
+pub(crate) use root::best_root_moves;
+pub(crate) use wdl::Wdl;

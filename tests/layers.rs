@@ -1,0 +1,146 @@
+//! The order of the modules, as docs/architecture.md gives it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+const ORDER: [&str; 22] = [
+    "cpu",
+    "text",
+    "board",
+    "position",
+    "chess",
+    "fairy",
+    "variant",
+    "notation",
+    "perft",
+    "eval",
+    "tablebase",
+    "book",
+    "search",
+    "game",
+    "pgn",
+    "protocol",
+    "player",
+    "arena",
+    "train",
+    "uci",
+    "serve",
+    "cli",
+];
+
+type Module = Vec<String>;
+
+fn source_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { source_files(&path) } else { vec![path] }).collect()
+}
+
+/// Every path that the tokens of `use a::{b, c::d}` or of `a::b` spell out.
+fn read_paths<'a>(
+    prefix: &[String],
+    tokens: &mut std::iter::Peekable<impl Iterator<Item = &'a str>>,
+) -> Vec<Module> {
+    if tokens.next_if_eq(&"{").is_some() {
+        let mut paths = Vec::new();
+        while tokens.next_if_eq(&"}").is_none() {
+            paths.extend(read_paths(prefix, tokens));
+            while tokens.next_if(|&token| token != "," && token != "}").is_some() {}
+            tokens.next_if_eq(&",");
+        }
+        return paths;
+    }
+    let path = match tokens.next().unwrap() {
+        "crate" => Vec::new(),
+        "super" => prefix[..prefix.len() - 1].to_vec(),
+        name => [prefix, &[name.into()]].concat(),
+    };
+    if tokens.next_if_eq(&"::").is_some() { read_paths(&path, tokens) } else { vec![path] }
+}
+
+/// The paths into this crate that a file names, leaving out comments and its tests.
+fn paths_named(module: &Module, source: &str) -> Vec<Module> {
+    let code = source
+        .split("mod tests {")
+        .next()
+        .unwrap()
+        .lines()
+        .filter(|line| !line.trim().starts_with("//"));
+    let mut code = code
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace("pub(in ", "pub(in_")
+        .replace("$crate", "")
+        .replace("::", " :: ");
+    for symbol in "{}()[]<>,;&|!".chars() {
+        code = code.replace(symbol, &format!(" {symbol} "));
+    }
+    let (mut tokens, mut paths) = (code.split_whitespace().peekable(), Vec::new());
+    while let Some(&token) = tokens.peek() {
+        if token == "crate" || token == "super" {
+            paths.extend(read_paths(module, &mut tokens));
+        } else {
+            tokens.next();
+        }
+    }
+    paths
+}
+
+/// For each file's module, the modules of the files that it imports from.
+fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
+    let mut named = BTreeMap::new();
+    for file in source_files(Path::new("src")) {
+        let parts = file
+            .with_extension("")
+            .iter()
+            .skip(1)
+            .map(|part| part.to_str().unwrap().to_owned())
+            .collect::<Module>();
+        let module: Module = parts.into_iter().filter(|part| part != "mod").collect();
+        if !["lib", "main", "tests"].contains(&module.last().unwrap().as_str()) {
+            let source = std::fs::read_to_string(file)
+                .unwrap()
+                .replace("pub(crate)", "")
+                .replace("pub(super)", "");
+            named.insert(module.clone(), paths_named(&module, &source));
+        }
+    }
+    let file_of = |path: &Module| {
+        let known = (1..=path.len())
+            .rev()
+            .map(|length| path[..length].to_vec())
+            .find(|module| named.contains_key(module));
+        known.unwrap_or_else(|| {
+            panic!("{path:?} goes through the crate's root instead of its own module")
+        })
+    };
+    named
+        .iter()
+        .map(|(module, paths)| (module.clone(), paths.iter().map(file_of).collect()))
+        .collect()
+}
+
+#[test]
+fn a_module_imports_only_from_those_before_it() {
+    let rank = |module: &Module| ORDER.iter().position(|&name| name == module[0]).unwrap();
+    let imports = imports();
+    assert!(imports[&vec!["game".into(), "record".into()]].contains(&vec!["notation".into()]));
+    for (module, imported) in &imports {
+        for other in imported {
+            assert!(rank(other) <= rank(module), "{module:?} imports from {other:?}");
+        }
+    }
+}
+
+#[test]
+fn no_two_files_import_each_other() {
+    let imports = imports();
+    for (module, imported) in &imports {
+        for other in imported.iter().filter(|&other| other != module) {
+            // A folder's own file imports from every file in the folder.
+            assert!(
+                !imports[other].contains(module) && !module.starts_with(other),
+                "{module:?} and {other:?}"
+            );
+        }
+    }
+}

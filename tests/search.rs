@@ -1,0 +1,139 @@
+//! The search, through the public API.
+
+mod common;
+
+use common::{START, WIKI, game};
+use tabiya::{
+    Cancel, Color, Game, Limits, MinimaxPlayer, Report, Score, Status, Strength, notation,
+    play_game,
+};
+
+fn analyse(game: &Game, limits: &Limits) -> Report {
+    MinimaxPlayer::new(Limits::default()).analyse(game, limits, &Cancel::new(), |_| {})
+}
+
+fn mate_limit(moves: u32) -> Limits {
+    let mut limits = Limits::default();
+    limits.mate = Some(moves);
+    limits
+}
+
+/// Plays the line, and requires that a mate score comes with exactly its mate.
+fn check_line(game: &Game, report: &Report) {
+    let mut game = game.clone();
+    report.line.iter().for_each(|&mv| game.play_move(mv).unwrap());
+    if let Score::Mate(moves) = report.score {
+        assert_eq!(game.status(), Status::Checkmate, "{game:?}");
+        assert_eq!(
+            report.line.len() as i32,
+            if moves > 0 { 2 * moves - 1 } else { -2 * moves },
+            "{game:?}"
+        );
+    }
+}
+
+#[test]
+fn one_thread_repeats_itself_exactly() {
+    for limits in [Limits::depth(8), Limits::nodes(20_000)] {
+        let [first, second] = [(); 2].map(|()| analyse(&game(WIKI[1].0, ""), &limits));
+        assert_eq!(
+            (first.line, first.score, first.nodes),
+            (second.line, second.score, second.nodes)
+        );
+    }
+}
+
+#[test]
+fn what_was_learned_lasts_until_it_is_cleared() {
+    let (mut player, game) = (MinimaxPlayer::new(Limits::default()), game(WIKI[5].0, ""));
+    let nodes = |player: &mut MinimaxPlayer| {
+        player.analyse(&game, &Limits::depth(8), &Cancel::new(), |_| {}).nodes
+    };
+    let first = nodes(&mut player);
+    assert_ne!(nodes(&mut player), first);
+    player.searcher_mut().clear();
+    assert_eq!(nodes(&mut player), first);
+}
+
+#[test]
+fn asking_for_a_mate_finds_it_or_ends() {
+    for (fen, moves) in [
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", 2), // A rook sacrifice and zugzwang.
+        ("8/8/8/8/8/2K5/8/k2N3R b - -", -2),
+        ("r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -", 3),
+        ("2k5/8/8/3K4/8/8/8/R7 w - -", 4),
+    ] {
+        let game = game(fen, "");
+        let report = analyse(&game, &mate_limit(i32::unsigned_abs(moves)));
+        check_line(&game, &report);
+        assert!(
+            moves < 0 || matches!(report.score, Score::Mate(found @ 1..) if found <= moves),
+            "{fen}: {report:?}"
+        );
+    }
+    assert!(matches!(analyse(&game(START, ""), &mate_limit(2)).score, Score::Centipawns(_)));
+}
+
+#[test]
+fn every_line_of_a_mating_attack_is_whole_wherever_it_is_cut_off() {
+    for fen in
+        ["8/8/8/3k4/8/8/8/Q3K3 w - -", "8/8/8/4k3/8/8/8/R3K3 w - -", "8/8/8/3k4/8/8/8/2B1KB2 w - -"]
+    {
+        let (mut game, mut player) = (game(fen, ""), MinimaxPlayer::new(Limits::default()));
+        while game.outcome().is_none() && !game.status().is_claimable_draw() {
+            let limits = Limits::nodes(30_000 + 997 * game.moves().len() as u64);
+            let report =
+                player.analyse(&game, &limits, &Cancel::new(), |report| check_line(&game, report));
+            game.play_move(report.line[0]).unwrap();
+        }
+        assert_eq!(game.status(), Status::Checkmate, "{game:?}");
+    }
+}
+
+#[test]
+fn only_a_third_repetition_saves_a_lost_game() {
+    let (fen, shuffle) = ("5rk1/5ppp/8/8/8/8/Q4PPP/R5K1 w - -", "a1b1 g8h8 b1a1");
+    let once = analyse(&game(fen, shuffle), &Limits::depth(6));
+    assert!(matches!(once.score, Score::Centipawns(..-200)), "{once:?}");
+    let twice = game(fen, &format!("{shuffle} h8g8 {shuffle}"));
+    let report = analyse(&twice, &Limits::depth(6));
+    assert_eq!((report.score, report.line.len()), (Score::Centipawns(0), 1));
+    assert_eq!(notation::coordinates(twice.position(), report.line[0]), "h8g8");
+}
+
+#[test]
+fn mate_on_the_hundredth_half_move_wins() {
+    assert_eq!(
+        analyse(&game("7k/8/6K1/8/8/8/8/R7 w - - 99 80", ""), &Limits::depth(4)).score,
+        Score::Mate(1)
+    );
+    assert_eq!(
+        analyse(&game("8/7k/8/5K2/8/8/8/R7 w - - 99 80", ""), &Limits::depth(4)).score,
+        Score::Centipawns(0)
+    );
+}
+
+#[test]
+fn the_deepest_search_fits_the_smallest_usual_stack() {
+    let search =
+        || analyse(&game("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - -", ""), &Limits::nodes(1_500_000));
+    let report =
+        std::thread::Builder::new().stack_size(1 << 20).spawn(search).unwrap().join().unwrap();
+    assert!(report.depth > 30, "{report:?}");
+}
+
+#[test]
+fn a_higher_level_beats_a_lower_one_with_either_colour() {
+    for strong in Color::ALL {
+        let [mut white, mut black] = Color::ALL.map(|color| {
+            let mut player = MinimaxPlayer::new(Limits::depth(20));
+            player
+                .searcher_mut()
+                .set_strength(Strength::level(if color == strong { 15 } else { 0 }).unwrap());
+            player
+        });
+        let outcome =
+            play_game(&mut Game::new(), [&mut white, &mut black], &Cancel::new(), |_, _| {});
+        assert_eq!(outcome.unwrap().winner, Some(strong));
+    }
+}
