@@ -55,6 +55,9 @@ impl<'a> Counter<'a> {
             (2, Color::White) => count_replies(simd, position, Color::White, moves).into(),
             (2, Color::Black) => count_replies(simd, position, Color::Black, moves).into(),
             _ => {
+                if let Some(table) = self.table {
+                    prefetch_children(table, position, moves, depth - 1);
+                }
                 let mut total = 0;
                 for index in first..self.moves.len() {
                     let mv = self.moves[index];
@@ -67,5 +70,16 @@ impl<'a> Counter<'a> {
         };
         self.moves.truncate(first);
         Some(total)
+    }
+}
+
+/// A probe that waits for memory takes half as long as the count that it may save. Asked for
+/// together, the children's slots arrive together.
+#[inline(always)]
+fn prefetch_children(table: &Table, position: &mut impl Rules, moves: &[Move], depth: u32) {
+    for &mv in moves {
+        let undo = position.make(mv);
+        table.slot(position, depth).prefetch();
+        position.unmake(mv, undo);
     }
 }

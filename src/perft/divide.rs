@@ -10,7 +10,7 @@ use super::options::{MAX_DEPTH, Options, PerftError};
 use super::table::Table;
 use crate::cpu;
 use crate::notation::coordinates;
-use crate::position::Rules;
+use crate::position::{Position, Rules};
 use crate::variant::{AnyPosition, with_rules};
 
 /// A count, divided by first move. It prints in Stockfish's layout, without the last blank line.
@@ -82,7 +82,7 @@ pub(crate) fn divide_watched(
     if depth == 0 {
         return Ok(Some(Divide { moves: Vec::new(), total: 1 }));
     }
-    let table = Table::new(options.hash_megabytes, depth)?;
+    let table = Table::new(options.hash_megabytes, depth, position.legal_moves().len())?;
     Ok(with_rules!(position, root => {
         divide_root(root, depth, options.threads, table.as_ref(), watcher)
     }))

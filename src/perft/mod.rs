@@ -13,6 +13,7 @@ mod counter;
 mod divide;
 mod jobs;
 mod options;
+mod statistics;
 mod table;
 mod tally;
 
@@ -20,3 +21,4 @@ pub use divide::{Divide, count, divide};
 pub(crate) use divide::{divide_until, divide_watched};
 pub(crate) use jobs::Watcher;
 pub use options::{MAX_DEPTH, Options, PerftError};
+pub(crate) use statistics::{Statistics, statistics};

@@ -5,7 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::options::PerftError;
 use crate::board::{Color, Kind, zobrist};
+use crate::cpu;
 use crate::position::Position;
+
+/// The entries that a position may be kept in.
+const WAYS: usize = 4;
 
 /// A table that threads share without locks.
 pub(super) struct Table(Vec<Bucket>);
@@ -13,7 +17,7 @@ pub(super) struct Table(Vec<Bucket>);
 /// One cache line.
 #[derive(Default)]
 #[repr(align(64))]
-struct Bucket([Entry; 4]);
+struct Bucket([Entry; WAYS]);
 
 /// `check` is the key xor the count, so an entry that two threads wrote at once matches no key.
 #[derive(Default)]
@@ -29,14 +33,16 @@ pub(super) struct Slot<'a> {
 }
 
 impl Table {
-    /// A table of at most `megabytes`, and less if a count to `depth` has no use for so much.
-    pub fn new(megabytes: usize, depth: u32) -> Result<Option<Self>, PerftError> {
+    /// A table of at most `megabytes`. Fresh memory is slow to touch, so it is no larger than a count
+    /// to `depth` is likely to fill, from a position with so many `moves`.
+    pub fn new(megabytes: usize, depth: u32, moves: usize) -> Result<Option<Self>, PerftError> {
+        const USUAL_MOVES: usize = 20;
         // Two lines first meet after three plies, and the last two are not worth remembering.
         if megabytes == 0 || depth < 5 {
             return Ok(None);
         }
         let allowed = megabytes.saturating_mul(1 << 20) / size_of::<Bucket>();
-        let length = allowed.min(24_usize.saturating_pow(depth - 2));
+        let length = allowed.min(moves.max(USUAL_MOVES).saturating_pow(depth - 2) / WAYS);
         let mut buckets = Vec::new();
         buckets.try_reserve_exact(length).map_err(|_| PerftError::NoMemory(megabytes))?;
         buckets.resize_with(length, Bucket::default);
@@ -58,6 +64,11 @@ impl Table {
 }
 
 impl Slot<'_> {
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        cpu::prefetch(self.bucket);
+    }
+
     #[inline(always)]
     pub fn get(&self) -> Option<u128> {
         self.bucket.0.iter().find_map(|entry| {
