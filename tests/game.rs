@@ -72,6 +72,13 @@ fn material_is_insufficient_only_if_no_mate_can_be_built() {
 }
 
 #[test]
+fn a_repetition_needs_the_same_side_to_move() {
+    // The rook loses a move, so the third time it is Black's turn.
+    let moves = "a1a2 h8g8 a2a1 g8h8 a1a2 h8g8 a2a3 g8h8 a3a1";
+    assert_eq!(game("7k/8/8/8/8/8/8/R3K3 w - - 0 1", moves).status(), Status::Active);
+}
+
+#[test]
 fn a_repetition_needs_the_same_rights() {
     let rooks = "a1b1 a8b8 b1a1 b8a8 ";
     let status = |times| game("r3k3/8/8/8/8/8/8/R3K3 w Qq - 0 1", &rooks.repeat(times)).status();

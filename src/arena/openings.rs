@@ -125,7 +125,7 @@ fn is_pgn(head: &[u8]) -> bool {
 struct Sample<'a> {
     selection: &'a Selection,
     /// The one that was asked for, or else that of the first opening.
-    variant: Option<String>,
+    variant: Option<Variant>,
     kept: Vec<Opening>,
     seen: u64,
     rng: Xoshiro256PlusPlus,
@@ -133,7 +133,7 @@ struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     fn new(selection: &'a Selection) -> Self {
-        let variant = selection.variant.as_ref().map(|variant| variant.name().into());
+        let variant = selection.variant.clone();
         let rng = Xoshiro256PlusPlus::seed_from_u64(selection.seed);
         Self { selection, variant, kept: Vec::new(), seen: 0, rng }
     }
@@ -141,7 +141,9 @@ impl<'a> Sample<'a> {
     fn read_epd(&mut self, source: impl BufRead) -> Result<(), BookError> {
         for record in epd::records(source) {
             let epd::Epd { line, fen, .. } = record?;
-            let variant = self.selection.variant.clone().unwrap_or_else(|| Variant::guess(&fen));
+            // A Chess960 book also holds positions that could be standard chess.
+            let variant = self.variant.clone().filter(|known| !matches!(known, Variant::Chess));
+            let variant = variant.unwrap_or_else(|| Variant::guess(&fen));
             (variant.position(&fen).map_err(|error| error.to_string()))
                 .and_then(|start| self.offer(Opening { start, moves: Vec::new() }))
                 .map_err(|problem| BookError::Unplayable {
@@ -177,7 +179,7 @@ impl<'a> Sample<'a> {
 
     fn check(&mut self, opening: &Opening) -> Result<(), String> {
         let variant = Variant::of(&opening.start);
-        let expected = self.variant.get_or_insert_with(|| variant.name().into());
+        let expected = self.variant.get_or_insert_with(|| variant.clone()).name();
         if expected != variant.name() {
             let found = variant.name();
             return Err(format!("it is {found}, but the match is {expected}; see --variant"));
@@ -230,6 +232,13 @@ mod tests {
         for text in [with_fen, "1. e4 e5 2. Nf3 Nc6 3. Bb5 *"] {
             assert_eq!(read(text, 1, 1).unwrap().game(0).moves().len(), 4);
         }
+    }
+
+    #[test]
+    fn a_book_that_starts_as_chess960_stays_so() {
+        let openings =
+            read("4k3/8/8/8/8/8/8/1R2K3 w B -\n4k3/8/8/8/8/8/8/R3K3 w Q -", 2, 1).unwrap();
+        assert!((0..2).all(|pair| openings.game(pair).position().is_chess960()));
     }
 
     #[test]

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use crate::board::{Kind, Move};
 use crate::game::{Game, Status};
-use crate::position::{Position, Rules};
+use crate::position::Rules;
 use crate::variant::{Variant, with_rules};
 
 /// A game after up to `plies` random moves that leave the material level and safe.
@@ -47,6 +47,7 @@ mod tests {
     use rand::rngs::Xoshiro256PlusPlus;
 
     use super::*;
+    use crate::position::Position;
 
     fn opening(variant: &Variant, seed: u64) -> Game {
         random_opening(variant, 8, &mut Xoshiro256PlusPlus::seed_from_u64(seed))

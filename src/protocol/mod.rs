@@ -8,9 +8,9 @@ mod option;
 mod reply;
 mod words;
 
-pub(crate) use command::{Command, CommandError, GenFens};
+pub(crate) use command::{Command, GenFens};
 pub(crate) use go::Go;
-pub(crate) use info::{Bound, Info};
+pub(crate) use info::Info;
 pub(crate) use option::{OptionDeclaration, OptionKind};
 pub(crate) use reply::Reply;
 
