@@ -1,1 +1,28 @@
 //! Play in a browser.
+//!
+//! Each open game is a `Room`: a task that takes one command at a time. The referee turns a command
+//! into records, the journal puts them on disk, and only then does the `Table` apply them, with the
+//! code that also replays a stored game. So there is nothing to save when the server stops.
+
+mod engine;
+mod guard;
+mod limits;
+mod listener;
+mod lobby;
+mod page;
+mod record;
+mod referee;
+mod refusal;
+mod room;
+mod routes;
+mod secret;
+mod server;
+mod settings;
+mod setup;
+mod socket;
+mod store;
+mod table;
+mod view;
+
+pub(crate) use server::Server;
+pub(crate) use settings::Settings;

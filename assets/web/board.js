@@ -1,0 +1,245 @@
+// The board. It knows no rules: it offers exactly the moves that the server lists.
+
+/** @import {Position, Side} from "./types.js" */
+
+import { ask, byId, make } from "./dom.js";
+import { drawPiece, pieceName } from "./pieces.js";
+
+/** From a8 to h1, the order of FEN. */
+const SQUARES = [..."87654321"].flatMap((rank) => [..."abcdefgh"].map((file) => file + rank));
+
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const DRAG_THRESHOLD_PX = 5;
+
+/**
+ * @param {string} fen
+ * @returns {Map<string, string>} the letter on each occupied square
+ */
+function placement(fen) {
+  const cells = fen.split(" ")[0].replaceAll("/", "").replace(/\d/g, (gap) => " ".repeat(Number(gap)));
+  return new Map(SQUARES.flatMap((square, index) => (cells[index] === " " ? [] : [[square, cells[index]]])));
+}
+
+export class Board {
+  #element = byId("board");
+  /** @type {Record<string, HTMLButtonElement>} */
+  #cells = {};
+  /** @type {Map<string, string>} */
+  #pieces = new Map();
+  /** @type {string[]} */
+  #legal = [];
+  #custom = "";
+  #selected = "";
+  /** @type {{from: string, x: number, y: number, again: boolean, moved: boolean} | undefined} */
+  #drag;
+  /** @type {Side} */
+  #bottom = "white";
+  /** @type {(move: string) => void} */
+  onMove = () => {};
+
+  constructor() {
+    SQUARES.forEach((square, index) => {
+      const dark = (index + Math.floor(index / 8)) % 2 === 1;
+      const cell = make("button", { className: dark ? "square dark" : "square", tabIndex: -1 });
+      cell.dataset.square = square;
+      cell.onpointerdown = (event) => this.#press(square, event);
+      // A click that no pointer made comes from the keyboard or a screen reader.
+      cell.onclick = (event) => event.detail === 0 && this.#pick(square);
+      cell.onkeydown = (event) => this.#key(cell, event);
+      this.#cells[square] = cell;
+    });
+    this.#cells.e2.tabIndex = 0;
+    addEventListener("pointermove", (event) => this.#carry(event));
+    addEventListener("pointerup", (event) => this.#release(event));
+    addEventListener("pointercancel", () => this.#putDown());
+    this.bottom = "white";
+  }
+
+  get bottom() {
+    return this.#bottom;
+  }
+
+  /** @param {Side} side */
+  set bottom(side) {
+    this.#bottom = side;
+    const order = side === "white" ? SQUARES : SQUARES.toReversed();
+    order.forEach((square, index) => {
+      const labels = this.#cells[square].dataset;
+      delete labels.file;
+      delete labels.rank;
+      if (index >= 56) labels.file = square[0];
+      if (index % 8 === 0) labels.rank = square[1];
+    });
+    this.#element.replaceChildren(...order.map((square) => this.#cells[square]));
+  }
+
+  /**
+   * @param {Pick<Position, "fen"> & Partial<Position>} position
+   * @param {string} custom
+   * @param {string[]} legal the moves that may be made, in coordinates
+   */
+  show({ fen, last, check }, custom, legal) {
+    if (custom !== this.#custom) this.#place(new Map());
+    this.#custom = custom;
+    this.#legal = legal;
+    const arriving = last && this.#pieces.has(last[0]) ? last : undefined;
+    const changed = this.#place(placement(fen));
+    if (arriving && changed.includes(arriving[1])) this.#slide(...arriving);
+    for (const [square, cell] of Object.entries(this.#cells)) {
+      cell.classList.toggle("last", Boolean(last?.includes(square)));
+      cell.classList.toggle("check", square === check);
+    }
+    this.#select(this.#selected);
+  }
+
+  /**
+   * Redraws only the squares that differ, so that a piece in the hand stays there.
+   * @param {Map<string, string>} pieces
+   */
+  #place(pieces) {
+    const changed = SQUARES.filter((square) => pieces.get(square) !== this.#pieces.get(square));
+    for (const square of changed) {
+      const letter = pieces.get(square);
+      this.#cells[square].replaceChildren(...(letter ? [drawPiece(letter, this.#custom)] : []));
+    }
+    this.#pieces = pieces;
+    return changed;
+  }
+
+  /**
+   * @param {string} from
+   * @param {string} to
+   */
+  #slide(from, to) {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const [start, end] = [from, to].map((square) => this.#cells[square].getBoundingClientRect());
+    const translate = [`${start.x - end.x}px ${start.y - end.y}px`, "0 0"];
+    this.#cells[to].firstElementChild?.animate({ translate, zIndex: [2, 2] }, { duration: 160, easing: "ease-out" });
+  }
+
+  /** @param {string} start a square, or two */
+  #movesFrom(start) {
+    return start ? this.#legal.filter((move) => move.startsWith(start)) : [];
+  }
+
+  /** @param {string} wanted a square, or "" for none */
+  #select(wanted) {
+    const targets = this.#movesFrom(wanted).map((move) => move.slice(2, 4));
+    this.#selected = targets.length > 0 ? wanted : "";
+    for (const [square, cell] of Object.entries(this.#cells)) {
+      const letter = this.#pieces.get(square);
+      const selected = cell.classList.toggle("selected", square === this.#selected);
+      const target = cell.classList.toggle("target", targets.includes(square));
+      cell.classList.toggle("movable", this.#movesFrom(square).length > 0);
+      const words = [square, letter && pieceName(letter, this.#custom), selected && "selected", target && "legal move"];
+      cell.setAttribute("aria-label", words.filter(Boolean).join(", "));
+    }
+  }
+
+  /** @param {string} square */
+  #pick(square) {
+    if (!this.#moveTo(square, false)) this.#select(square === this.#selected ? "" : square);
+  }
+
+  /**
+   * Moves the selected piece, if it may go there.
+   * @param {string} to
+   * @param {boolean} dropped
+   */
+  #moveTo(to, dropped) {
+    const from = this.#selected;
+    const moves = from && to ? this.#movesFrom(from + to) : [];
+    if (moves.length === 0) return false;
+    const letter = this.#pieces.get(from) ?? "";
+    this.#select("");
+    if (moves.length > 1) {
+      this.#promote(moves, letter === letter.toUpperCase());
+      return true;
+    }
+    if (dropped) {
+      // The piece stays where it was let go, until the server says how things stand.
+      const pieces = new Map(this.#pieces).set(to, letter);
+      pieces.delete(from);
+      this.#place(pieces);
+    }
+    this.onMove(moves[0]);
+    return true;
+  }
+
+  /**
+   * @param {string[]} moves
+   * @param {boolean} white
+   */
+  async #promote(moves, white) {
+    const choices = moves.map((move) => {
+      const letter = white ? move.slice(4).toUpperCase() : move.slice(4);
+      const name = pieceName(letter, this.#custom);
+      return make("button", { value: move, title: name, ariaLabel: name }, drawPiece(letter, this.#custom));
+    });
+    byId("promotion-choices").replaceChildren(...choices);
+    const move = await ask("promotion");
+    if (move) this.onMove(move);
+  }
+
+  /**
+   * @param {string} square
+   * @param {PointerEvent} event
+   */
+  #press(square, event) {
+    if (event.button !== 0 || !event.isPrimary) return;
+    const again = square === this.#selected;
+    // A target is taken on release: a dialog opened now would catch the rest of the tap.
+    if (!this.#cells[square].classList.contains("target")) this.#select(square);
+    if (this.#selected) this.#drag = { from: square, x: event.clientX, y: event.clientY, again, moved: false };
+  }
+
+  /** @param {PointerEvent} event */
+  #carry({ clientX, clientY, isPrimary }) {
+    const drag = this.#drag;
+    if (!drag || !isPrimary || drag.from !== this.#selected) return;
+    drag.moved ||= Math.hypot(clientX - drag.x, clientY - drag.y) > DRAG_THRESHOLD_PX;
+    const piece = this.#cells[drag.from].querySelector("svg");
+    if (!drag.moved || !piece) return;
+    const home = this.#cells[drag.from].getBoundingClientRect();
+    piece.classList.add("lifted");
+    piece.style.translate = `${clientX - home.x - home.width / 2}px ${clientY - home.y - home.height / 2}px`;
+  }
+
+  /** @param {PointerEvent} event */
+  #release({ clientX, clientY, isPrimary }) {
+    const drag = isPrimary && this.#putDown();
+    if (!drag) return;
+    const under = document.elementFromPoint(clientX, clientY);
+    const square = (under instanceof HTMLElement && under.dataset.square) || "";
+    const stays = square === drag.from && (drag.moved || !drag.again);
+    if (!this.#moveTo(square, drag.moved) && !stays) this.#select("");
+  }
+
+  #putDown() {
+    const drag = this.#drag;
+    this.#drag = undefined;
+    const piece = drag && this.#cells[drag.from].querySelector("svg");
+    piece?.classList.remove("lifted");
+    piece?.style.removeProperty("translate");
+    return drag;
+  }
+
+  /**
+   * @param {HTMLButtonElement} cell
+   * @param {KeyboardEvent} event
+   */
+  #key(cell, event) {
+    if (event.key === "Escape") this.#select("");
+    const step = ARROWS[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const cells = [...this.#element.querySelectorAll("button")];
+    const index = cells.indexOf(cell);
+    const within = (/** @type {number} */ line) => Math.max(0, Math.min(7, line));
+    const next = cells[within((index % 8) + step[0]) + 8 * within(Math.floor(index / 8) + step[1])];
+    for (const other of cells) other.tabIndex = other === next ? 0 : -1;
+    next.focus();
+  }
+}

@@ -1,0 +1,70 @@
+// Small helpers. Text reaches the page only as text nodes, never as markup.
+
+/** @param {string} id */
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/** @param {string} id */
+export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Sets text only if it differs, so that a screen reader does not repeat it.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Opens a dialog, and gives the value of the button that closed it, or "" for Escape.
+ * @param {string} id
+ * @returns {Promise<string>}
+ */
+export function ask(id) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId(id));
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
+  });
+}
+
+/**
+ * @param {string} text
+ * @param {HTMLElement} control says for a moment that it worked
+ */
+export async function copy(text, control) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // Browsers keep the clipboard from plain HTTP pages on other machines.
+    prompt("Copy this link", text);
+    return;
+  }
+  const label = (control.dataset.label ??= control.textContent ?? "");
+  control.textContent = "Copied";
+  setTimeout(() => setText(control, label), 1500);
+}
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {unknown} error */
+export const explain = (error) => capitalised(error instanceof Error ? error.message : String(error));

@@ -1,0 +1,184 @@
+// The page of one game, for a player or a watcher.
+
+/** @import {Board} from "./board.js" */
+/** @import {Seat} from "./seats.js" */
+/** @import {Message, Position, Request, State} from "./types.js" */
+
+import { ask, byId, capitalised, copy, explain, field, setText } from "./dom.js";
+import { isUnderWay, listMoves, markMove, showPanel } from "./panel.js";
+import { other, showClocks, showPlayers } from "./players.js";
+import { keepSeat } from "./seats.js";
+import { Connection, call } from "./server.js";
+
+/** @param {string} text */
+const notify = (text) => setText(byId("notice"), capitalised(text));
+
+export class GamePage {
+  /** @type {State | undefined} */
+  #state;
+  #stateCameAt = 0;
+  #online = false;
+  /** @type {Promise<Position[]> | undefined} Fetched when someone first looks back. */
+  #history;
+  /** @type {{ply: number, position: Position} | undefined} An earlier position that is on show. */
+  #past;
+
+  /**
+   * @param {Board} board
+   * @param {string} id
+   * @param {Seat | undefined} seat
+   */
+  constructor(board, id, seat) {
+    this.board = board;
+    this.id = id;
+    this.seat = seat;
+    board.bottom = seat?.side ?? "white";
+    board.onMove = (move) => this.#play(move);
+    this.connection = new Connection(id, seat?.token, {
+      message: (message) => this.#hear(message),
+      lost: (retrying) => this.#lose(retrying),
+    });
+    this.#wireControls();
+    this.#wireBrowsing();
+    this.#wireLinks();
+    setInterval(() => this.#tick(), 100);
+  }
+
+  #wireControls() {
+    const answer = (/** @type {"accept" | "decline"} */ type) => {
+      if (this.#state?.offer) this.#send({ type, offer: this.#state.offer.offer });
+    };
+    byId("accept").onclick = () => answer("accept");
+    byId("decline").onclick = () => answer("decline");
+    byId("draw").onclick = () => this.#send({ type: "offer", offer: "draw" });
+    byId("take-back").onclick = () => this.#send({ type: "offer", offer: "take-back" });
+    byId("resign").onclick = async () => (await ask("resigning")) && this.#send({ type: "resign" });
+    byId("typed").onsubmit = (event) => {
+      event.preventDefault();
+      const input = field("typed-move");
+      if (input.value.trim()) this.#play(input.value);
+      input.value = "";
+    };
+  }
+
+  #wireBrowsing() {
+    byId("first").onclick = () => this.#visit(0);
+    byId("back").onclick = () => this.#visit(this.#ply - 1);
+    byId("forward").onclick = () => this.#visit(this.#ply + 1);
+    byId("latest").onclick = () => this.#visit(Infinity);
+    byId("flip").onclick = () => {
+      this.board.bottom = other(this.board.bottom);
+      this.#draw();
+    };
+    addEventListener("keydown", (event) => {
+      if (event.defaultPrevented || event.altKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+      if (event.key === "ArrowLeft") this.#visit(this.#ply - 1);
+      if (event.key === "ArrowRight") this.#visit(this.#ply + 1);
+    });
+  }
+
+  #wireLinks() {
+    const watching = `${location.origin}/game/${this.id}`;
+    const invitation = field("invitation-link");
+    if (this.seat?.invitation) invitation.value = `${watching}#invitation=${this.seat.invitation}`;
+    invitation.onfocus = () => invitation.select();
+    byId("copy-invitation").onclick = () => copy(invitation.value, byId("copy-invitation"));
+    byId("local-only").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+    byId("pgn").setAttribute("href", `/api/games/${this.id}/pgn`);
+    byId("watch").setAttribute("href", watching);
+    byId("watch").onclick = (event) => {
+      event.preventDefault();
+      copy(watching, byId("watch"));
+    };
+  }
+
+  /** How many moves lead to the position on show. */
+  get #ply() {
+    return this.#past?.ply ?? this.#state?.moves.length ?? 0;
+  }
+
+  /** @param {string} move */
+  #play(move) {
+    this.#send({ type: "move", move, ply: this.#state?.moves.length ?? 0 });
+  }
+
+  /** @param {Request} request */
+  #send(request) {
+    const sent = this.#online && this.connection.send(request);
+    notify(sent ? "" : "that was not sent: there is no connection");
+    if (!sent) this.#draw();
+  }
+
+  /** @param {Message} message */
+  #hear(message) {
+    if (message.type === "beat") return;
+    if (message.type === "welcome") {
+      notify("");
+      this.#online = true;
+      return;
+    }
+    if (message.type === "state") this.#update(message);
+    else notify(message.message);
+    this.#draw();
+  }
+
+  /** @param {boolean} retrying */
+  #lose(retrying) {
+    this.#online = false;
+    this.#draw();
+    setText(byId("status"), retrying ? "Reconnecting…" : "This game cannot be opened");
+  }
+
+  /** @param {State} state */
+  #update(state) {
+    const before = this.#state;
+    this.#state = state;
+    this.#stateCameAt = performance.now();
+    if (String(before?.moves) !== String(state.moves)) {
+      this.#history = this.#past = undefined;
+      listMoves(state, (ply) => this.#visit(ply));
+      const last = state.moves.at(-1);
+      setText(byId("spoken"), last ? `${capitalised(other(state.turn))} played ${last}` : "");
+      if (before) notify("");
+    } else if (before?.offer && before.offer.by === this.seat?.side && !state.offer && !state.outcome) {
+      notify("your opponent declined");
+    }
+    if (this.seat) {
+      const opponent = state.players[other(this.seat.side)]?.name;
+      keepSeat({ ...this.seat, opponent, result: state.outcome?.result });
+    }
+  }
+
+  /** @param {number} wanted */
+  async #visit(wanted) {
+    const ply = Math.max(0, wanted);
+    try {
+      const history = (this.#history ??= call(`/games/${this.id}/positions`));
+      const positions = await history;
+      if (history !== this.#history) return;
+      this.#past = ply < positions.length - 1 ? { ply, position: positions[ply] } : undefined;
+      this.#draw();
+    } catch (error) {
+      this.#history = undefined;
+      notify(explain(error));
+    }
+  }
+
+  #draw() {
+    const state = this.#state;
+    if (!state) return;
+    const me = this.seat?.side ?? null;
+    const position = this.#past?.position ?? state.position;
+    const mayMove = this.#online && !this.#past && state.turn === me;
+    this.board.show(position, state.custom, mayMove ? state.legal : []);
+    showPlayers(state, position, this.board.bottom);
+    if (this.#online) showPanel(state, me);
+    markMove(this.#ply);
+    byId("invitation").hidden = !this.seat?.invitation || isUnderWay(state) || Boolean(state.outcome);
+    this.#tick();
+  }
+
+  #tick() {
+    if (this.#state) showClocks(this.#state, performance.now() - this.#stateCameAt);
+  }
+}

@@ -1,0 +1,83 @@
+// The first page: a new game, or one that this browser has a seat in.
+
+/** @import {Board} from "./board.js" */
+/** @import {Variant} from "./types.js" */
+
+import { byId, capitalised, explain, field, make, setText } from "./dom.js";
+import { keepName, keepSeat, keptName, seatAddress, seats } from "./seats.js";
+import { call } from "./server.js";
+
+const STRENGTHS = ["Beginner", "Casual", "Practised", "Strong", "Very strong", "Full strength"];
+
+const form = /** @type {HTMLFormElement} */ (byId("setup"));
+
+/** @param {string} name */
+const chosen = (name) => String(new FormData(form).get(name));
+
+function timeControl() {
+  if (chosen("tc") !== "other") return chosen("tc") || undefined;
+  return `${Math.round(60 * Number(chosen("minutes")))}+${Number(chosen("increment"))}`;
+}
+
+async function start() {
+  const [name, opponent] = [chosen("name"), chosen("opponent")];
+  keepName(name);
+  const ticket = await call("/games", {
+    name,
+    opponent,
+    level: opponent === "engine" ? Number(chosen("level")) : undefined,
+    color: chosen("color"),
+    tc: timeControl(),
+    variant: chosen("variant"),
+  });
+  keepSeat({ ...ticket, since: Date.now() });
+  location.assign(seatAddress(ticket));
+}
+
+function listSeats() {
+  const rows = seats().map((seat) => {
+    const against = seat.opponent ? `against ${seat.opponent}` : "with no opponent yet";
+    const title = make("span", {}, `${capitalised(seat.side)} ${against}`);
+    return make("li", {}, make("a", { href: seatAddress(seat) }, title, make("small", {}, seat.result ?? "Resume")));
+  });
+  byId("recent-list").replaceChildren(...rows);
+  byId("recent").hidden = rows.length === 0;
+}
+
+/**
+ * @param {Board} board
+ * @param {Variant[]} variants
+ */
+function showChoices(board, variants) {
+  const level = Number(chosen("level"));
+  byId("strength").hidden = chosen("opponent") !== "engine";
+  setText(byId("level-name"), `${STRENGTHS[Math.floor(level / 4)]} · ${level}`);
+  byId("other-time").hidden = field("other-time").disabled = chosen("tc") !== "other";
+  const variant = variants.find(({ name }) => name === chosen("variant")) ?? variants[0];
+  board.bottom = chosen("color") === "black" ? "black" : "white";
+  board.show(variant, variant.custom, []);
+}
+
+/** @param {Board} board */
+export async function openLobby(board) {
+  const complain = (/** @type {unknown} */ error) => setText(byId("setup-error"), explain(error));
+  byId("lobby").hidden = false;
+  byId("board").inert = true;
+  field("name").value = keptName();
+  listSeats();
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    field("start").disabled = true;
+    await start().catch(complain);
+    field("start").disabled = false;
+  };
+  try {
+    /** @type {Variant[]} */
+    const variants = await call("/variants");
+    byId("variant").append(...variants.map(({ name }) => make("option", { value: name }, capitalised(name))));
+    form.oninput = () => showChoices(board, variants);
+    showChoices(board, variants);
+  } catch (error) {
+    complain(error);
+  }
+}

@@ -1,0 +1,48 @@
+//! The caps that no flag changes.
+
+use std::time::{Duration, Instant};
+
+pub(super) const MESSAGE_BYTES: usize = 4096;
+pub(super) const MESSAGES_A_SECOND: u32 = 10;
+pub(super) const MESSAGE_BURST: u32 = 40;
+pub(super) const NAME_CHARACTERS: usize = 40;
+pub(super) const WATCHERS: usize = 64;
+pub(super) const CONNECTIONS_A_SEAT: usize = 8;
+/// The rules bound a game's moves; this bounds the rest of its file.
+pub(super) const OFFERS: usize = 500;
+/// With this many engine moves owed for each thread, no game against the engine begins.
+pub(super) const ENGINE_QUEUE: usize = 8;
+/// Other games may be waiting for the thread.
+pub(super) const ENGINE_MOVE_TIME: Duration = Duration::from_secs(2);
+
+/// Lets a burst of messages through, and after it a steady rate.
+pub(super) struct RateLimit {
+    /// When the messages so far would have ended, had they come at the steady rate.
+    paid_until: Instant,
+}
+
+impl RateLimit {
+    pub fn new(now: Instant) -> Self {
+        Self { paid_until: now }
+    }
+
+    pub fn admits(&mut self, now: Instant) -> bool {
+        let gap = Duration::from_secs(1) / MESSAGES_A_SECOND;
+        self.paid_until = self.paid_until.max(now) + gap;
+        self.paid_until <= now + gap * MESSAGE_BURST
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_steady_rate_passes_for_ever_and_a_pause_saves_up_only_one_burst() {
+        let start = Instant::now();
+        let mut limit = RateLimit::new(start);
+        assert!((0..1000).all(|count| limit.admits(start + Duration::from_millis(100) * count)));
+        let later = start + Duration::from_secs(3600);
+        assert_eq!((0..1000).take_while(|_| limit.admits(later)).count(), 40);
+    }
+}

@@ -1,0 +1,119 @@
+//! The games in memory. It loads one when it is asked for, and drops it when it falls idle.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::spawn_blocking;
+
+use super::record::Start;
+use super::refusal::Refusal;
+use super::room::{Command, Door, House, Inbox, Reply, Room};
+use super::secret::GameId;
+use super::setup::{NewGame, Opponent, Ticket};
+use super::store::{Store, Stored};
+
+pub(super) struct Lobby {
+    pub house: Arc<House>,
+    store: Store,
+    /// Commands are sent, and rooms closed, under this lock. So none is lost in between, and no
+    /// game is ever open twice.
+    rooms: Mutex<HashMap<GameId, Door>>,
+}
+
+impl Lobby {
+    pub fn new(house: House, store: Store) -> Arc<Self> {
+        Arc::new(Self { house: Arc::new(house), store, rooms: Mutex::default() })
+    }
+
+    /// Returns once the game is on disk.
+    pub async fn create(self: &Arc<Self>, request: NewGame) -> Result<Ticket, Refusal> {
+        if request.opponent == Opponent::Engine {
+            self.house.engines.admit()?;
+        }
+        let id = GameId::random();
+        let (start, ticket) = request.start(id, &self.house.settings)?;
+        self.deliver(id, Some(start), Command::Read).await?;
+        Ok(ticket)
+    }
+
+    /// Gives a game a command, and waits for the reply.
+    pub async fn ask<T>(
+        self: &Arc<Self>,
+        id: GameId,
+        command: impl FnOnce(Reply<T>) -> Command,
+    ) -> Result<T, Refusal> {
+        self.deliver(id, None, command).await
+    }
+
+    async fn deliver<T>(
+        self: &Arc<Self>,
+        id: GameId,
+        start: Option<Start>,
+        command: impl FnOnce(Reply<T>) -> Command,
+    ) -> Result<T, Refusal> {
+        let (reply, answer) = oneshot::channel();
+        self.send(id, start, command(reply))?;
+        answer.await.unwrap_or(Err(Refusal::Internal))
+    }
+
+    fn send(
+        self: &Arc<Self>,
+        id: GameId,
+        start: Option<Start>,
+        command: Command,
+    ) -> Result<(), Refusal> {
+        let mut rooms = self.rooms();
+        if let Some(door) = rooms.get(&id).filter(|door| !door.is_closed()) {
+            return door.send(command).or(Err(Refusal::Internal));
+        }
+        // A room is closed and still listed only if it panicked.
+        rooms.remove(&id);
+        if rooms.len() >= self.house.settings.max_games {
+            return Err(Refusal::TooManyGames(self.house.settings.max_games));
+        }
+        let (door, inbox) = mpsc::unbounded_channel();
+        let _ = door.send(command);
+        rooms.insert(id, door.clone());
+        tokio::spawn(Arc::clone(self).host(id, start, door, inbox));
+        Ok(())
+    }
+
+    /// The life of one room.
+    async fn host(self: Arc<Self>, id: GameId, start: Option<Start>, door: Door, mut inbox: Inbox) {
+        let lobby = Arc::clone(&self);
+        let opened = spawn_blocking(move || lobby.open(id, start, door)).await;
+        match opened.unwrap_or(Err(Refusal::Internal)) {
+            Ok(mut room) => loop {
+                room.run(&mut inbox).await;
+                let mut rooms = self.rooms();
+                if inbox.is_empty() {
+                    rooms.remove(&id);
+                    log::info!("game {id} has left memory");
+                    return;
+                }
+            },
+            Err(refusal) => {
+                if let Refusal::Unreadable(why) = &refusal {
+                    log::warn!("game {id} cannot be opened: {why}");
+                }
+                self.rooms().remove(&id);
+                while let Ok(command) = inbox.try_recv() {
+                    command.refuse(refusal.clone());
+                }
+            }
+        }
+    }
+
+    fn open(&self, id: GameId, start: Option<Start>, door: Door) -> Result<Box<Room>, Refusal> {
+        let (journal, stored) = match start {
+            Some(start) => (self.store.create(id, &start)?, Stored { start, records: Vec::new() }),
+            None => self.store.load(id)?,
+        };
+        Room::open(Arc::clone(&self.house), door, journal, stored).map(Box::new)
+    }
+
+    fn rooms(&self) -> MutexGuard<'_, HashMap<GameId, Door>> {
+        self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

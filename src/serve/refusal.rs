@@ -1,0 +1,119 @@
+//! Every way to say no: a code for programs, and words for people.
+
+use std::io;
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+use super::limits::{MESSAGE_BYTES, MESSAGES_A_SECOND, OFFERS};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Refusal {
+    #[error("{0}")]
+    BadRequest(String),
+    #[error("this server does not answer to '{0}'; start it with --allow-host if it should")]
+    WrongHost(String),
+    #[error("this server takes requests only from its own page")]
+    WrongOrigin,
+    #[error("there is nothing at this address")]
+    NoSuchRoute,
+    #[error("there is no such game")]
+    NoSuchGame,
+    #[error("this token holds no seat in this game")]
+    WrongToken,
+    #[error("this invitation is wrong or has been used; you can still watch")]
+    WrongInvitation,
+    #[error("watchers cannot play")]
+    Watching,
+    #[error("your opponent has not joined yet")]
+    NotStarted,
+    #[error("the game is over")]
+    GameOver,
+    #[error("it is not your turn")]
+    OutOfTurn,
+    #[error("the position changed before your move arrived")]
+    Stale,
+    #[error("{0}")]
+    IllegalMove(String),
+    #[error("{0}")]
+    BadOffer(&'static str),
+    #[error("the engine declines")]
+    Declined,
+    #[error("a message must be well formed and at most {MESSAGE_BYTES} bytes long")]
+    TooLarge,
+    #[error("too many messages; the limit is {MESSAGES_A_SECOND} a second")]
+    TooFast,
+    #[error("this game has reached its limit of {OFFERS} offers")]
+    TooManyOffers,
+    #[error("this game has reached its limit of {0} {1}")]
+    TooManyConnections(usize, &'static str),
+    #[error("the server has reached its limit of {0} open games (--max-games); try again later")]
+    TooManyGames(usize),
+    #[error("the engine is busy with other games (--threads {0}); try again shortly")]
+    EngineBusy(usize),
+    #[error("this game cannot be opened, and its file is left as it is: {0}")]
+    Unreadable(String),
+    #[error("the server could not use its disk, so nothing has changed: {0}")]
+    Storage(String),
+    #[error("the server failed at this request; try again")]
+    Internal,
+}
+
+impl Refusal {
+    pub fn bad_request(cause: impl ToString) -> Self {
+        Self::BadRequest(cause.to_string())
+    }
+
+    fn kind(&self) -> (&'static str, StatusCode) {
+        match self {
+            Self::BadRequest(_) => ("bad-request", StatusCode::BAD_REQUEST),
+            Self::WrongHost(_) => ("wrong-host", StatusCode::FORBIDDEN),
+            Self::WrongOrigin => ("wrong-origin", StatusCode::FORBIDDEN),
+            Self::NoSuchRoute => ("no-such-route", StatusCode::NOT_FOUND),
+            Self::NoSuchGame => ("no-such-game", StatusCode::NOT_FOUND),
+            Self::WrongToken => ("wrong-token", StatusCode::FORBIDDEN),
+            Self::WrongInvitation => ("wrong-invitation", StatusCode::FORBIDDEN),
+            Self::Watching => ("watching", StatusCode::FORBIDDEN),
+            Self::NotStarted => ("not-started", StatusCode::CONFLICT),
+            Self::GameOver => ("game-over", StatusCode::CONFLICT),
+            Self::OutOfTurn => ("out-of-turn", StatusCode::CONFLICT),
+            Self::Stale => ("stale", StatusCode::CONFLICT),
+            Self::IllegalMove(_) => ("illegal-move", StatusCode::CONFLICT),
+            Self::BadOffer(_) => ("bad-offer", StatusCode::CONFLICT),
+            Self::Declined => ("declined", StatusCode::CONFLICT),
+            Self::TooLarge => ("too-large", StatusCode::PAYLOAD_TOO_LARGE),
+            Self::TooFast => ("too-fast", StatusCode::TOO_MANY_REQUESTS),
+            Self::TooManyOffers => ("too-many-offers", StatusCode::TOO_MANY_REQUESTS),
+            Self::TooManyConnections(..) => ("too-many-connections", StatusCode::TOO_MANY_REQUESTS),
+            Self::TooManyGames(_) => ("too-many-games", StatusCode::SERVICE_UNAVAILABLE),
+            Self::EngineBusy(_) => ("engine-busy", StatusCode::SERVICE_UNAVAILABLE),
+            Self::Unreadable(_) => ("unreadable-game", StatusCode::INTERNAL_SERVER_ERROR),
+            Self::Storage(_) => ("storage", StatusCode::INTERNAL_SERVER_ERROR),
+            Self::Internal => ("internal", StatusCode::INTERNAL_SERVER_ERROR),
+        }
+    }
+
+    pub fn json(&self) -> String {
+        let (code, message) = (self.kind().0, self.to_string());
+        serde_json::json!({ "type": "refused", "code": code, "message": message }).to_string()
+    }
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        log::error!("the data folder failed: {error}");
+        Self::Storage(error.to_string())
+    }
+}
+
+impl From<tokio::task::JoinError> for Refusal {
+    fn from(_: tokio::task::JoinError) -> Self {
+        Self::Internal
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.kind().1, [(header::CONTENT_TYPE, "application/json")], self.json()).into_response()
+    }
+}

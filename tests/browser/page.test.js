@@ -1,0 +1,207 @@
+// Plays on the page in real Chromium. run.sh sets TABIYA and CHROMIUM.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, afterEach, before, test } from "node:test";
+
+import { chromium } from "playwright-core";
+
+const DESKTOP = { viewport: { width: 1280, height: 800 } };
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+const data = mkdtempSync(join(tmpdir(), "tabiya-"));
+const faults = [];
+let browser, server, address;
+
+async function startServer(port) {
+  const flags = ["serve", "--port", port, "--data", data];
+  server = spawn(process.env.TABIYA, flags, { stdio: ["ignore", "pipe", "inherit"] });
+  [address] = await once(createInterface(server.stdout), "line");
+}
+
+async function killServer() {
+  server.kill("SIGKILL");
+  await once(server, "exit");
+}
+
+before(async () => {
+  await startServer("0");
+  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
+});
+
+afterEach(async () => {
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  assert.deepEqual(faults.splice(0), []);
+});
+
+after(async () => {
+  await browser?.close();
+  await killServer();
+  rmSync(data, { recursive: true });
+});
+
+/** A page in a browser profile of its own. */
+async function open(link, device = DESKTOP) {
+  const page = await (await browser.newContext(device)).newPage();
+  page.setDefaultTimeout(60_000);
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+  await page.goto(link);
+  return page;
+}
+
+const square = (page, name) => page.locator(`[data-square=${name}]`);
+const shows = (page, selector, text) => page.locator(selector).getByText(text).waitFor();
+const holds = (page, name, piece) => page.locator(`[aria-label="${piece ? `${name}, ${piece}` : name}"]`).waitFor();
+const marked = (page, mark) => page.locator(`.square.${mark}`).evaluateAll((all) => all.map((cell) => cell.dataset.square).sort());
+const moveList = (page) => page.locator("#moves button").allTextContents();
+const myTurn = (page) => shows(page, "#status", "Your move");
+const reaches = (page, ply) => page.locator("#moves button").nth(ply - 1).waitFor();
+
+const click = (from, to) => async (page) => {
+  await square(page, from).click();
+  await square(page, to).click();
+};
+const tap = (from, to) => async (page) => {
+  await square(page, from).tap();
+  await square(page, to).tap();
+};
+const drag = (from, to) => (page) => square(page, from).dragTo(square(page, to));
+const type = (text) => async (page) => {
+  await page.fill("#typed-move", text);
+  await page.keyboard.press("Enter");
+};
+const promote = (move, piece) => async (page) => {
+  await move(page);
+  await page.locator("#promotion").getByRole("button", { name: piece }).click();
+};
+
+/** Makes moves in turn, each once both pages show the one before. */
+async function play(pages, ...moves) {
+  for (const move of moves) {
+    const ply = (await moveList(pages[0])).length;
+    await myTurn(pages[ply % 2]);
+    await move(pages[ply % 2]);
+    await Promise.all(pages.map((page) => reaches(page, ply + 1)));
+  }
+}
+
+/** White at a desk invites Black on a phone. */
+async function twoFriends(name) {
+  const white = await open(address);
+  await white.getByLabel("A friend").check();
+  await white.getByLabel("Other").check();
+  await white.fill("[name=minutes]", "90");
+  await white.fill("#name", name);
+  await white.click("#start");
+  await shows(white, "#status", "Waiting for an opponent");
+  const invitation = await white.inputValue("#invitation-link");
+  const black = await open(invitation, PHONE);
+  await black.fill("#guest-name", "Guest");
+  await black.click("#join");
+  await shows(black, "#terms", "You play Black");
+  await myTurn(white);
+  return { white, black, invitation };
+}
+
+test("two pages play through en passant, under-promotion, a reload, castling and mate", async () => {
+  const name = '<img src=x onerror=alert(1)> "Q"';
+  const { white, black, invitation } = await twoFriends(name);
+  const pages = [white, black];
+  assert.equal(await black.textContent("#far bdi"), name);
+  assert.equal(await black.locator("html").evaluate((root) => root.scrollWidth), PHONE.viewport.width);
+
+  await square(white, "g1").click();
+  assert.deepEqual(await marked(white, "target"), ["f3", "h3"]);
+  await play(pages, click("e2", "e4"), tap("a7", "a6"), drag("e4", "e5"), type("d5"), click("e5", "d6"));
+  await holds(black, "d5", "");
+  assert.deepEqual(await marked(black, "last"), ["d6", "e5"]);
+
+  await play(pages, type("a6a5"), type("dxc7"), tap("a5", "a4"), promote(drag("c7", "b8"), "white knight"));
+  await holds(black, "b8", "white knight");
+
+  await Promise.all(pages.map((page) => page.reload()));
+  await Promise.all(pages.map((page) => reaches(page, 9)));
+  await play(pages, tap("a8", "b8"), type("Bc4"), type("a3"), type("Nf3"), type("axb2"), drag("e1", "g1"));
+  await holds(black, "f1", "white rook");
+
+  const latecomer = await open(invitation);
+  await shows(latecomer, "#terms", "Watching");
+  await latecomer.click("#join");
+  await shows(latecomer, "#notice", "has been used");
+  await latecomer.goto(await white.getAttribute("#watch", "href"));
+  await shows(latecomer, "#terms", "Watching");
+  assert.deepEqual(await marked(latecomer, "movable"), []);
+
+  await play(pages, type("h6"), type("Ne5"), promote(tap("b2", "a1"), "black rook"), click("c4", "f7"));
+  const score = "e4 a6 e5 d5 exd6 a5 dxc7 a4 cxb8=N Rxb8 Bc4 a3 Nf3 axb2 O-O h6 Ne5 bxa1=R Bxf7#";
+  for (const page of [white, black, latecomer]) {
+    await shows(page, "#status", "White wins by checkmate");
+    assert.equal((await moveList(page)).join(" "), score);
+    assert.deepEqual(await marked(page, "check"), ["e8"]);
+  }
+  assert.equal(await white.locator("#near .captured .piece").count(), 4);
+
+  const [download] = await Promise.all([white.waitForEvent("download"), white.click("#pgn")]);
+  const pgn = readFileSync(await download.path(), "utf8");
+  assert.ok(pgn.includes(`[White "${name.replaceAll('"', '\\"')}"]`) && pgn.includes("Bxf7#"), pgn);
+
+  await white.click("#first");
+  await holds(white, "e2", "white pawn");
+});
+
+test("a take-back and a draw need consent, and the pages outlast a killed server", async () => {
+  const { white, black } = await twoFriends("Host");
+  await play([white, black], type("e4"), type("e5"), type("Qh5"));
+  await white.click("#take-back");
+  await black.click("#accept");
+  await holds(white, "d1", "white queen");
+
+  await killServer();
+  await shows(white, "#status", "Reconnecting");
+  await shows(black, "#status", "Reconnecting");
+  await startServer(new URL(address).port);
+  await shows(black, "#status", "White to move");
+  await play([white, black], type("Nf3"));
+
+  await black.click("#draw");
+  await white.click("#decline");
+  await shows(black, "#notice", "declined");
+  await white.click("#draw");
+  await black.click("#accept");
+  await shows(white, "#status", "Draw by agreement");
+});
+
+test("a game against the engine, begun by keyboard, is played to its end", async () => {
+  const page = await open(address);
+  await page.fill("#level", "3");
+  await page.press("#start", "Enter");
+  await myTurn(page);
+  await type("e5")(page);
+  await page.locator("#notice:not(:empty)").waitFor();
+
+  await square(page, "e2").focus();
+  for (const key of ["ArrowLeft", "Enter", "ArrowUp", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await reaches(page, 2);
+  assert.equal((await moveList(page))[0], "d4");
+
+  for (let ply = 4; ply <= 12 && (await page.isVisible("#resign")); ply += 2) {
+    await page.locator(".movable").last().click();
+    await page.locator(".target").first().click();
+    await page.locator("#moves button").nth(ply - 1).or(page.getByText(/wins by|Draw by/)).first().waitFor();
+  }
+  if (await page.isVisible("#resign")) {
+    await page.click("#resign");
+    await page.click("#resign-now");
+  }
+  await shows(page, "#status", /Black wins|Draw by/);
+  await page.click("#new-game");
+  await shows(page, "#recent", "White against Tabiya level 3");
+});

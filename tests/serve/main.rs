@@ -1,0 +1,9 @@
+//! `tabiya serve`, as its clients see it.
+
+#![cfg(feature = "serve")]
+
+mod caps;
+mod client;
+mod play;
+mod seats;
+mod storage;
