@@ -8,10 +8,11 @@ TARGET := $(ROOT)/target/openbench
 
 ifdef EVALFILE
 export TABIYA_NETWORK := $(abspath $(EVALFILE))
+export RUSTFLAGS += --cfg custom_network
 endif
 
 .PHONY: engine
 engine:
 	cargo build --release --locked --manifest-path "$(ROOT)/Cargo.toml" --target-dir "$(TARGET)" \
-		--no-default-features --features "cli syzygy $(if $(EVALFILE),custom-network) $(FEATURES)"
+		--no-default-features --features "cli syzygy $(FEATURES)"
 	cp "$(TARGET)/release/tabiya$(SUFFIX)" "$(EXE:.exe=)$(SUFFIX)"

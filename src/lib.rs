@@ -56,6 +56,9 @@ mod uci;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 
 pub use board::{
     Bitboard, Board, Color, Kind, Move, MoveKind, ParseSquareError, Piece, Square, Squares,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-const ORDER: [&str; 22] = [
+const ORDER: [&str; 23] = [
     "cpu",
     "text",
     "board",
@@ -26,6 +26,7 @@ const ORDER: [&str; 22] = [
     "uci",
     "serve",
     "cli",
+    "fuzzing",
 ];
 
 type Module = Vec<String>;

@@ -5,7 +5,7 @@ use super::piece::Piece;
 use super::square::Square;
 
 /// In the key when Black is to move.
-pub(crate) const BLACK_TO_MOVE: u64 = scramble(u64::MAX);
+pub(crate) const BLACK_TO_MOVE: u64 = scramble(1 << 32);
 
 const CASTLING_ROW: usize = Piece::SLOTS;
 const EN_PASSANT_ROW: usize = Piece::SLOTS + 1;
@@ -44,4 +44,17 @@ pub(crate) fn castling(rooks: Bitboard) -> u64 {
 pub(crate) fn en_passant(passed: Square, pawn: Square) -> u64 {
     // A pawn that steps diagonally can pass one square on the way to two others.
     KEYS[EN_PASSANT_ROW][passed.index()].rotate_left(u32::from(pawn.file()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_fact_changes_the_key_in_its_own_way() {
+        let keys = [KEYS.as_flattened(), &[BLACK_TO_MOVE, 0]].concat();
+        assert_eq!(keys.iter().collect::<HashSet<_>>().len(), keys.len());
+    }
 }

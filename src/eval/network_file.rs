@@ -38,9 +38,9 @@ pub enum NetworkError {
 impl Network {
     /// The network that is built into the program.
     pub fn embedded() -> Option<Arc<Self>> {
-        #[cfg(feature = "custom-network")]
+        #[cfg(custom_network)]
         const BYTES: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));
-        #[cfg(not(feature = "custom-network"))]
+        #[cfg(not(custom_network))]
         const BYTES: &[u8] = include_bytes!("../../assets/tabiya.nnue");
         static EMBEDDED: LazyLock<Option<Arc<Network>>> =
             LazyLock::new(|| Network::from_bytes(BYTES).ok().map(Arc::new));

@@ -92,6 +92,7 @@ fn record(games: Receiver<ScoredGame>, file: &mut DataFile, wanted: u64) -> io::
         bar.inc(1);
         bar.set_message(describe(positions));
     }
+    let summary = format!("{} games, {}", bar.position(), describe(positions));
     bar.finish_and_clear();
-    Ok(format!("{} games, {}", bar.position(), describe(positions)))
+    Ok(summary)
 }

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Fuzzes each parser in turn. It needs `cargo install cargo-fuzz`, and works on stable Rust.
+#
+# Usage: tests/fuzz/run.sh [SECONDS_EACH] [TARGET...]
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+seconds=${1:-300}
+targets=("${@:2}")
+((${#targets[@]})) || read -ra targets <<<"$(cargo fuzz list --fuzz-dir tests/fuzz | xargs)"
+
+for target in "${targets[@]}"; do
+    mkdir -p "tests/fuzz/corpus/$target"
+    cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none --debug-assertions --codegen-units 16 "$target" \
+        "tests/fuzz/corpus/$target" "tests/fuzz/seeds/$target" -- -max_total_time="$seconds" -timeout=10
+done
