@@ -85,7 +85,9 @@ def check_trees(tabiya: str, path: Path, rows: list[Row]) -> Iterator[str]:
     """Yields whether python-chess reads each rewritten game as it reads the original."""
     if rows[-1]["note"].startswith("artefact: the file holds"):
         return
-    originals = zip(rows, read_games(decode(path.read_bytes())), strict=True)
+    # python-chess would drop a tag whose value ends in a lone backslash.
+    text = re.sub(r'(?<!\\)\\"\](?=\r?\n)', r'\\\\"]', decode(path.read_bytes()))
+    originals = zip(rows, read_games(text), strict=True)
     lost = ("artefact", "error: illegal")
     kept = [(row, game) for row, game in originals if not row["note"].startswith(lost)]
     rewritten = read_games(convert(tabiya, path, "pgn")[0])

@@ -166,6 +166,7 @@ fn a_fault_names_its_line_and_cause() {
         ("1. e4 f5 2. Qh5+ -- *", 1, "in check"),
         ("1. e4\n{oops e5 *", 2, "comment that opens here"),
         ("1. e4\n(1. d4\nd5 *", 2, "variation that opens here"),
+        ("[Site \"?\"]\n[Round", 2, "is not a tag"),
         ("1. e4 ) *", 1, "closes no variation"),
         ("[Round \"1\"]\n[FEN \"8/8 w - -\"]\n*", 2, "2 ranks"),
         ("[Variant \"Atomic\"]\n1. e4 *", 1, "no variant 'Atomic'"),

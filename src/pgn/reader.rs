@@ -7,7 +7,7 @@ use super::builder::Builder;
 use super::error::{Fault, ReadError};
 use super::lexer::{GAME_LIMIT, Lexer, Token};
 use super::record::Record;
-use super::tag;
+use super::tag::{self, starts_tag};
 use super::word::{Word, starts_moves};
 use crate::text::excerpt;
 use crate::variant::{AnyPosition, Variant, Variants};
@@ -144,7 +144,8 @@ impl<R: BufRead> Reader<R> {
     fn find_game(&mut self) -> io::Result<bool> {
         self.read_preface()?;
         while let Some(first) = self.lexer.peek()? {
-            if self.lexer.at_tag(first)? || starts_moves(self.lexer.glimpse()?) {
+            let starts_game = if first == b'[' { starts_tag } else { starts_moves };
+            if starts_game(self.lexer.glimpse()?) {
                 return Ok(true);
             }
             self.skipped_text = true;
@@ -181,6 +182,11 @@ impl<R: BufRead> Reader<R> {
             match (first, &draft.content) {
                 (Some(b'['), Ok(header))
                     if header.is_followed_by(self.lexer.glimpse()?, after_blank_line) =>
+                {
+                    break;
+                }
+                (Some(b'['), Err(_))
+                    if after_blank_line && self.lexer.glimpse()?.starts_with("[Event ") =>
                 {
                     break;
                 }

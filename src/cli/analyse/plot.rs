@@ -51,7 +51,7 @@ pub(super) fn draw(graphs: &[Graph]) -> anyhow::Result<String> {
 
 fn draw_heading(area: &Area, title: &str) -> anyhow::Result<()> {
     let style = |size| TextStyle::from((FONT, size)).pos(Pos::new(HPos::Left, VPos::Center));
-    area.draw_text(title, &style(20), (60, 20))?;
+    area.draw_text(title, &style(20), (68, 20))?;
     for ((judgement, (colour, radius)), left) in
         Judgement::ALL.iter().zip(DOTS).zip([620, 725, 815])
     {
@@ -69,6 +69,7 @@ fn draw_curve(area: &Area, points: &[Point]) -> anyhow::Result<()> {
     let last = first + (points.len().max(2) - 1) as f64 / 2.0;
     let mut chart = ChartBuilder::on(area)
         .margin_top(40)
+        .margin_left(8)
         .margin_right(20)
         .margin_bottom(8)
         .x_label_area_size(42)
