@@ -146,6 +146,28 @@ fn a_file_past_a_limit_changes_nothing() {
     assert_eq!(variants.names(), Variants::default().names());
 }
 
+#[cfg(feature = "cli")]
+#[test]
+fn a_command_lists_refusals_once_and_uses_the_rest() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "[house:chess]\npieceDrops = true\n[slow:chess]\ndoubleStep = false")
+        .unwrap();
+    for (choice, status, count, message) in [
+        ("--variant=slow", 0, "12\n", "line 2, column 1: variant 'house' is refused"),
+        ("--variant=house", 2, "", "error: the variant file, line 2, column 1"),
+        ("--threads=1", 0, "20\n", "without --variant the rules are chess"),
+    ] {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tabiya"));
+        let output = command
+            .args(["perft", "1", choice, "--variant-file"])
+            .arg(file.path())
+            .output()
+            .unwrap();
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(status), count.as_bytes()));
+        assert_eq!(String::from_utf8_lossy(&output.stderr).matches(message).count(), 1, "{choice}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()

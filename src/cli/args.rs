@@ -37,6 +37,14 @@ impl VariantArgs {
         for refusal in variants.load(path).context("--variant-file")? {
             complain(format_args!("{}: {refusal}", path.display()));
         }
+        let added = variants.names().split_off(Variants::default().names().len());
+        if self.variant.is_none() && !added.is_empty() {
+            complain(format_args!(
+                "note: without --variant the rules are chess, unless a game names others; \
+                 the variant file has {}",
+                added.join(", ")
+            ));
+        }
         Ok(self.loaded.get_or_init(|| variants).clone())
     }
 

@@ -156,3 +156,53 @@ impl Rules for Fairy {
         exchange::at_least(&self.tables, self.board(), mv, threshold)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::zobrist::scramble;
+    use crate::chess::Chess;
+    use crate::fairy::blueprint::Blueprint;
+    use crate::fairy::movement::Movement;
+
+    #[test]
+    fn exchanges_come_out_as_in_chess() {
+        let (mut chess, mut blueprint) = (Chess::default(), Blueprint::chess("priced"));
+        for (letter, kind) in "pnbrq".chars().zip(Kind::STANDARD) {
+            let value = chess.value_of(kind) as u16;
+            blueprint = blueprint.value(letter, value, value).unwrap();
+        }
+        let army = Arc::new(Army::new(blueprint).unwrap());
+        for ply in 0..1000 {
+            if ply % 100 == 0 || chess.legal_moves().is_empty() {
+                chess = Chess::default();
+            }
+            let fairy = Fairy::from_fen(Arc::clone(&army), &chess.fen()).unwrap();
+            let moves = chess.legal_moves();
+            for &mv in &moves {
+                for threshold in [-500, -220, -100, -10, 0, 1, 100, 230, 500] {
+                    let expected = chess.exchange_at_least(mv, threshold);
+                    assert_eq!(
+                        fairy.exchange_at_least(mv, threshold),
+                        expected,
+                        "{fairy:?} {mv:?}"
+                    );
+                }
+            }
+            chess.make(moves[scramble(ply) as usize % moves.len()]);
+        }
+    }
+
+    #[test]
+    fn a_cannon_cannot_recapture_once_its_hurdle_has_left() {
+        let cannons = Blueprint::chess("cannons").piece('c', Movement::betza("mRcpR").unwrap());
+        let army = Arc::new(Army::new(cannons.unwrap()).unwrap());
+        let queen_takes_pawn = Move::new(Square::at(0, 5), Square::at(0, 3), MoveKind::Normal);
+        for (fen, safe) in
+            [("c6k/8/Q7/8/p7/8/8/6K1 w - -", true), ("c6k/p7/Q7/8/p7/8/8/6K1 w - -", false)]
+        {
+            let position = Fairy::from_fen(Arc::clone(&army), fen).unwrap();
+            assert_eq!(position.exchange_at_least(queen_takes_pawn, 0), safe, "{fen}");
+        }
+    }
+}
