@@ -55,7 +55,7 @@ fn round(games: usize) -> Duration {
     delays.sort_unstable();
     let [median, p99, worst] = [50, 99, 100].map(|p| delays[(delays.len() * p).div_ceil(100) - 1]);
     let (moves, memory) = (delays.len(), resident_memory(&server).unwrap_or("unknown".into()));
-    println!("{games:5} {moves:7} {rate:8.0} {median:9.1?} {p99:9.1?} {worst:9.1?}  {memory}");
+    println!("{games:5} {moves:7} {rate:8.0} {median:>9.1?} {p99:>9.1?} {worst:>9.1?}  {memory}");
     p99
 }
 

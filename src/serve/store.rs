@@ -141,9 +141,10 @@ impl Line<'_> {
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = Line<'_>> {
-    let mut end = 0;
-    let numbered = bytes.split_inclusive(|&byte| byte == b'\n').zip(1..);
-    numbered.filter_map(move |(line, number)| {
+    let (mut number, mut end) = (0, 0);
+    bytes.split_inclusive(|byte| b"\r\n".contains(byte)).filter_map(move |line| {
+        let completes_crlf = line == b"\n" && bytes[..end].ends_with(b"\r");
+        number += usize::from(!completes_crlf);
         end += line.len();
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
         (!text.is_empty()).then_some(Line { number, text, end })

@@ -81,9 +81,10 @@ fn a_torn_last_record_is_dropped_and_the_game_goes_on() {
 fn version_1_opens_even_after_an_editor_has_saved_it() {
     let server = Server::start(&[]);
     let edited = format!("\u{feff}{}\r\n", SAMPLE.replace('\n', " \r\n\r\n"));
-    for (id, text) in [(SAMPLE_ID, SAMPLE), ("00000000000000a2", &edited)] {
-        fs::write(server.file(id), text).unwrap();
-        let mut black = server.enter(id, &json!("3".repeat(32)));
+    for (index, text) in [SAMPLE, &edited, &SAMPLE.replace('\n', "\r")].iter().enumerate() {
+        let id = format!("{index:016x}");
+        fs::write(server.file(&id), text).unwrap();
+        let mut black = server.enter(&id, &json!("3".repeat(32)));
         assert_eq!(black.outcome(), "White wins by resignation");
         assert_eq!(black.state["moves"], json!(["e4", "e5", "Nf3"]));
         assert_eq!(black.state["clock"]["black"], 3_400_000);
@@ -96,7 +97,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_alone() {
     let server = Server::start(&[]);
     let without_e5: String = SAMPLE.split_inclusive('\n').filter(|l| !l.contains("e7e5")).collect();
     for (text, words) in [
-        (SAMPLE.replace("e7e5", "e7e6"), "line 5 is damaged"),
+        (SAMPLE.replace("e7e5", "e7e6").replace('\n', "\r\n"), "line 5 is damaged"),
         (without_e5, "line 5: d1h5 is illegal"),
         (SAMPLE.replace("tabiya-game 1", "tabiya-game 2"), "version 2"),
         (String::new(), "does not begin with"),
