@@ -58,7 +58,10 @@ impl<S: Simd> Sink for Tally<S> {
         if lanes::are_fast(self.simd) {
             self.moves_by_lane += lanes::count_moves(self.simd, squad, targets);
         } else {
-            squad.for_each(|from, attacked| self.piece(from, attacked & targets));
+            squad.for_each(
+                #[inline(always)]
+                |from, attacked| self.piece(from, attacked & targets),
+            );
         }
     }
 

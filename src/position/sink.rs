@@ -52,7 +52,10 @@ pub(crate) trait Sink {
     /// The moves of several pieces, each to those of `targets` that it attacks.
     #[inline(always)]
     fn squad(&mut self, squad: Squad, targets: Bitboard) {
-        squad.for_each(|from, attacked| self.piece(from, attacked & targets));
+        squad.for_each(
+            #[inline(always)]
+            |from, attacked| self.piece(from, attacked & targets),
+        );
     }
 
     /// Tells the generator every square that `side` attacks. A sink with vectors does it faster.

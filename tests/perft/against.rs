@@ -136,8 +136,8 @@ fn a_suite_names_the_line_that_differs() {
 fn an_engine_that_cannot_answer_gets_a_clear_message() {
     std::thread::scope(|scope| {
         for (fault, timeout, words) in [
-            ("crash", "60", "'go perft 2': Faulty crashed"),
-            ("hang", "5", "'go perft 2': Faulty sent no divide within 5.0"),
+            ("crash", "60", "Faulty crashed"),
+            ("hang", "5", "Faulty sent no divide within 5.0"),
             ("search", "60", "Faulty has no 'go perft': it began a search"),
             ("no-divide", "60", "Faulty has no 'go perft' with a divide"),
             ("wrong-total", "60", "a total of 401 for moves that add up to 400"),
@@ -145,6 +145,7 @@ fn an_engine_that_cannot_answer_gets_a_clear_message() {
             scope.spawn(move || {
                 let (status, _, error) = outcome(&mut against(fault, &["2", "--timeout", timeout]));
                 assert!(status == 2 && error.contains(words), "{fault}: {error}");
+                assert!(error.contains("It was sent:\n  position fen rnbq"), "{fault}: {error}");
             });
         }
     });

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 
 use super::layout::DivideLine;
 use super::line::Line;
@@ -49,7 +49,7 @@ impl Rival {
         let told = rival.process.set_rules(position, setup.variant_file.as_deref());
         told.and_then(|()| rival.process.synchronise(&deadline)).map_err(|it| rival.blame(it))?;
         let start = Line::new(Variant::of(position).start(), None);
-        rival.learn_layout(&start).with_context(|| asking(&start, 1))?;
+        rival.learn_layout(&start).map_err(|error| with_request(&error, &start, 1))?;
         Ok(rival)
     }
 
@@ -62,7 +62,7 @@ impl Rival {
         let work = Duration::from_micros(nodes.try_into().unwrap_or(u64::MAX));
         let answer = self.ask(line, depth, self.timeout.saturating_add(work));
         let counts = answer.map_err(|error| self.blame(error)).and_then(|it| self.audit(it, depth));
-        counts.with_context(|| asking(line, depth))
+        counts.map_err(|error| with_request(&error, line, depth))
     }
 
     fn learn_layout(&mut self, start: &Line) -> anyhow::Result<()> {
@@ -164,7 +164,7 @@ fn searched() -> EngineError {
     EngineError::Unsupported("has no 'go perft': it began a search instead".into())
 }
 
-/// What to type to see the same again.
-fn asking(line: &Line, depth: u32) -> String {
-    format!("after '{}' and 'go perft {depth}'", line.command())
+/// Adds what to type to see the same again.
+fn with_request(error: &anyhow::Error, line: &Line, depth: u32) -> anyhow::Error {
+    anyhow!("{error}\nIt was sent:\n  {}\n  go perft {depth}", line.command())
 }
