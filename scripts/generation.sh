@@ -31,7 +31,7 @@ fi
     --tc "${TC:-1+0.01}" --games "${MATCH_GAMES:-2000}" --sprt 0,20,0.1,0.1 --adjudicate \
     --concurrency "$cores" --json | tee "$name.json"
 
-if grep -Eq '"accepted": ?"[Hh]1"' "$name.json"; then
+if grep -Eq '"accepted": ?"H1"' "$name.json"; then
     cp "$name.nnue" "$current"
     cargo build --release --locked
     target/release/tabiya bench | awk 'END { print $1 }' >assets/bench.nodes

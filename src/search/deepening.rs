@@ -98,6 +98,8 @@ impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
                 beta: window.beta.min(Window::FULL.beta),
             };
             match self.search_root(window, depth) {
+                // A move that was not reached may yet escape.
+                Some(line) if self.stopped && line.value.is_loss() => return None,
                 Some(line) if line.value < window.beta => return Some(line),
                 Some(line) => {
                     window.beta = line.value + margin;

@@ -64,23 +64,33 @@ impl<'a> Timer<'a> {
     }
 }
 
-/// The soft and hard limits. Neither spends the increment before it has arrived.
+/// The soft and hard limits.
 fn allot(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
-    const LONGEST: Duration = Duration::from_secs(1 << 32);
-    let thousandths = |time: Duration, share: i32| time.min(LONGEST) * share as u32 / 1000;
-    let usable = clock.remaining.saturating_sub(overhead);
+    let usable = usable_time(clock, overhead);
     let (soft_share, hard_share) = match clock.moves_to_go {
         Some(moves) => {
-            let share = 750 / moves.clamp(1, 30) as i32;
-            (share, 4 * share)
+            let share = 850 / (moves.min(30) as i32 + 2);
+            (share, (4 * share).min(500))
         }
         // With no increment, what is left must last however long the game goes on.
         None if clock.increment.is_zero() => (time_share() * 2 / 3, time_hard_share() / 2),
         None => (time_share(), time_hard_share()),
     };
-    let gained = thousandths(clock.increment, time_increment_share());
-    let hard = (thousandths(usable, hard_share) + gained).min(thousandths(usable, 700));
-    ((thousandths(usable, soft_share) + gained).min(hard), hard)
+    // The increment comes only after the move. Spending less of it on a low clock keeps a cushion.
+    let gained = thousandths(clock.increment, time_increment_share()).min(usable / 14);
+    (thousandths(usable, soft_share) + gained, thousandths(usable, hard_share) + gained)
+}
+
+/// The clock, less the overhead of this move and a reserve for that of the next few.
+fn usable_time(clock: TimeLeft, overhead: Duration) -> Duration {
+    const RESERVED_MOVES: u32 = 8;
+    let available = clock.remaining.saturating_sub(overhead);
+    let reserve = overhead.saturating_sub(clock.increment) * RESERVED_MOVES;
+    available.saturating_sub(reserve).max(available / RESERVED_MOVES)
+}
+
+fn thousandths(time: Duration, share: i32) -> Duration {
+    time / 1000 * share as u32
 }
 
 #[cfg(test)]
