@@ -107,15 +107,8 @@ impl Position for Fairy {
         self.army.cannot_mate(self.board(), color)
     }
 
-    /// Only where naming the king's target would name a plain move of the king too, or no move.
     fn is_chess960(&self) -> bool {
-        let (board, us) = (self.board(), self.setup.side);
-        let king = board.king(us);
-        let (steps, _) = self.tables.moves_and_attacks(Kind::KING.of(us), king, board.occupied());
-        (self.setup.castling & board.of_color(us)).into_iter().any(|rook| {
-            let (target, _) = Move::new(king, rook, MoveKind::Castle).castling_targets();
-            target == king || steps.contains(target)
-        })
+        false
     }
 
     fn fen(&self) -> String {

@@ -5,8 +5,13 @@ use crate::position::Position;
 
 /// The second square of a move's coordinates.
 pub(crate) fn landing_square(position: &impl Position, mv: Move) -> Square {
-    let names_king_target = mv.kind() == MoveKind::Castle && !position.is_chess960();
-    if names_king_target { mv.castling_targets().0 } else { mv.to() }
+    if mv.kind() != MoveKind::Castle || position.is_chess960() {
+        return mv.to();
+    }
+    // In a variant the king may stand on its target already, or be able to leap there.
+    let (king, target) = (mv.from(), mv.castling_targets().0);
+    let is_taken = target == king || position.is_legal(Move::new(king, target, MoveKind::Normal));
+    if is_taken { mv.to() } else { target }
 }
 
 pub(super) fn find(
@@ -17,8 +22,7 @@ pub(super) fn find(
 ) -> Option<Move> {
     let mut found = None;
     position.visit_moves(Bitboard::of(from), Bitboard::FULL, &mut |mv| {
-        // Where a king can also leap to its castling square, the plain move has the plain name.
-        let fits = mv.to() == to || (found.is_none() && landing_square(position, mv) == to);
+        let fits = mv.to() == to || landing_square(position, mv) == to;
         if fits && mv.promotion() == promotion {
             found = Some(mv);
         }

@@ -15,7 +15,7 @@ mod spec;
 mod traits;
 mod uci;
 
-pub(crate) use engine::{CommandLine, Deadline, EngineError, EngineProcess};
+pub(crate) use engine::{Deadline, EngineError, EngineProcess};
 pub(crate) use faults::{Fault, Faults};
 pub use game_loop::{Turn, play_game, play_turn};
 pub use minimax::*;

@@ -91,7 +91,7 @@ tunables! {
     history_bonus = 170, 60..=400, 16;
     history_bonus_limit = 1700, 600..=3500, 150;
 
-    time_share = 42, 20..=80, 4;
+    time_share = 30, 15..=70, 3;
     time_increment_share = 750, 400..=1000, 40;
-    time_hard_share = 330, 150..=600, 30;
+    time_hard_share = 220, 100..=500, 20;
 }

@@ -69,23 +69,23 @@ fn allot(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
     let usable = usable_time(clock, overhead);
     let (soft_share, hard_share) = match clock.moves_to_go {
         Some(moves) => {
-            let share = 850 / (moves.min(30) as i32 + 2);
+            let share = 750 / (moves.min(30) as i32 + 2);
             (share, (4 * share).min(500))
         }
         // With no increment, what is left must last however long the game goes on.
-        None if clock.increment.is_zero() => (time_share() * 2 / 3, time_hard_share() / 2),
+        None if clock.increment.is_zero() => (time_share() * 3 / 4, time_hard_share() / 2),
         None => (time_share(), time_hard_share()),
     };
     // The increment comes only after the move. Spending less of it on a low clock keeps a cushion.
-    let gained = thousandths(clock.increment, time_increment_share()).min(usable / 14);
+    let gained = thousandths(clock.increment, time_increment_share()).min(usable / 30);
     (thousandths(usable, soft_share) + gained, thousandths(usable, hard_share) + gained)
 }
 
-/// The clock, less the overhead of this move and a reserve for that of the next few.
+/// The clock, less the overhead of this move and a reserve against a busy machine.
 fn usable_time(clock: TimeLeft, overhead: Duration) -> Duration {
     const RESERVED_MOVES: u32 = 8;
     let available = clock.remaining.saturating_sub(overhead);
-    let reserve = overhead.saturating_sub(clock.increment) * RESERVED_MOVES;
+    let reserve = overhead * RESERVED_MOVES;
     available.saturating_sub(reserve).max(available / RESERVED_MOVES)
 }
 
