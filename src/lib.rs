@@ -20,6 +20,7 @@
 
 // One layer to a paragraph. A module imports only from those above it.
 mod cpu;
+mod memory;
 mod text;
 
 mod board;
@@ -65,12 +66,16 @@ pub use board::{
 };
 pub use chess::Chess;
 pub use eval::NetworkError;
-pub use fairy::{Army, Fairy};
+pub use fairy::Fairy;
 pub use game::{
     Clock, Ending, Game, GameEvent, Observer, Outcome, ParseTimeControlError, PlayError, Status,
     TimeControl,
 };
-pub use player::*;
+pub use memory::ResourceError;
+pub use player::{
+    Action, Assessment, MinimaxPlayer, Offer, Player, PlayerError, RandomPlayer, Turn, UciPlayer,
+    play_game,
+};
 pub use position::{FenError, Position, Undo};
-pub use search::{Cancel, Limits, Report, ResourceError, Score, Searcher, Strength};
-pub use variant::*;
+pub use search::{Cancel, Limits, Report, Score, Searcher, Strength};
+pub use variant::{AnyPosition, LoadError, NameTaken, Refusal, UnknownVariant, Variant, Variants};

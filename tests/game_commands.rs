@@ -297,6 +297,7 @@ fn calls_that_cannot_be_carried_out_say_why() {
         ("analyse a/b/c/d/e/f/g.epd", "cannot open"),
         ("analyse '8/8/8/8/8/8/8/8 w - -'", "0 kings"),
         ("analyse --engine random", "--engine takes"),
+        ("analyse --hash 0", "from 1 to"),
         ("play --level 21", "0..=20"),
         ("play --black random --level 2", "are for minimax"),
         ("play --black no-such-engine", "cannot be started"),
@@ -309,4 +310,32 @@ fn calls_that_cannot_be_carried_out_say_why() {
             run.err
         );
     }
+}
+
+#[test]
+fn resuming_a_game_never_costs_its_file_a_result_or_a_name() {
+    let files = [("won.pgn", "1. e4 e5 0-1"), ("named.pgn", "[Black \"Bo\"]\n1. e4 e5 *")];
+    let folder = Folder::with(&files);
+    for (name, text) in files {
+        let run = folder.run(&format!("play --pgn {name}"), &format!("save {name}"));
+        assert_says(&run.out, &["exists already"]);
+        assert_eq!(folder.read(name), text);
+    }
+}
+
+#[test]
+fn a_control_of_unequal_periods_is_kept_and_not_misread() {
+    let tag = "[TimeControl \"40/7200:3600\"]";
+    let folder = Folder::with(&[("a.pgn", &format!("{tag}\n1. e4 {{[%clk 1:00:00]}} *"))]);
+    assert_says(&folder.run(&format!("{PEOPLE} --pgn a.pgn"), "e5").out, &[tag]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_plot_replaces_only_a_plain_file() {
+    let folder = Folder::with(&[("a.pgn", SCHOLAR)]);
+    let path = folder.0.path().join("a.svg");
+    let _socket = std::os::unix::net::UnixListener::bind(&path).unwrap();
+    assert_says(&folder.run("analyse a.pgn --depth 1 --plot a.svg", "").err, &["not a plain file"]);
+    assert!(path.exists() && !path.is_file());
 }

@@ -131,3 +131,18 @@ fn a_cancelled_game_has_no_result_and_can_go_on() {
     let outcome = play_game(&mut game, [&mut white, &mut black], &Cancel::new(), |_, _| {});
     assert!(outcome.is_some() && game.moves().len() > 3);
 }
+
+#[test]
+fn a_player_that_never_moves_forfeits() {
+    let (outcome, moves, refused) = perform(Game::new(), "redo ".repeat(5000).leak(), "");
+    assert!(outcome.starts_with("Black wins") && outcome.contains("will not move"), "{outcome}");
+    assert_eq!((moves, refused), (0, 1000));
+}
+
+#[test]
+fn threads_can_share_a_game() {
+    let game = Game::new();
+    std::thread::scope(|scope| {
+        assert_eq!(scope.spawn(|| game.legal_moves().len()).join().unwrap(), 20)
+    });
+}

@@ -324,3 +324,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn text_between_games_that_may_hide_one_is_a_fault() {
+    for (pgn, cause) in [
+        ("1. e4 1-0 {oops\n1. d4 *", "never closed"),
+        ("1. e4 1-0\n\n{oops\n1. d4 *", "never closed"),
+        ("1. e4 e5 1-0 2. Nf3 Nc6", "do not start at move 1"),
+        ("1. e4 e5 1-0\n1) d4 d5 *", "closes no variation"),
+    ] {
+        let games = read(format!("{pgn}\n\n{CLEAN}").as_bytes());
+        assert!(games[0].ends_with("1-0\n\n") && games[1].contains(cause), "{games:?}");
+        assert_eq!(games[2..], read(CLEAN.as_bytes()));
+    }
+    assert!(read(b"{oops\n1. e4 *")[0].contains("never closed"));
+}
+
+#[test]
+fn the_result_tag_and_the_final_marker_agree_or_are_a_fault() {
+    for pgn in ["[Result \"*\"] 1. e4 0-1", "[Result \"0-1\"] 1. e4 *", "1. e4 0-1"] {
+        assert!(read(pgn.as_bytes())[0].ends_with("[Result \"0-1\"]\n\n1. e4 0-1\n\n"), "{pgn}");
+    }
+    assert!(fault("[Result \"1-0\"] 1. e4 0-1").to_string().contains("the Result tag says 1-0"));
+}
+
+#[test]
+fn a_game_read_under_a_default_variant_is_written_with_its_name() {
+    let variants = Variants::default();
+    let usual = variants.get("knightmate").unwrap();
+    let record = Reader::with_variants(&b"1. Kf3 *"[..], variants, usual).next().unwrap().unwrap();
+    assert_eq!(record.to_string().parse::<Record>().unwrap().end().fen(), record.end().fen());
+}

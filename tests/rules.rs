@@ -8,7 +8,8 @@ use common::{START, WIKI, game};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use tabiya::{Army, Chess, Color, Fairy, FenError, Move, MoveKind, Position, notation};
+use tabiya::fairy::Army;
+use tabiya::{Chess, Color, Fairy, FenError, Move, MoveKind, Position, notation};
 
 fn count(position: &mut impl Position, depth: usize) -> u64 {
     let moves = position.legal_moves();

@@ -281,7 +281,9 @@ fn arguments_run_as_commands_and_genfens_repeats() {
     assert!(
         fens.iter().all(|fen| fen.split(' ').count() == 6 && game(fen, "").outcome().is_none())
     );
-    assert_cmd::Command::new(PROGRAM).arg("preft").assert().code(2).stdout("");
+    for refused in ["preft", "position fen junk"] {
+        assert_cmd::Command::new(PROGRAM).args([refused, "go depth 1"]).assert().code(2).stdout("");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Where games start: a book in EPD or PGN, or random moves.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -11,8 +11,8 @@ use crate::board::Move;
 use crate::game::{Game, Status};
 use crate::notation::epd;
 use crate::pgn;
-use crate::text::{Line, Lines};
-use crate::variant::{AnyPosition, Variant, Variants};
+
+use crate::variant::{Variant, Variants};
 
 const RANDOM_PLIES: usize = 8;
 
@@ -47,21 +47,7 @@ pub(crate) enum BookError {
 pub(crate) struct Openings {
     selection: Selection,
     /// Empty if the openings are random.
-    book: Vec<Opening>,
-}
-
-/// A `Game` without what keeps it from being shared between threads.
-struct Opening {
-    start: AnyPosition,
-    moves: Vec<Move>,
-}
-
-impl Opening {
-    fn to_game(&self) -> Game {
-        let mut game = Game::from_position(self.start.clone());
-        self.moves.iter().for_each(|&mv| game.advance(mv));
-        game
-    }
+    book: Vec<Game>,
 }
 
 impl Openings {
@@ -71,18 +57,15 @@ impl Openings {
 
     /// Checks a whole book, and keeps as large a random sample of it as the match can use.
     pub fn read(
-        mut source: impl BufRead,
+        source: impl BufRead,
         variants: Variants,
         selection: Selection,
     ) -> Result<Self, BookError> {
-        let mut head = Vec::new();
-        source.by_ref().take(1 << 16).read_to_end(&mut head)?;
-        let (is_pgn, source) = (is_pgn(&head), head.as_slice().chain(source));
+        let (format, source) = pgn::Format::of(source)?;
         let mut sample = Sample::new(&selection);
-        if is_pgn {
-            sample.read_pgn(source, variants)?
-        } else {
-            sample.read_epd(source)?
+        match format {
+            Some(pgn::Format::Epd) => sample.read_epd(source)?,
+            _ => sample.read_pgn(source, variants)?,
         }
         let Sample { kept: mut book, mut rng, .. } = sample;
         book.shuffle(&mut rng);
@@ -97,7 +80,7 @@ impl Openings {
     /// The game after the opening of a pair.
     pub(super) fn game(&self, pair: u64) -> Game {
         if let Some(index) = pair.checked_rem(self.book.len() as u64) {
-            return self.book[index as usize].to_game();
+            return self.book[index as usize].clone();
         }
         let Selection { variant, plies, seed, .. } = &self.selection;
         // Neighbouring seeds must not share openings, so the seed is scrambled first.
@@ -111,22 +94,12 @@ impl Openings {
     }
 }
 
-/// Goes by the first line that is clearly one or the other, whatever the file is called.
-fn is_pgn(head: &[u8]) -> bool {
-    let verdict = |line| match line {
-        Line::Text(text) if text.trim_start().starts_with('[') => Some(true),
-        Line::Text(text) if epd::holds_board(&text) => Some(false),
-        _ => None,
-    };
-    Lines::new(head, head.len() * 3).map_while(Result::ok).find_map(verdict).unwrap_or(true)
-}
-
 /// Reservoir sampling: each opening seen so far is kept with the same chance.
 struct Sample<'a> {
     selection: &'a Selection,
     /// The one that was asked for, or else that of the first opening.
     variant: Option<Variant>,
-    kept: Vec<Opening>,
+    kept: Vec<Game>,
     seen: u64,
     rng: Xoshiro256PlusPlus,
 }
@@ -145,7 +118,7 @@ impl<'a> Sample<'a> {
             let variant = self.variant.clone().filter(|known| !matches!(known, Variant::Chess));
             let variant = variant.unwrap_or_else(|| Variant::guess(&fen));
             (variant.position(&fen).map_err(|error| error.to_string()))
-                .and_then(|start| self.offer(Opening { start, moves: Vec::new() }))
+                .and_then(|start| self.offer(Game::from_position(start)))
                 .map_err(|problem| BookError::Unplayable {
                     place: format!("line {line}"),
                     problem,
@@ -158,15 +131,18 @@ impl<'a> Sample<'a> {
         let usual = self.selection.variant.clone().unwrap_or_default();
         for (record, number) in pgn::Reader::with_variants(source, variants, usual).zip(1..) {
             let record = record?;
-            let moves = record.moves().take(self.selection.plies.unwrap_or(usize::MAX)).collect();
-            self.offer(Opening { start: record.start().clone(), moves }).map_err(|problem| {
-                BookError::Unplayable { place: format!("game {number}"), problem }
+            let mut opening = Game::from_position(record.start().clone());
+            let plies = self.selection.plies.unwrap_or(usize::MAX);
+            record.moves().take(plies).for_each(|mv| opening.advance(mv));
+            self.offer(opening).map_err(|problem| BookError::Unplayable {
+                place: format!("game {number}"),
+                problem,
             })?;
         }
         Ok(())
     }
 
-    fn offer(&mut self, opening: Opening) -> Result<(), String> {
+    fn offer(&mut self, opening: Game) -> Result<(), String> {
         self.check(&opening)?;
         self.seen += 1;
         if self.seen <= self.selection.count {
@@ -177,19 +153,19 @@ impl<'a> Sample<'a> {
         Ok(())
     }
 
-    fn check(&mut self, opening: &Opening) -> Result<(), String> {
-        let variant = Variant::of(&opening.start);
+    fn check(&mut self, opening: &Game) -> Result<(), String> {
+        let variant = Variant::of(opening.start());
         let expected = self.variant.get_or_insert_with(|| variant.clone()).name();
         if expected != variant.name() {
             let found = variant.name();
             return Err(format!("it is {found}, but the match is {expected}; see --variant"));
         }
-        if opening.moves.contains(&Move::NULL) {
+        if opening.moves().any(|mv| mv == Move::NULL) {
             return Err("it holds a null move".into());
         }
-        match opening.to_game().status() {
+        match opening.status() {
             Status::Active | Status::Check => Ok(()),
-            status if opening.moves.is_empty() => Err(format!("the game is over by {status}")),
+            status if opening.moves().len() == 0 => Err(format!("the game is over by {status}")),
             status => Err(format!("it ends by {status}; cut it short with --opening-plies")),
         }
     }

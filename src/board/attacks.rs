@@ -1,8 +1,8 @@
 //! The squares that each chess piece attacks, from tables built at compile time.
 
 use super::bitboard::Bitboard;
-use super::magics::{BISHOP_MAGICS, ROOK_MAGICS};
 use super::piece::Color;
+use super::sliders;
 use super::square::Square;
 
 /// Files to the east and ranks to the north.
@@ -17,9 +17,6 @@ const KING_STEPS: [Step; 8] =
 
 static REACH: [Reach; 64] = reach_table();
 static BETWEEN: [[u64; 64]; 64] = between_table();
-#[allow(long_running_const_eval)]
-static ROOK: SliderTable<4096> = SliderTable::new(STRAIGHT, &ROOK_MAGICS);
-static BISHOP: SliderTable<512> = SliderTable::new(DIAGONAL, &BISHOP_MAGICS);
 
 #[inline(always)]
 pub(crate) fn knight(from: Square) -> Bitboard {
@@ -44,12 +41,14 @@ pub(crate) fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
 
 #[inline(always)]
 pub(crate) fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    BISHOP.attacks(from, occupied)
+    let reach = &REACH[from.index()];
+    let along = |line| sliders::across(from, line, occupied);
+    Bitboard(along(reach.diagonal) | along(reach.bishop_rays ^ reach.diagonal))
 }
 
 #[inline(always)]
 pub(crate) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
-    ROOK.attacks(from, occupied)
+    along_rank(from, occupied) | Bitboard(sliders::along_file(from, occupied))
 }
 
 /// What a bishop attacks on an empty board.
@@ -84,63 +83,8 @@ pub(crate) fn between(one: Square, other: Square) -> Bitboard {
 /// What a rook attacks along its rank.
 #[inline(always)]
 pub(crate) fn along_rank(from: Square, occupied: Bitboard) -> Bitboard {
-    let slider = Bitboard::of(from).0;
-    Bitboard(slide(slider, Bitboard::rank(from.rank()).0 ^ slider, occupied.0))
-}
-
-/// Magic bitboards: a multiplication hashes the blockers to a slot that holds the attacks.
-struct SliderTable<const SLOTS: usize> {
-    /// For each square, the squares that can block and the multiplier.
-    hashes: [(u64, u64); 64],
-    attacks: [[u64; SLOTS]; 64],
-}
-
-impl<const SLOTS: usize> SliderTable<SLOTS> {
-    const SHIFT: u32 = 64 - SLOTS.ilog2();
-
-    #[inline(always)]
-    fn attacks(&self, from: Square, occupied: Bitboard) -> Bitboard {
-        let (blockers, magic) = self.hashes[from.index()];
-        let slot = (occupied.0 & blockers).wrapping_mul(magic) >> Self::SHIFT;
-        Bitboard(self.attacks[from.index()][slot as usize])
-    }
-
-    const fn new(steps: [Step; 4], magics: &[u64; 64]) -> Self {
-        let mut table = Self { hashes: [(0, 0); 64], attacks: [[0; SLOTS]; 64] };
-        let mut from = 0;
-        while from < 64 {
-            table.fill(Square::from_index(from as u8), steps, magics[from]);
-            from += 1;
-        }
-        table
-    }
-
-    const fn fill(&mut self, from: Square, steps: [Step; 4], magic: u64) {
-        let lines = [reach(from, &[steps[0], steps[2]], 7), reach(from, &[steps[1], steps[3]], 7)];
-        let sides = (Bitboard::file(0).0 | Bitboard::file(7).0) & !Bitboard::file(from.file()).0;
-        let ends = Bitboard::END_RANKS.0 & !Bitboard::rank(from.rank()).0;
-        let blockers = (lines[0] | lines[1]) & !sides & !ends;
-        let (index, slider) = (from.index(), Bitboard::of(from).0);
-        self.hashes[index] = (blockers, magic);
-        let mut subset = 0_u64;
-        loop {
-            self.attacks[index][(subset.wrapping_mul(magic) >> Self::SHIFT) as usize] =
-                slide(slider, lines[0], subset) | slide(slider, lines[1], subset);
-            subset = subset.wrapping_sub(blockers) & blockers;
-            if subset == 0 {
-                return;
-            }
-        }
-    }
-}
-
-/// The attacks along one line: a subtraction borrows from the nearest blocker below the slider
-/// up to the nearest one above it.
-#[inline(always)]
-const fn slide(slider: u64, line: u64, occupied: u64) -> u64 {
-    let below = occupied & line & (slider - 1);
-    let above = (occupied & line) ^ below;
-    line & (above ^ above.wrapping_sub(1 << (63 - (below | 1).leading_zeros())))
+    let reach = &REACH[from.index()];
+    Bitboard(sliders::across(from, reach.rook_rays ^ reach.file, occupied))
 }
 
 /// The squares of an empty board that up to `range` repeats of one of the steps reach.

@@ -15,6 +15,8 @@ use super::square::Square;
 /// assert_eq!(board.piece_at("d8".parse()?), Some(Kind::QUEEN.of(Color::Black)));
 /// assert_eq!(board.pieces(Color::White, Kind::ROOK).count(), 2);
 /// assert_eq!(board.occupied(), board.of_color(Color::White) | board.of_color(Color::Black));
+/// assert_eq!((board.king(Color::White), board.iter().count()), ("e1".parse()?, 32));
+/// assert!(position.legal_moves().into_iter().all(|mv| board.victim(mv).is_none()));
 /// # Ok::<(), tabiya::ParseSquareError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,12 +77,13 @@ impl Board {
 
     /// Every piece with its square, from a1 to h8.
     #[inline(always)]
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
+    pub fn iter(&self) -> impl Iterator<Item = (Square, Piece)> + '_ {
         self.occupied().into_iter().map(|square| (square, self.mover(square)))
     }
 
+    /// Where one side's king stands.
     #[inline(always)]
-    pub(crate) fn king(&self, color: Color) -> Square {
+    pub fn king(&self, color: Color) -> Square {
         self.pieces(color, Kind::KING).lowest()
     }
 
@@ -92,7 +95,7 @@ impl Board {
 
     /// The kind of piece that a legal move would capture.
     #[inline(always)]
-    pub(crate) fn victim(&self, mv: Move) -> Option<Kind> {
+    pub fn victim(&self, mv: Move) -> Option<Kind> {
         match mv.kind() {
             MoveKind::Normal | MoveKind::Promotion(_) => self.piece_at(mv.to()).map(Piece::kind),
             MoveKind::EnPassant => Some(Kind::PAWN),

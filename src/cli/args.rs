@@ -10,10 +10,10 @@ use clap::Args;
 use super::terminal::complain;
 use crate::game::Game;
 use crate::notation;
-use crate::search::Limits;
+use crate::search::{Limits, MAX_HASH, MAX_THREADS};
 use crate::variant::{AnyPosition, Variant, Variants};
 
-#[derive(Args, Clone, Debug)]
+#[derive(Args, Clone, Debug, Default)]
 pub(super) struct VariantArgs {
     /// The rules: chess, chess960 or another variant's name
     #[arg(long, value_name = "NAME")]
@@ -110,4 +110,25 @@ impl LimitArgs {
         let movetime = self.movetime.map(Duration::from_millis);
         Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() }
     }
+}
+
+/// Reads a flag's value in seconds.
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("write a number of seconds above 0")
+}
+
+/// Reads `--threads`.
+pub(super) fn threads(text: &str) -> Result<usize, String> {
+    up_to(MAX_THREADS, text)
+}
+
+/// Reads an engine's `--hash`.
+pub(super) fn megabytes(text: &str) -> Result<usize, String> {
+    up_to(MAX_HASH, text)
+}
+
+fn up_to(most: usize, text: &str) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|number| (1..=most).contains(number));
+    number.ok_or_else(|| format!("write a whole number from 1 to {most}"))
 }

@@ -4,6 +4,7 @@
 mod analyse;
 mod args;
 mod commands;
+mod files;
 mod matches;
 mod net;
 mod perft;

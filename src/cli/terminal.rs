@@ -3,9 +3,7 @@
 //! Results are written with `writeln!(io::stdout(), ..)?`: `println!` panics on a closed pipe.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
+use std::io::{self, Write};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -23,15 +21,6 @@ pub(super) enum Verdict {
 /// Writes a line to standard error, even if nobody listens.
 pub(super) fn complain(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// Opens a file, or standard input for `-`.
-pub(super) fn open(path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
-    if path == "-" {
-        return Ok(Box::new(io::stdin().lock()));
-    }
-    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
 }
 
 /// A bar on standard error, drawn only if that is a terminal.

@@ -37,13 +37,14 @@ pub enum NetworkError {
 
 impl Network {
     /// The network that is built into the program.
-    pub fn embedded() -> Option<Arc<Self>> {
+    pub fn embedded() -> Arc<Self> {
         #[cfg(custom_network)]
         const BYTES: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));
         #[cfg(not(custom_network))]
         const BYTES: &[u8] = include_bytes!("../../assets/tabiya.nnue");
-        static EMBEDDED: LazyLock<Option<Arc<Network>>> =
-            LazyLock::new(|| Network::from_bytes(BYTES).ok().map(Arc::new));
+        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            Arc::new(Network::from_bytes(BYTES).expect("the built-in network is sound"))
+        });
         EMBEDDED.clone()
     }
 

@@ -103,7 +103,7 @@ fn with_colours_flipped(position: &Chess) -> Chess {
 #[test]
 fn both_colours_are_scored_alike() {
     let check = |position: &Chess| {
-        for network in [None, Network::embedded()] {
+        for network in [None, Some(Network::embedded())] {
             assert_eq!(
                 fresh(network.clone(), position),
                 fresh(network, &with_colours_flipped(position)),

@@ -8,7 +8,7 @@ use super::exchange;
 use super::generate::{en_passant_capturers, generate};
 use super::tables::Tables;
 use super::threats::is_attacked;
-use crate::board::{Bitboard, Color, Kind, Move, MoveKind, Square};
+use crate::board::{Bitboard, Color, Kind, Move, Square};
 use crate::position::{
     EnPassant, FenError, Position, Record, Rules, Scope, Sealed, Setup, Sink, Undo,
 };
@@ -17,7 +17,7 @@ use crate::position::{
 ///
 /// ```
 /// use std::sync::Arc;
-/// use tabiya::{Army, Fairy, Position};
+/// use tabiya::{Fairy, Position, fairy::Army};
 ///
 /// let position = Fairy::from_fen(Arc::new(Army::chess()), "4k3/8/8/8/8/8/8/4K2R w K - 0 1")?;
 /// assert_eq!((position.army().name(), position.legal_moves().len()), ("chess", 15));
@@ -153,6 +153,7 @@ impl Rules for Fairy {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::MoveKind;
     use crate::board::zobrist::scramble;
     use crate::chess::Chess;
     use crate::fairy::blueprint::Blueprint;

@@ -1,6 +1,7 @@
 //! The `Game`: a position with its past.
 
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use super::clock::{Clock, Dial};
 use super::outcome::{Ending, Outcome, Status};
@@ -95,7 +96,8 @@ pub struct Game {
     clock: Option<Clock>,
     /// An end that the board does not show.
     declared: Option<Outcome>,
-    observers: Vec<Box<dyn Observer>>,
+    /// Never locked: the mutex only lets threads share a game whose observers are not `Sync`.
+    observers: Mutex<Vec<Box<dyn Observer>>>,
 }
 
 impl Game {
@@ -161,6 +163,24 @@ impl Game {
         self.play_move(mv).map(|()| mv)
     }
 
+    /// Plays a move given in standard algebraic notation. A refused move changes nothing.
+    ///
+    /// ```
+    /// let mut game = tabiya::Game::new();
+    /// for mv in "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8".split(' ') {
+    ///     assert!(!game.claim_draw());
+    ///     game.play_san(mv)?;
+    /// }
+    /// assert!(game.status().is_claimable_draw() && game.claim_draw());
+    /// assert_eq!(game.outcome().unwrap().result(), "1/2-1/2");
+    /// # Ok::<(), tabiya::PlayError>(())
+    /// ```
+    pub fn play_san(&mut self, san: &str) -> Result<Move, PlayError> {
+        self.ensure_in_progress()?;
+        let mv = notation::parse_san(&self.position, san.trim())?;
+        self.play_move(mv).map(|()| mv)
+    }
+
     /// Plays a move, if it is legal and the game is not over. It clears what `redo` would replay.
     pub fn play_move(&mut self, mv: Move) -> Result<(), PlayError> {
         self.ensure_in_progress()?;
@@ -184,7 +204,7 @@ impl Game {
         let undo = self.position.make(mv);
         let dials = self.clock.as_mut().map(|clock| clock.press(mover));
         self.played.push(Ply { mv, undo, dials });
-        let watched = self.clock.is_some() || !self.observers.is_empty();
+        let watched = self.clock.is_some() || !self.observers().is_empty();
         self.announce(&GameEvent::MovePlayed(mv));
         if watched && let Some(outcome) = self.outcome() {
             self.announce_end(outcome);
@@ -244,8 +264,26 @@ impl Game {
         })
     }
 
-    /// Ends the game off the board: by resignation, agreement, a claim or a referee. A game that
-    /// is already over keeps its result.
+    /// Ends the game by threefold repetition or the fifty-move rule, and says whether it could.
+    pub fn claim_draw(&mut self) -> bool {
+        let status = self.status();
+        let holds = status.is_claimable_draw() && self.declared.is_none();
+        if holds {
+            self.end(Outcome::draw(Ending::Rule(status)));
+        }
+        holds
+    }
+
+    /// Ends the game off the board: by resignation, agreement or a referee. A game that is already
+    /// over keeps its result.
+    ///
+    /// ```
+    /// use tabiya::{Color, Ending, Game, Outcome};
+    ///
+    /// let mut game = Game::new();
+    /// game.end(Outcome::win(Color::Black, Ending::Resignation));
+    /// assert!(game.play("e2e4").is_err());
+    /// ```
     pub fn end(&mut self, outcome: Outcome) {
         if self.outcome().is_none() {
             self.declared = Some(outcome.clone());
@@ -255,7 +293,7 @@ impl Game {
 
     /// Adds an observer, which hears everything from now on.
     pub fn observe(&mut self, observer: impl Observer + 'static) {
-        self.observers.push(Box::new(observer));
+        self.observers().push(Box::new(observer));
     }
 
     /// The clock, if the game has one.
@@ -308,11 +346,15 @@ impl Game {
     }
 
     fn announce(&mut self, event: &GameEvent) {
-        let mut observers = std::mem::take(&mut self.observers);
+        let mut observers = std::mem::take(self.observers());
         for observer in &mut observers {
             observer.notify(self, event);
         }
-        self.observers = observers;
+        *self.observers() = observers;
+    }
+
+    fn observers(&mut self) -> &mut Vec<Box<dyn Observer>> {
+        self.observers.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -327,7 +369,7 @@ impl Clone for Game {
             undone: self.undone.clone(),
             clock: self.clock.clone(),
             declared: self.declared.clone(),
-            observers: Vec::new(),
+            observers: Mutex::default(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use crate::text::{Line, Lines, excerpt};
 
-const LINE_LIMIT: usize = 1 << 20;
+pub(crate) const LINE_LIMIT: usize = 1 << 20;
 const QUOTES: [char; 3] = ['"', '“', '”'];
 
 /// One line of an EPD file, or a bare FEN.
@@ -56,7 +56,8 @@ pub(crate) fn holds_board(text: &str) -> bool {
     text.split_whitespace().any(is_board)
 }
 
-fn is_comment(text: &str) -> bool {
+/// Whether a line is blank or a comment.
+pub(crate) fn is_comment(text: &str) -> bool {
     let text = text.trim_matches(|symbol: char| symbol.is_whitespace() || symbol.is_control());
     text.is_empty() || text.starts_with(['#', '%', ';']) || text.starts_with("//")
 }

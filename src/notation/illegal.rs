@@ -8,7 +8,7 @@ use crate::chess::{Chess, attackers};
 use crate::position::{EnPassant, Position, Sealed};
 use crate::variant::AnyPosition;
 
-const NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
+pub(super) const NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
 
 /// Why a move is illegal, or `None` if it is legal. The wording may change between releases.
 ///

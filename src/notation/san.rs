@@ -4,6 +4,10 @@ use crate::board::{Bitboard, Color, Kind, Move, MoveKind};
 use crate::position::Position;
 
 /// A legal move in SAN, with `+` or `#`. A null move is `--`.
+///
+/// # Panics
+///
+/// A move that is not legal in `position` may panic or give nonsense.
 pub fn san(position: &impl Position, mv: Move) -> String {
     let mut text = match mv.kind() {
         MoveKind::Null => return "--".into(),

@@ -202,7 +202,6 @@ impl Query {
 }
 
 fn name_of(position: &impl Position, kind: Kind) -> String {
-    let names = ["pawn", "knight", "bishop", "rook", "queen", "king"];
     let by_letter = || format!("piece {}", position.letter(kind.of(Color::White)));
-    names.get(kind.index()).map_or_else(by_letter, |&name| name.into())
+    super::illegal::NAMES.get(kind.index()).map_or_else(by_letter, |&name| name.into())
 }

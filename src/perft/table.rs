@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::options::PerftError;
 use crate::board::{Color, Kind, zobrist};
-use crate::cpu;
 use crate::position::Position;
+use crate::{cpu, memory};
 
 /// The entries that a position may be kept in.
 const WAYS: usize = 4;
@@ -43,9 +43,7 @@ impl Table {
         }
         let allowed = megabytes.saturating_mul(1 << 20) / size_of::<Bucket>();
         let length = allowed.min(moves.max(USUAL_MOVES).saturating_pow(depth - 2) / WAYS);
-        let mut buckets = Vec::new();
-        buckets.try_reserve_exact(length).map_err(|_| PerftError::NoMemory(megabytes))?;
-        buckets.resize_with(length, Bucket::default);
+        let buckets = memory::allocate(length).map_err(|_| PerftError::NoMemory(megabytes))?;
         Ok(Some(Self(buckets)))
     }
 

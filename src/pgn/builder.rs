@@ -29,7 +29,7 @@ impl Builder {
     pub fn new(tags: Vec<(String, String)>, start: AnyPosition) -> Self {
         let here = Place { line: 0, position: start.clone(), last: None };
         let lines = vec![Line { plies: Vec::with_capacity(128), ..Line::default() }];
-        let record = Record { tags, end: start.clone(), start, lines, marker: None };
+        let record = Record { tags, end: start.clone(), start, lines };
         Self { record, here, suspended: Vec::new() }
     }
 
@@ -90,9 +90,21 @@ impl Builder {
         Ok(())
     }
 
-    pub fn finish(self, result: Option<&'static str>) -> Record {
-        let marker = result.filter(|&result| result != "*");
-        Record { end: self.here.position, marker, ..self.record }
+    /// Takes the result that ends the moves. It may settle an open Result tag, but not contradict one.
+    pub fn conclude(&mut self, result: &str) -> Result<(), Box<Fault>> {
+        match self.record.result() {
+            tagged if result == "*" || result == tagged => {}
+            "*" => self.record.set_tag("Result", result),
+            tagged => {
+                let cause = format!("the moves end in {result}, but the Result tag says {tagged}");
+                return Err(Fault::new(cause).into());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Record {
+        Record { end: self.here.position, ..self.record }
     }
 
     #[inline]

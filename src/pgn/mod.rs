@@ -16,6 +16,7 @@
 mod builder;
 mod commands;
 mod error;
+mod format;
 mod lexer;
 mod line;
 mod reader;
@@ -25,8 +26,7 @@ mod word;
 mod writer;
 
 pub use error::{Fault, ReadError};
+pub(crate) use format::Format;
 pub use line::{Line, LineId, Ply};
 pub use reader::Reader;
 pub use record::Record;
-pub(crate) use tag::starts_tag;
-pub(crate) use word::starts_moves;

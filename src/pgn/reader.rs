@@ -31,6 +31,8 @@ pub struct Reader<R> {
     /// The comments that stand above the next game.
     preface: Vec<String>,
     skipped_text: bool,
+    /// The line of a comment between games that is never closed, until it is reported.
+    unclosed_comment: Option<u64>,
     broken: bool,
 }
 
@@ -113,6 +115,7 @@ impl<R: BufRead> Reader<R> {
             games: 0,
             preface: Vec::new(),
             skipped_text: false,
+            unclosed_comment: None,
             broken: false,
         }
     }
@@ -123,21 +126,38 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn read(&mut self) -> Result<Option<Record>, ReadError> {
-        if !self.find_game()? {
+        if !self.find_game()? && self.unclosed_comment.is_none() {
             return Ok(None);
         }
         self.games += 1;
+        if let Some(line) = self.unclosed_comment.take() {
+            return Err(ReadError::Game(Fault {
+                game: self.games,
+                line,
+                ..Fault::new(UNCLOSED_COMMENT)
+            }));
+        }
+        let stray_line = self.starts_midway()?.then_some(self.lexer.line);
         let Draft { content, deadline } = self.read_tags()?;
         let mut draft = Draft { content: content.and_then(|header| self.set_up(header)), deadline };
+        if let Some(line) = stray_line {
+            draft.fail(line, "these moves have no tags and do not start at move 1");
+        }
         for comment in self.preface.drain(..) {
             draft.content.iter_mut().for_each(|builder| builder.comment(&comment));
         }
-        let result = self.read_moves(&mut draft)?;
+        self.read_moves(&mut draft)?;
         self.read_afterword(&mut draft)?;
         match draft.content {
-            Ok(builder) => Ok(Some(builder.finish(result))),
+            Ok(builder) => Ok(Some(builder.finish())),
             Err(fault) => Err(ReadError::Game(Fault { game: self.games, ..*fault })),
         }
+    }
+
+    /// Whether what comes is the rest of some game, such as moves after its result.
+    fn starts_midway(&mut self) -> io::Result<bool> {
+        let number = self.lexer.glimpse()?.split_once('.').map(|(number, _)| number.parse::<u32>());
+        Ok(matches!(number, Some(Ok(2..))))
     }
 
     /// Skips to the start of a game, if there is one.
@@ -162,15 +182,25 @@ impl<R: BufRead> Reader<R> {
         let mut size: usize = self.preface.iter().map(|text| text.len() + 32).sum();
         while self.lexer.peek()? == Some(b'{') {
             // Comments this far from any game belong to none.
-            if let Token::Comment(text) = self.lexer.token(b'{')?
+            if let Some(text) = self.outer_comment()?
                 && size < GAME_LIMIT
                 && self.preface.len() < 1024
             {
                 size += text.len();
-                self.preface.push(text.into());
+                self.preface.push(text);
             }
         }
         Ok(())
+    }
+
+    /// A comment between games. One that is never closed may have swallowed some, and is a fault.
+    fn outer_comment(&mut self) -> io::Result<Option<String>> {
+        let line = self.lexer.line;
+        if let Token::Comment(text) = self.lexer.token(b'{')? {
+            return Ok(Some(text.into()));
+        }
+        self.unclosed_comment.get_or_insert(line);
+        Ok(None)
     }
 
     fn read_tags(&mut self) -> io::Result<Draft<Header>> {
@@ -216,7 +246,12 @@ impl<R: BufRead> Reader<R> {
         Ok(draft)
     }
 
-    fn set_up(&self, header: Header) -> Result<Builder, Box<Fault>> {
+    fn set_up(&self, mut header: Header) -> Result<Builder, Box<Fault>> {
+        if header.variant.is_none() && !matches!(self.usual.0, Variant::Chess) {
+            // Written out, the game must say by itself what it is.
+            header.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("Variant"));
+            header.tags.push(("Variant".into(), self.usual.0.name().into()));
+        }
         let fault = |line, cause| Box::new(Fault { line, ..Fault::new(cause) });
         let named = header.variant.map(|(name, line)| {
             self.variants.get(&name).map_err(|error| fault(line, error.to_string()))
@@ -235,8 +270,8 @@ impl<R: BufRead> Reader<R> {
         Ok(Builder::new(header.tags, start))
     }
 
-    /// Reads to the end of the game, and returns the result that stood there.
-    fn read_moves(&mut self, draft: &mut Draft<Builder>) -> io::Result<Option<&'static str>> {
+    /// Reads to the end of the game.
+    fn read_moves(&mut self, draft: &mut Draft<Builder>) -> io::Result<()> {
         let (mut depth, mut opened_on) = (0_u64, 0);
         while let Some(first) = self.lexer.peek()? {
             if self.lexer.at_tag(first)?
@@ -248,7 +283,10 @@ impl<R: BufRead> Reader<R> {
 
             match self.lexer.token(first)? {
                 Token::Word(text) => match Word::of(text) {
-                    Word::Result(result) if depth == 0 => return Ok(Some(result)),
+                    Word::Result(result) if depth == 0 => {
+                        draft.update(line, |builder| builder.conclude(result));
+                        return Ok(());
+                    }
                     word => draft.update(line, |builder| add_word(builder, word)),
                 },
                 Token::Comment(text) => {
@@ -273,7 +311,7 @@ impl<R: BufRead> Reader<R> {
         if depth > 0 {
             draft.fail(opened_on, "the variation that opens here is never closed");
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Whether a line starts again from move 1, as in a list of games without tags or results.
@@ -293,10 +331,10 @@ impl<R: BufRead> Reader<R> {
     fn read_afterword(&mut self, draft: &mut Draft<Builder>) -> io::Result<()> {
         while self.lexer.peek()? == Some(b'{') && self.lexer.line_ends < 2 {
             let line = self.lexer.line;
-            if let Token::Comment(text) = self.lexer.token(b'{')? {
-                draft.content.iter_mut().for_each(|builder| builder.comment(text));
+            if let Some(text) = self.outer_comment()? {
+                draft.content.iter_mut().for_each(|builder| builder.comment(&text));
+                draft.check_size(line, self.lexer.offset);
             }
-            draft.check_size(line, self.lexer.offset);
         }
         self.read_preface()?;
         if let (None, Ok(builder)) = (self.lexer.peek()?, &mut draft.content) {

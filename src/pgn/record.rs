@@ -35,8 +35,6 @@ pub struct Record {
     pub(super) end: AnyPosition,
     /// The main line, and then every variation.
     pub(super) lines: Vec<Line>,
-    /// The result that ended the moves, unless that was `*`.
-    pub(super) marker: Option<&'static str>,
 }
 
 impl Record {
@@ -45,7 +43,7 @@ impl Record {
     pub fn from_game(game: &Game) -> Self {
         let (start, end) = (game.start().clone(), game.start().clone());
         let lines = vec![Line::default()];
-        let mut record = Self { tags: Vec::new(), start, end, lines, marker: None };
+        let mut record = Self { tags: Vec::new(), start, end, lines };
         record.set_tag("Result", "*");
         record.describe_start();
         record.follow(game);
@@ -104,9 +102,6 @@ impl Record {
     /// Adds a tag or replaces its value. Any text is safe. FEN and Variant only describe the
     /// start, and setting them does not change it.
     pub fn set_tag(&mut self, name: &str, value: impl ToString) {
-        if name.eq_ignore_ascii_case("Result") {
-            self.marker = None;
-        }
         match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, old)) => *old = value.to_string(),
             None => self.tags.push((name.into(), value.to_string())),
@@ -119,10 +114,9 @@ impl Record {
         self.set_tag("Date", date(since_1970.as_secs() / 86_400));
     }
 
-    /// `1-0`, `0-1`, `1/2-1/2` or `*`: from the end of the moves, or else from the Result tag.
+    /// `1-0`, `0-1`, `1/2-1/2` or `*`. The reader fills in the Result tag from the end of the moves.
     pub fn result(&self) -> &'static str {
-        let tagged = || RESULTS.into_iter().find(|&result| self.tag("Result") == Some(result));
-        self.marker.or_else(tagged).unwrap_or("*")
+        RESULTS.into_iter().find(|&result| self.tag("Result") == Some(result)).unwrap_or("*")
     }
 
     /// The position before the first move.
@@ -154,7 +148,8 @@ impl Record {
         &self.lines[id.0]
     }
 
-    /// The moves of the main line, to annotate. They must keep their order.
+    /// The moves of the main line, to annotate. If one is moved or replaced, later use of the record
+    /// may panic.
     pub fn plies_mut(&mut self) -> &mut [Ply] {
         &mut self.lines[0].plies
     }

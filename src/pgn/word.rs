@@ -120,7 +120,7 @@ fn without_number(text: &str) -> &str {
 /// Whether a line outside any game is the start of one that has no tags, and not prose.
 pub(crate) fn starts_moves(line: &str) -> bool {
     let line = line.split(['{', '(', '$', ';']).next().unwrap_or_default();
-    let words = line.split(|symbol: char| symbol.is_whitespace() || symbol == ',');
+    let words = line.split(|symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ')'));
     let mut moves = words.map(Word::of).filter(|&word| word != Word::Filler);
     let first = moves.next();
     if line.starts_with(|first: char| first.is_ascii_digit()) {

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use super::minimax::MinimaxPlayer;
 use super::setup::{PlayerSetup, Setting};
 use super::traits::PlayerError;
+use crate::eval::Network;
 use crate::search::{MAX_HASH, MAX_THREADS, Searcher, Strength};
 use crate::text::{excerpt, one_line};
 
@@ -15,6 +16,11 @@ const OPTIONS: &str = "Hash, Threads, Skill Level, UCI_Elo and EvalFile";
 
 pub(super) fn minimax(own: &[Setting], setup: &PlayerSetup) -> Result<MinimaxPlayer, PlayerError> {
     let mut player = MinimaxPlayer::new(setup.limits.clone());
+    // Now, memory that cannot be had is a refusal and not a failure in mid-game.
+    player
+        .searcher_mut()
+        .set_threads(1)
+        .map_err(|error| PlayerError::Failed(format!("minimax: {error}")))?;
     for Setting { name, value } in setup.shared_settings(own).iter().chain(own) {
         apply(player.searcher_mut(), name, value.as_deref().unwrap_or_default())
             .map_err(|error| PlayerError::Failed(format!("minimax, {}: {error}", excerpt(name))))?;
@@ -31,9 +37,10 @@ fn apply(searcher: &mut Searcher, name: &str, value: &str) -> Result<(), Box<dyn
         "uci_elo" => {
             searcher.set_strength(strength(Strength::elo(within(Strength::ELO_RANGE, value)?))?);
         }
-        "evalfile" => searcher
-            .load_network(value.as_ref())
-            .map_err(|e| format!("{}: {e}", one_line(value)))?,
+        "evalfile" => {
+            let network = Network::choose(value.as_ref());
+            searcher.set_network(network.map_err(|error| format!("{}: {error}", one_line(value)))?);
+        }
         _ => return Err(format!("there is no such option; it offers {OPTIONS}").into()),
     }
     Ok(())

@@ -7,7 +7,10 @@ use crate::board::Color;
 use crate::game::{Ending, Game, Outcome};
 use crate::search::Cancel;
 
-/// Something that a player has done.
+/// A player that does this many other things without moving will never move.
+const STALLING: usize = 1000;
+
+/// Something that a player has done, as [`play_game`] tells of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Turn {
@@ -24,18 +27,21 @@ pub struct Turn {
 }
 
 /// Plays a game to its end between White and Black, and calls `after_turn` as they go, which may
-/// end the game. A threefold repetition or fifty moves is claimed at once.
+/// end the game. A threefold repetition or fifty moves is claimed at once. A player that acts a
+/// thousand times without moving forfeits.
 ///
 /// It returns `None` if it was cancelled, and can then be called again to go on.
 ///
 /// ```
-/// use tabiya::{Cancel, Game, RandomPlayer, play_game};
+/// use tabiya::{Action, Cancel, Game, RandomPlayer, play_game};
 ///
 /// let (mut white, mut black) = (RandomPlayer::new(1), RandomPlayer::new(2));
-/// let (mut game, mut turns) = (Game::new(), 0);
-/// let outcome = play_game(&mut game, [&mut white, &mut black], &Cancel::new(), |_, _| turns += 1);
+/// let (mut game, mut turns) = (Game::new(), Vec::new());
+/// let outcome = play_game(&mut game, [&mut white, &mut black], &Cancel::new(), |_, turn| {
+///     turns.push(turn.action);
+/// });
 /// assert!(outcome.is_some());
-/// assert_eq!(turns, game.moves().len());
+/// assert!(game.moves().map(Action::Move).eq(turns));
 /// ```
 pub fn play_game(
     game: &mut Game,
@@ -43,11 +49,15 @@ pub fn play_game(
     cancel: &Cancel,
     mut after_turn: impl FnMut(&mut Game, &Turn),
 ) -> Option<Outcome> {
-    let mut going = white.prepare(game).map_err(|error| fail(game, Color::White, error)).is_ok()
+    let is_ready = white.prepare(game).map_err(|error| fail(game, Color::White, error)).is_ok()
         && black.prepare(game).map_err(|error| fail(game, Color::Black, error)).is_ok();
-    while going {
-        let turn = play_turn(game, [&mut *white, &mut *black], cancel);
-        going = turn.inspect(|turn| after_turn(game, turn)).is_some();
+    let mut since_move = 0;
+    while is_ready && let Some(turn) = play_turn(game, [&mut *white, &mut *black], cancel) {
+        since_move = if matches!(turn.action, Action::Move(_)) { 0 } else { since_move + 1 };
+        if since_move == STALLING {
+            fail(game, turn.side, PlayerError::Failed("it will not move".into()));
+        }
+        after_turn(game, &turn);
     }
     game.stop_clock();
     game.outcome()
@@ -57,15 +67,7 @@ pub fn play_game(
 /// the clock, asks the side to move and carries out its action.
 ///
 /// It returns `None` if nothing was done: the game is over, or it was cancelled.
-///
-/// ```
-/// use tabiya::{Cancel, Color, Game, RandomPlayer, play_turn};
-///
-/// let (mut white, mut black) = (RandomPlayer::new(1), RandomPlayer::new(2));
-/// let turn = play_turn(&mut Game::new(), [&mut white, &mut black], &Cancel::new());
-/// assert_eq!(turn.unwrap().side, Color::White);
-/// ```
-pub fn play_turn(
+pub(crate) fn play_turn(
     game: &mut Game,
     [white, black]: [&mut dyn Player; 2],
     cancel: &Cancel,
@@ -99,10 +101,7 @@ fn carry_out(
     match action {
         Action::Move(mv) => {
             game.play_move(mv).map_err(|error| PlayerError::Failed(error.to_string()))?;
-            let status = game.status();
-            if status.is_claimable_draw() {
-                game.end(Outcome::draw(Ending::Rule(status)));
-            }
+            game.claim_draw();
         }
         Action::Resign => game.end(Outcome::win(!game.side_to_move(), Ending::Resignation)),
         Action::Offer(Offer::TakeBack(plies)) if plies > game.moves().len() => return Ok(false),

@@ -17,8 +17,9 @@ mod uci;
 
 pub(crate) use engine::{Deadline, EngineError, EngineProcess};
 pub(crate) use faults::{Fault, Faults};
-pub use game_loop::{Turn, play_game, play_turn};
-pub use minimax::*;
+pub(crate) use game_loop::play_turn;
+pub use game_loop::{Turn, play_game};
+pub use minimax::MinimaxPlayer;
 pub use random::RandomPlayer;
 pub(crate) use setup::PlayerSetup;
 pub(crate) use spec::{PlayerKind, PlayerSpec};

@@ -19,6 +19,12 @@ pub enum Action {
 }
 
 /// Something that needs the opponent's consent.
+///
+/// ```
+/// use tabiya::{Game, Offer, Player, RandomPlayer};
+///
+/// assert!(!RandomPlayer::new(1).accepts(&Game::new(), Offer::Draw));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Offer {
@@ -41,6 +47,12 @@ pub enum PlayerError {
 }
 
 /// What an engine thought of its move.
+///
+/// ```
+/// use tabiya::{Assessment, Score};
+///
+/// assert_eq!(Assessment::new(Score::Mate(2), 5).depth, 5);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Assessment {
@@ -48,6 +60,13 @@ pub struct Assessment {
     pub score: Score,
     /// In plies.
     pub depth: u32,
+}
+
+impl Assessment {
+    /// The result of a search to this depth.
+    pub fn new(score: Score, depth: u32) -> Self {
+        Self { score, depth }
+    }
 }
 
 /// Anything that can play a game.

@@ -8,7 +8,6 @@ use super::faults::Fault;
 use super::setup::{PlayerSetup, Setting};
 use super::traits::{Action, Assessment, Player, PlayerError};
 use crate::board::{Color, Move};
-use crate::chess::STANDARD_FEN;
 use crate::game::Game;
 use crate::notation::{self, MoveError};
 use crate::position::Position;
@@ -133,7 +132,7 @@ impl UciPlayer {
             None => self.setup.timeout.saturating_add(go.movetime.unwrap_or_default()),
         };
         let deadline = Deadline::after(allowed, cancel);
-        self.process()?.send(&position_command(game))?;
+        self.process()?.send(&Command::position(game.start(), game.moves()))?;
         self.process()?.send(&Command::Go(go))?;
         loop {
             match self.process()?.read_reply("bestmove", &deadline)? {
@@ -247,36 +246,13 @@ fn blame(engine: &str, error: EngineError) -> PlayerError {
     }
 }
 
-fn position_command(game: &Game) -> Command {
-    let start = game.start();
-    let is_usual = |fen: &String| fen == STANDARD_FEN && matches!(start, AnyPosition::Chess(_));
-    let mut position = start.clone();
-    let moves = game.moves().map(|mv| {
-        let text = notation::coordinates(&position, mv);
-        position.make(mv);
-        text
-    });
-    Command::Position {
-        fen: Some(start.fen()).filter(|fen| !is_usual(fen)),
-        moves: moves.collect(),
-    }
-}
-
 fn go_command(game: &Game, limits: &Limits) -> Go {
-    // Many engines take zero for "no limit".
-    let not_zero = |time: Duration| time.max(Duration::from_millis(1));
-    let mut go = Go {
-        depth: limits.depth.map(|depth| depth.max(1)),
-        nodes: limits.nodes.map(|nodes| nodes.max(1)),
-        mate: limits.mate,
-        movetime: limits.movetime.map(not_zero),
-        search_moves: (limits.moves.iter())
-            .map(|&mv| notation::coordinates(game.position(), mv))
-            .collect(),
-        ..Go::default()
-    };
+    let mut go = Go::asking(limits);
+    go.search_moves =
+        limits.moves.iter().map(|&mv| notation::coordinates(game.position(), mv)).collect();
     if let Some(clock) = game.clock() {
-        go.time = Color::ALL.map(|side| Some(not_zero(clock.remaining(side))));
+        // Many engines take zero for "no clock".
+        go.time = Color::ALL.map(|side| Some(clock.remaining(side).max(Duration::from_millis(1))));
         go.increment = [Some(clock.control().increment()).filter(|time| !time.is_zero()); 2];
         go.moves_to_go = clock.moves_to_go(game.side_to_move());
     } else if !limits.is_bounded() {

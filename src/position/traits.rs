@@ -4,12 +4,13 @@ use std::fmt::Debug;
 
 use super::setup::{Record, Setup, Undo};
 use super::sink::{Scope, Sink};
-use crate::board::{Bitboard, Board, Color, Kind, Move, Piece};
+use crate::board::{Bitboard, Board, Color, Kind, Move, Piece, Square};
 
 /// The letters of the kinds of ordinary chess, in index order.
 pub(crate) const STANDARD_LETTERS: &[u8] = b"pnbrqk";
 
-/// Keeps [`Position`] to this crate's types, so that it can grow without breaking anyone.
+/// Keeps [`Position`] to this crate's types, so that it can grow without breaking anyone. Its methods
+/// are no part of the library's promise.
 pub trait Sealed {
     #[doc(hidden)]
     fn setup(&self) -> &Setup;
@@ -37,7 +38,7 @@ pub trait Sealed {
 ///     assert!(!position.in_check() && !position.is_legal(mv));
 ///     position.unmake(mv, undo);
 /// }
-/// assert_eq!(position.key(), key);
+/// assert_eq!((position.key(), position.en_passant_square()), (key, None));
 /// ```
 pub trait Position: Sealed + Clone + Debug + Send + Sync + 'static {
     /// Plays a move. It must be legal, or [`Move::NULL`] when not in check.
@@ -48,6 +49,10 @@ pub trait Position: Sealed + Clone + Debug + Send + Sync + 'static {
     fn make(&mut self, mv: Move) -> Undo;
 
     /// Takes back the last move made, and restores everything exactly.
+    ///
+    /// # Panics
+    ///
+    /// Any other move, or another move's `undo`, may panic or leave nonsense.
     fn unmake(&mut self, mv: Move, undo: Undo);
 
     /// Whether the king of the side to move is attacked.
@@ -98,6 +103,11 @@ pub trait Position: Sealed + Clone + Debug + Send + Sync + 'static {
     #[inline(always)]
     fn castling_rooks(&self) -> Bitboard {
         self.setup().castling
+    }
+
+    /// Where a pawn would land to capture en passant, if that is legal.
+    fn en_passant_square(&self) -> Option<Square> {
+        self.setup().en_passant.map(|chance| chance.passed)
     }
 
     /// The half-moves since the last capture or pawn move.

@@ -4,7 +4,12 @@ use std::fmt;
 
 use super::go::Go;
 use super::words::{EMPTY, Words, list, single_spaced, string_value, write_field, write_list};
+use crate::board::Move;
+use crate::chess::STANDARD_FEN;
+use crate::notation;
+use crate::position::Position;
 use crate::text::excerpt;
+use crate::variant::AnyPosition;
 
 /// One line from a client.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +63,21 @@ pub(crate) enum CommandError {
 }
 
 impl Command {
+    /// The command that sets up the position after `moves`.
+    pub fn position(start: &AnyPosition, moves: impl Iterator<Item = Move>) -> Self {
+        let is_usual = |fen: &String| fen == STANDARD_FEN && matches!(start, AnyPosition::Chess(_));
+        let mut position = start.clone();
+        let moves = moves.map(|mv| {
+            let text = notation::coordinates(&position, mv);
+            position.make(mv);
+            text
+        });
+        Self::Position {
+            fen: Some(start.fen()).filter(|fen| !is_usual(fen)),
+            moves: moves.collect(),
+        }
+    }
+
     /// Reads a line. A blank one is `None`.
     pub fn parse(line: &str) -> Result<Option<Self>, CommandError> {
         let mut words = Words::new(line);

@@ -49,6 +49,18 @@ pub(crate) struct Go {
 }
 
 impl Go {
+    /// The `go` that asks another engine for these limits, clock and moves aside.
+    pub fn asking(limits: &Limits) -> Self {
+        // Many engines take zero for "no limit".
+        Self {
+            depth: limits.depth.map(|depth| depth.max(1)),
+            nodes: limits.nodes.map(|nodes| nodes.max(1)),
+            mate: limits.mate,
+            movetime: limits.movetime.map(|time| time.max(Duration::from_millis(1))),
+            ..Self::default()
+        }
+    }
+
     /// The limits for the side to move, without `search_moves`, which need a position.
     pub fn limits(&self, mover: Color) -> Limits {
         let clock = self.time[mover.index()].map(|remaining| TimeLeft {

@@ -8,7 +8,7 @@ use super::shared::Task;
 use super::signals::Cancel;
 use crate::chess::Chess;
 
-pub(crate) const BENCH_DEPTH: u32 = 13;
+pub(crate) const BENCH_DEPTH: u32 = 12;
 
 /// Openings, middle games and endings, mostly from the engine's own games.
 const POSITIONS: &str = include_str!("../../assets/bench.epd");

@@ -1,16 +1,17 @@
 //! What the search has learned of moves and of its own evaluation. It lasts the whole game.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use crate::board::{Board, Color, Kind, Move, Piece, Square};
 use crate::cpu;
 
-/// Pieces that the tables tell apart. A variant's rarer ones share a row, which does no harm.
-const PIECES: usize = 16;
+/// Pieces that the tables tell apart. A variant's further ones share a row, which does no harm.
+const PIECES: usize = 12;
 const CORRECTIONS: usize = 1 << 13;
 
 /// A running score that stays within its limit: the nearer it is, the less a bonus adds.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct Counter(i16);
 
 impl Counter {
@@ -37,7 +38,9 @@ impl Arrival {
 
     #[inline(always)]
     pub fn new(piece: Piece, to: Square) -> Self {
-        Self((piece.index() % PIECES * 64 + to.index()) as u16)
+        // The last two rows are the kings', one for each colour.
+        let row = piece.index().min(PIECES - 2 + piece.color().index());
+        Self((row * 64 + to.index()) as u16)
     }
 
     #[inline(always)]
@@ -47,7 +50,7 @@ impl Arrival {
 
     #[inline(always)]
     fn index(self) -> usize {
-        usize::from(self.0) % Self::COUNT
+        usize::from(self.0)
     }
 }
 
@@ -55,7 +58,8 @@ impl Arrival {
 /// pawn never arrives on a1.
 pub(super) type Recent = [Arrival; 3];
 
-#[derive(Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct History {
     /// Quiet moves, by side and both squares.
     butterfly: [[Counter; 64 * 64]; 2],

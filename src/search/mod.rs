@@ -9,7 +9,7 @@ mod frame;
 mod history;
 mod learn;
 mod limits;
-mod memory;
+
 mod node;
 mod parameters;
 mod picker;
@@ -30,7 +30,7 @@ mod worker;
 pub(crate) use bench::{BENCH_DEPTH, bench};
 pub use limits::Limits;
 pub(crate) use limits::TimeLeft;
-pub use memory::ResourceError;
+
 #[cfg(feature = "tune")]
 pub(crate) use parameters::TUNABLES;
 pub use report::{Report, Score};

@@ -48,6 +48,7 @@ impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
         self.prune_by_mate_distance(node)?;
         self.consult_table(node)?;
         self.consult_tablebase(node)?;
+        self.prefetch_after(Move::NULL);
         self.evaluate(node);
         self.note_trend(node);
 

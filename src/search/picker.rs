@@ -94,7 +94,11 @@ impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
             }
             Stage::Quiet => match take_best(&mut self.frame().untried) {
                 None => picker.stage = Stage::BadNoisy(0),
-                mv => return mv.filter(|_| mv != picker.table_move && mv != picker.killer),
+                Some(mv) if [picker.table_move, picker.killer].contains(&Some(mv)) => {}
+                Some(mv) => {
+                    self.prefetch_after(mv);
+                    return Some(mv);
+                }
             },
             Stage::BadNoisy(index) => {
                 let mv = self.frame().postponed.get(index).copied();
@@ -109,6 +113,7 @@ impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
     /// A remembered move may come from another position.
     #[inline(always)]
     fn is_playable(&self, mv: Move) -> bool {
+        self.prefetch_after(mv);
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -150,6 +155,7 @@ impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
     fn generate_noisy(&mut self) {
         self.frame().postponed.clear();
         self.generate(Scope::NOISY, |worker, mv| {
+            worker.prefetch_after(mv);
             let (board, worth) = (worker.position.board(), |kind| worker.position.value_of(kind));
             let gain = board.victim(mv).map_or(0, worth) + mv.promotion().map_or(0, worth);
             4 * gain + worker.history.noisy(board, mv) / 8

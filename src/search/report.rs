@@ -14,6 +14,7 @@ use crate::board::Move;
 /// assert_eq!(Score::Mate(-2).to_string(), "-M2");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Score {
     /// An estimate, where 100 is about an even chance of winning.
     Centipawns(i32),
@@ -33,6 +34,14 @@ impl fmt::Display for Score {
 }
 
 /// One line of play, as a search sees it after an iteration.
+///
+/// ```
+/// use tabiya::{Cancel, Game, Limits, MinimaxPlayer};
+///
+/// let mut engine = MinimaxPlayer::new(Limits::default());
+/// let report = engine.analyse(&Game::new(), &Limits::depth(4), &Cancel::new(), |_| {});
+/// assert_eq!((report.rank, report.depth, report.wdl.iter().sum()), (1, 4, 1000));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {

@@ -11,7 +11,6 @@ use fearless_simd::dispatch;
 use super::deepening::Line;
 use super::frame::Frame;
 use super::history::History;
-use super::memory::{ResourceError, ensure_available};
 use super::report::{Report, Score};
 use super::shared::{Shared, Task};
 use super::strength::Strength;
@@ -21,6 +20,7 @@ use super::units::MAX_PLY;
 use super::worker::{Worker, Workspace};
 use crate::cpu;
 use crate::eval::{Evaluator, Network, NetworkError, WdlModel};
+use crate::memory::{HugeBox, ResourceError, ensure_available};
 use crate::position::Position;
 use crate::tablebase::Tablebase;
 use crate::variant::{AnyPosition, with_rules};
@@ -44,7 +44,7 @@ pub(crate) const STACK_BYTES: usize = 8 << 20;
 /// searcher.set_lines(3);
 /// searcher.set_strength(Strength::FULL);
 /// searcher.clear();
-/// assert!(searcher.load_network("no such file".as_ref()).is_err());
+/// assert_eq!(searcher.set_threads(5000), Err(tabiya::ResourceError::Threads(5000)));
 /// # Ok::<(), tabiya::ResourceError>(())
 /// ```
 pub struct Searcher {
@@ -66,7 +66,7 @@ impl Searcher {
         Self {
             table: None,
             workspaces: Vec::new(),
-            network: Network::embedded(),
+            network: Some(Network::embedded()),
             tablebase: Tablebase::default(),
             lines: 1,
             strength: Strength::FULL,
@@ -77,7 +77,11 @@ impl Searcher {
 
     /// Replaces the hash table with an empty one of this size. The default is 16.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
-        self.table = Some(Table::new(megabytes)?);
+        match &mut self.table {
+            // Clients repeat their settings, and two large tables may not fit at once.
+            Some(table) if table.megabytes() == megabytes => table.clear(),
+            table => *table = Some(Table::new(megabytes)?),
+        }
         Ok(())
     }
 
@@ -87,9 +91,10 @@ impl Searcher {
             return Err(ResourceError::Threads(threads));
         }
         let missing = threads.max(1).saturating_sub(self.workspaces.len());
-        ensure_available(missing * size_of::<History>())?;
+        let bytes = missing * HugeBox::<History>::BYTES;
+        ensure_available(bytes)?;
         let added: Option<Vec<_>> = (0..missing).map(|_| self.new_workspace()).collect();
-        self.workspaces.extend(added.ok_or(ResourceError::Threads(threads))?);
+        self.workspaces.extend(added.ok_or(ResourceError::Memory(bytes >> 20))?);
         self.workspaces.truncate(threads.max(1));
         Ok(())
     }
@@ -104,11 +109,37 @@ impl Searcher {
         self.strength = strength;
     }
 
-    /// Evaluates with the network in a file, or for the path `none` by hand. If the file is
-    /// refused, the current network stays.
-    pub fn load_network(&mut self, path: &Path) -> Result<(), NetworkError> {
-        self.set_network(Network::choose(path)?);
+    /// Evaluates with the network in a file. If the file is refused, the current network stays.
+    ///
+    /// ```
+    /// use tabiya::{Limits, MinimaxPlayer, NetworkError};
+    ///
+    /// let mut player = MinimaxPlayer::new(Limits::depth(8));
+    /// let refusal = player.searcher_mut().load_network("no such file");
+    /// assert!(matches!(refusal, Err(NetworkError::Io(_))));
+    /// player.searcher_mut().use_built_in_network();
+    /// ```
+    pub fn load_network(&mut self, path: impl AsRef<Path>) -> Result<(), NetworkError> {
+        self.set_network(Some(Arc::new(Network::load(path.as_ref())?)));
         Ok(())
+    }
+
+    /// Evaluates as it does at first.
+    pub fn use_built_in_network(&mut self) {
+        self.set_network(Some(Network::embedded()));
+    }
+
+    /// Uses the Syzygy tables in these folders, written like `PATH`, and no others. It returns what
+    /// it found or could not read, in lines for people. It needs the `syzygy` feature.
+    ///
+    /// ```
+    /// let mut player = tabiya::MinimaxPlayer::new(tabiya::Limits::depth(8));
+    /// let notes = player.searcher_mut().set_tablebases("no such folder");
+    /// assert!(notes[0].starts_with("cannot read no such folder"));
+    /// ```
+    pub fn set_tablebases(&mut self, folders: &str) -> Vec<String> {
+        self.clear();
+        self.tablebase.set_folders(folders)
     }
 
     /// Forgets all earlier searches and keeps the settings.
@@ -208,7 +239,7 @@ impl Searcher {
 
     fn new_workspace(&self) -> Option<Workspace> {
         Some(Workspace {
-            history: bytemuck::try_zeroed_box().ok()?,
+            history: HugeBox::zeroed()?,
             evaluator: Evaluator::new(self.network.clone(), MAX_PLY),
             frames: Box::new(std::array::from_fn(|_| Frame::default())),
         })

@@ -6,10 +6,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
-use super::memory::{ResourceError, allocate};
 use super::units::{Depth, Value};
 use crate::board::Move;
 use crate::cpu;
+use crate::memory::{ResourceError, allocate};
 
 const WAYS: usize = 3;
 const AGES: u8 = 32;
@@ -108,6 +108,10 @@ impl Table {
     /// A table of one bucket, for when no more can be had.
     pub fn minimal() -> Self {
         Self { buckets: vec![Bucket::default()], age: 0 }
+    }
+
+    pub fn megabytes(&self) -> usize {
+        size_of_val(&self.buckets[..]) >> 20
     }
 
     pub fn clear(&mut self) {

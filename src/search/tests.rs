@@ -31,7 +31,7 @@ impl Rig {
     fn new(fen: &str) -> Self {
         let frames = Box::new(std::array::from_fn(|_| Frame::default()));
         let workspace = Workspace {
-            history: bytemuck::zeroed_box(),
+            history: crate::memory::HugeBox::zeroed().unwrap(),
             evaluator: Evaluator::new(None, MAX_PLY),
             frames,
         };
@@ -99,7 +99,7 @@ fn a_wrong_move_in_the_table_is_never_made() {
 #[test]
 fn quiescence_does_not_stand_pat_in_check() {
     assert_eq!(Rig::new("6rk/5Npp/8/8/8/8/1q6/6K1 b - -").value(0), -Value::mate_at(1));
-    let forked = Rig::new("q3k3/p1N5/8/8/8/8/PP6/7K b - -").value(0);
+    let forked = Rig::new("q3k3/p1N5/8/8/8/8/PP6/6K1 b - -").value(0);
     assert!(forked < Value(0), "the queen is lost, but the value is {forked:?}");
 }
 

@@ -13,6 +13,7 @@ use super::time::Timer;
 use super::units::{Depth, MAX_PLY, Value};
 use crate::board::{Color, Move, zobrist};
 use crate::eval::{Evaluate, Evaluator};
+use crate::memory::HugeBox;
 use crate::position::{Record, Undo};
 
 /// Nodes between two looks at the clock and the flags.
@@ -27,7 +28,7 @@ pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
 
 /// What a thread keeps from one search to the next.
 pub(super) struct Workspace {
-    pub history: Box<History>,
+    pub history: HugeBox<History>,
     pub evaluator: Evaluator,
     pub frames: Box<[Frame; FRAMES]>,
 }
@@ -136,7 +137,6 @@ impl<'a, S: Simd, P: Evaluate> Worker<'a, S, P> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                self.table.prefetch(self.likely_key_after(mv));
                 self.note_move(mv);
                 self.keys.push(self.position.key());
                 let undo = self.position.make_as(self.us(), mv, Record::All);
@@ -148,9 +148,10 @@ impl<'a, S: Simd, P: Evaluate> Worker<'a, S, P> {
         )
     }
 
-    /// The key after a plain move, known before making it. Memory is slow, so it is asked early.
+    /// Memory is slow, so the table entry after a move is asked for as soon as the move is a
+    /// candidate. The key is right for plain moves, which is enough.
     #[inline(always)]
-    fn likely_key_after(&self, mv: Move) -> u64 {
+    pub fn prefetch_after(&self, mv: Move) {
         let key_at = |from, to| {
             self.position.board().piece_at(from).map_or(0, |piece| zobrist::piece(piece, to))
         };
@@ -160,7 +161,7 @@ impl<'a, S: Simd, P: Evaluate> Worker<'a, S, P> {
         } else {
             key_at(from, from) ^ key_at(from, to) ^ key_at(to, to)
         };
-        self.table_key() ^ zobrist::BLACK_TO_MOVE ^ moved
+        self.table.prefetch(self.table_key() ^ zobrist::BLACK_TO_MOVE ^ moved);
     }
 
     #[inline(always)]

@@ -81,9 +81,8 @@ impl EngineSeat {
     }
 
     /// Waits for the next stage: nothing when thought begins, and then the game after the move.
-    /// The wait can be dropped and begun again with nothing lost. It never changes the game, which
-    /// is `Send` but not `Sync`.
-    pub async fn advance(&mut self, game: &mut Game) -> Option<Game> {
+    /// The wait can be dropped and begun again with nothing lost.
+    pub async fn advance(&mut self, game: &Game) -> Option<Game> {
         match &mut self.turn {
             Turn::None => std::future::pending().await,
             Turn::Queued(level, place) => {
@@ -149,21 +148,21 @@ mod tests {
     #[tokio::test]
     async fn the_engine_takes_a_draw_when_its_last_search_found_it_lost() {
         let lost = Chess::from_fen("rr2k3/pppppppp/8/8/8/8/6PP/6K1 w - - 0 1").unwrap();
-        let (mut seat, mut game) = (queued(&Engines::new(1)), Game::from_position(lost));
-        seat.advance(&mut game).await;
-        let after = seat.advance(&mut game).await.unwrap();
+        let (mut seat, game) = (queued(&Engines::new(1)), Game::from_position(lost));
+        seat.advance(&game).await;
+        let after = seat.advance(&game).await.unwrap();
         assert!(seat.player.accepts(&after, Offer::Draw));
     }
 
     #[tokio::test]
     async fn a_turn_waits_until_a_thread_is_free() {
-        let (engines, mut game) = (Engines::new(1), Game::new());
+        let (engines, game) = (Engines::new(1), Game::new());
         let taken = engines.free.try_acquire().unwrap();
         let mut turn = queued(&engines);
-        assert!(timeout(Duration::from_millis(50), turn.advance(&mut game)).await.is_err());
+        assert!(timeout(Duration::from_millis(50), turn.advance(&game)).await.is_err());
         drop(taken);
-        assert!(turn.advance(&mut game).await.is_none());
-        assert_eq!(turn.advance(&mut game).await.unwrap().moves().len(), 1);
+        assert!(turn.advance(&game).await.is_none());
+        assert_eq!(turn.advance(&game).await.unwrap().moves().len(), 1);
         assert_eq!(engines.free.available_permits(), 1);
     }
 

@@ -160,7 +160,7 @@ impl Room {
             let alarm = self.next_alarm();
             tokio::select! {
                 biased;
-                after = self.engine.advance(&mut self.table.game) => {
+                after = self.engine.advance(&self.table.game) => {
                     if let Some(after) = after {
                         self.insist(referee::difference(&self.table.game, &after)).await;
                     }

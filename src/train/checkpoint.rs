@@ -1,8 +1,5 @@
 //! A training run's state on disk, from which it goes on after a kill.
 
-use std::io::{self, Write};
-use std::path::Path;
-
 const MAGIC: &[u8; 8] = b"TABIYACP";
 const VERSION: u32 = 1;
 
@@ -45,16 +42,4 @@ impl Checkpoint {
             numbers,
         })
     }
-}
-
-/// Replaces a file whole or not at all.
-pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file =
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(content)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

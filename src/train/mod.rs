@@ -14,7 +14,6 @@ mod tests;
 mod trainer;
 mod wdl_fit;
 
-pub(crate) use checkpoint::write_atomically;
 pub(crate) use data::{DataFile, ScoredGame};
 pub(crate) use dataset::Dataset;
 pub(crate) use import::import;

@@ -34,6 +34,15 @@ pub(crate) struct Shape {
     pub buckets: usize,
 }
 
+impl Shape {
+    /// This shape, if a network may have it.
+    pub fn checked(self) -> Result<Self, &'static str> {
+        Network::weight_count(self.hidden, self.buckets)
+            .map(|_| self)
+            .ok_or("the hidden size must be a multiple of 32 up to 2048, and the buckets 1 to 16")
+    }
+}
+
 /// One number for each weight: the weights themselves, their gradient, or an average of that.
 /// The rows are the integer network's, and the output biases follow in one last block.
 #[derive(Clone, Debug, PartialEq)]

@@ -11,7 +11,8 @@ use crate::board::{Color, Move};
 use crate::chess::Chess;
 use crate::eval::Network;
 use crate::game::Game;
-use crate::search::{Cancel, Limits, ResourceError, Searcher};
+use crate::memory::ResourceError;
+use crate::search::{Cancel, Limits, Searcher};
 use crate::variant::AnyPosition;
 
 /// A game is won after this many plies with the same side beyond this score.
@@ -31,6 +32,7 @@ impl SelfPlay {
     pub fn new(network: Option<Arc<Network>>, nodes: u64) -> Result<Self, ResourceError> {
         let mut searcher = Searcher::new();
         searcher.set_network(network);
+        searcher.set_threads(1)?;
         searcher.set_hash(1 + (nodes / 4000).min(64) as usize)?;
         Ok(Self {
             searcher,

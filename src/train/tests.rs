@@ -54,7 +54,9 @@ fn trainer(threads: usize) -> Trainer {
 fn positions() -> Vec<Chess> {
     let middle = |game: &ScoredGame| {
         let mut position = game.start.clone();
-        game.plies[..game.plies.len() / 2].iter().for_each(|&(mv, _)| drop(position.make(mv)));
+        for &(mv, _) in &game.plies[..game.plies.len() / 2] {
+            position.make(mv);
+        }
         position
     };
     GAMES[..30]

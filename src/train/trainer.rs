@@ -60,16 +60,10 @@ impl Trainer {
         from: Option<&Network>,
         threads: usize,
     ) -> Result<Self, String> {
-        let Shape { hidden, buckets } = recipe.shape;
-        if Network::weight_count(hidden, buckets).is_none() {
-            return Err(
-                "the hidden size must be a multiple of 32 up to 2048, and the buckets 1 to 16"
-                    .into(),
-            );
-        }
+        let hidden = recipe.shape.checked()?.hidden;
         if data.training.is_empty() || data.validation.is_empty() {
             return Err(format!(
-                "{} games are too few to train on and to hold some out",
+                "{} games are too few: about one in fifty is held out, and none was",
                 data.games
             ));
         }

@@ -38,7 +38,7 @@ pub(super) fn settings(engine: &Engine) -> Vec<Setting> {
         check("UCI_Chess960", false, "Read Chess960 castling rights, and write castling as king takes rook", Engine::set_chess960),
         check("UCI_ShowWDL", false, "Add the chances of a win, draw and loss to each line",
             |engine, on| engine.show_wdl = on),
-        setting("UCI_Variant", variants, "The rules; see [variants](variants.md)", set_variant),
+        setting("UCI_Variant", variants, "The rules: chess or a variant", set_variant),
         text("VariantPath", "A file of variants to add to `UCI_Variant`", load_variants),
         spin("Skill Level", [20, 0, 20], "From 0, which a beginner can beat, to full strength",
             infallible(|engine, level| engine.skill = Strength::level(level as u32).unwrap_or(Strength::FULL))),
@@ -120,9 +120,8 @@ fn load_variants(engine: &mut Engine, path: &str) -> Outcome {
 }
 
 fn set_tablebase_folders(engine: &mut Engine, folders: &str) -> Outcome {
-    let lines = engine.searcher().tablebase.set_folders(folders);
+    let lines = engine.searcher().set_tablebases(folders);
     lines.into_iter().for_each(|line| engine.output.tell(line));
-    engine.searcher().clear();
     Ok(())
 }
 
@@ -133,8 +132,8 @@ fn set_book(engine: &mut Engine, path: &str) -> Outcome {
 
 fn set_network(engine: &mut Engine, path: &str) -> Outcome {
     match path {
-        "" => engine.searcher().set_network(Network::embedded()),
-        path => engine.searcher().load_network(path.as_ref())?,
+        "" => engine.searcher().use_built_in_network(),
+        path => engine.searcher().set_network(Network::choose(path.as_ref())?),
     }
     Ok(())
 }

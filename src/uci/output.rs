@@ -3,15 +3,15 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::protocol::Reply;
 
 #[derive(Default)]
 pub(super) struct Output {
     log: Mutex<Option<File>>,
-    closed: AtomicBool,
+    /// Why standard output could not be written.
+    failure: OnceLock<io::ErrorKind>,
 }
 
 impl Output {
@@ -19,8 +19,8 @@ impl Output {
         let text = format!("{message}\n");
         let mut stdout = io::stdout().lock();
         self.log("<", &text);
-        if stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).is_err() {
-            self.closed.store(true, Ordering::Relaxed);
+        if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            self.failure.get_or_init(|| error.kind());
         }
     }
 
@@ -31,7 +31,12 @@ impl Output {
 
     /// Whether the client has gone away.
     pub fn is_closed(&self) -> bool {
-        self.closed.load(Ordering::Relaxed)
+        self.failure.get().is_some()
+    }
+
+    /// The first failure to write, if there was one.
+    pub fn finish(&self) -> io::Result<()> {
+        self.failure.get().map_or(Ok(()), |&kind| Err(kind.into()))
     }
 
     /// Appends all traffic to a file from now on, or with an empty path to none.

@@ -12,9 +12,16 @@ use crate::protocol::{Command, LINE_LIMIT, Reply};
 use crate::search::STACK_BYTES;
 use crate::text::{Line, Lines};
 
+/// What follows when a command is refused.
+#[derive(Clone, Copy)]
+enum OnRefusal {
+    Tell,
+    Fail,
+}
+
 /// Speaks UCI until `quit` or the end of input.
 pub(crate) fn run_on_stdin() -> io::Result<()> {
-    converse(|inbox, output| {
+    converse(OnRefusal::Tell, |inbox, output| {
         for line in Lines::new(io::stdin().lock(), LINE_LIMIT).map_while(Result::ok) {
             match line {
                 Line::Text(line) if !inbox.receive(&line, output) => break,
@@ -27,9 +34,9 @@ pub(crate) fn run_on_stdin() -> io::Result<()> {
     })
 }
 
-/// Runs each command to its end, and then stops.
+/// Runs each command to its end, and then stops. The first that is refused is an error.
 pub(crate) fn run_commands(commands: Vec<String>) -> io::Result<()> {
-    converse(move |inbox, output| {
+    converse(OnRefusal::Fail, move |inbox, output| {
         for line in
             commands.iter().take_while(|line| Command::parse(line) != Ok(Some(Command::Quit)))
         {
@@ -38,7 +45,10 @@ pub(crate) fn run_commands(commands: Vec<String>) -> io::Result<()> {
     })
 }
 
-fn converse(read: impl FnOnce(&Inbox, &Output) + Send + 'static) -> io::Result<()> {
+fn converse(
+    on_refusal: OnRefusal,
+    read: impl FnOnce(&Inbox, &Output) + Send + 'static,
+) -> io::Result<()> {
     let (inbox, output) = (Arc::new(Inbox::default()), Arc::new(Output::default()));
     let shared = (Arc::clone(&inbox), Arc::clone(&output));
     // Nobody joins the reader: it may still be waiting for input when the client stops listening.
@@ -46,12 +56,13 @@ fn converse(read: impl FnOnce(&Inbox, &Output) + Send + 'static) -> io::Result<(
         read(&shared.0, &shared.1);
         shared.0.close();
     })?;
-    let runner =
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run_jobs(&inbox, output))?;
-    runner.join().map_err(|_| io::Error::other("the engine failed"))
+    let runner = thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || run_jobs(&inbox, output, on_refusal))?;
+    runner.join().map_err(|_| io::Error::other("the engine failed"))?
 }
 
-fn run_jobs(inbox: &Inbox, output: Arc<Output>) {
+fn run_jobs(inbox: &Inbox, output: Arc<Output>, on_refusal: OnRefusal) -> io::Result<()> {
     let mut engine = Engine::new(output);
     while !engine.output.is_closed()
         && let Some(job) = inbox.next()
@@ -60,10 +71,13 @@ fn run_jobs(inbox: &Inbox, output: Arc<Output>) {
             Job::Run(command, signals) => run(&mut engine, inbox, command, &signals),
             Job::Report(problem) => Err(problem),
         };
-        if let Err(problem) = result {
-            engine.output.tell(problem);
+        match (result, on_refusal) {
+            (Ok(()), _) => {}
+            (Err(problem), OnRefusal::Tell) => engine.output.tell(problem),
+            (Err(problem), OnRefusal::Fail) => return Err(io::Error::other(problem)),
         }
     }
+    engine.output.finish()
 }
 
 fn run(

@@ -50,8 +50,7 @@ fn limits(engine: &Engine, go: &Go) -> Limits {
     let mut limits = go.limits(mover);
     // A client that gives only the other side's clock still expects a move in that sort of time.
     limits.clock = limits.clock.or(go.limits(!mover).clock.filter(|_| !limits.is_bounded()));
-    // Some clients write an empty list as a null move.
-    for text in go.search_moves.iter().filter(|&text| text != "0000") {
+    for text in &go.search_moves {
         match notation::parse_coordinates(engine.game.position(), text) {
             Ok(mv) => limits.moves.push(mv),
             Err(error) => engine.output.tell(format_args!("searchmoves: {error}")),

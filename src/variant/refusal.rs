@@ -91,7 +91,7 @@ pub enum LoadError {
 /// An army cannot be added under the name of a built-in variant.
 ///
 /// ```
-/// assert!(tabiya::Variants::default().add(tabiya::Army::chess()).is_err());
+/// assert!(tabiya::Variants::default().add(tabiya::fairy::Army::chess()).is_err());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the name belongs to the built-in variant '{0}'")]

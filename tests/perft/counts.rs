@@ -1,7 +1,8 @@
 //! The library's counts.
 
+use tabiya::fairy::Army;
 use tabiya::perft::{self, MAX_DEPTH, Options, PerftError};
-use tabiya::{AnyPosition, Army, Chess, Fairy};
+use tabiya::{AnyPosition, Chess, Fairy};
 
 use crate::common::WIKI;
 

@@ -2,8 +2,9 @@
 
 use rand::seq::IndexedRandom;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+use tabiya::fairy::Army;
 use tabiya::notation::{MoveError, parse_coordinates, why_illegal};
-use tabiya::{Army, Bitboard, Chess, Fairy, Game, Position};
+use tabiya::{Bitboard, Chess, Fairy, Game, Position};
 
 use crate::common::{START, WIKI};
 

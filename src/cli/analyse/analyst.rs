@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde_json::{Value, json};
 
 use crate::board::Move;
-use crate::cli::pgn::position_command;
+
 use crate::game::Game;
 use crate::notation::parse_coordinates;
 use crate::player::{
@@ -155,13 +155,7 @@ fn consult(
     setup: &PlayerSetup,
     mut listen: impl FnMut(&Finding),
 ) -> anyhow::Result<Finding> {
-    // Many engines take zero for "no limit".
-    let go = Go {
-        depth: setup.limits.depth.map(|depth| depth.max(1)),
-        nodes: setup.limits.nodes.map(|nodes| nodes.max(1)),
-        movetime: setup.limits.movetime.map(|time| time.max(Duration::from_millis(1))),
-        ..Go::default()
-    };
+    let go = Go::asking(&setup.limits);
     let allowed = go.movetime.map_or(Duration::MAX, |time| time.saturating_add(setup.timeout));
     let deadline = Deadline::after(allowed, &setup.cancel);
     process.send(&since_last_pass(game))?;
@@ -191,7 +185,7 @@ fn since_last_pass(game: &Game) -> Command {
     for mv in game.moves().take(skipped) {
         start.make(mv);
     }
-    position_command(&start, game.moves().skip(skipped))
+    Command::position(&start, game.moves().skip(skipped))
 }
 
 /// What an `info` line says, with as much of its line as is legal.

@@ -1,6 +1,6 @@
 //! Finds out what is to be analysed, and with what.
 
-use std::io::{BufRead, Cursor, Read};
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,14 +8,14 @@ use anyhow::{Context, ensure};
 
 use super::analyst::Analyst;
 use super::{games, position, suite};
-use crate::cli::args::{LimitArgs, PositionArgs};
-use crate::cli::pgn::{GameFile, open_text};
+use crate::cli::args::{self, LimitArgs, PositionArgs};
+use crate::cli::files::open_text;
+use crate::cli::pgn::GameFile;
 use crate::cli::terminal::{Verdict, cancel_on_interrupt};
 use crate::game::Game;
 use crate::notation::epd::holds_board;
-use crate::pgn::{starts_moves, starts_tag};
+use crate::pgn::Format;
 use crate::player::{PlayerSetup, PlayerSpec};
-use crate::text::{Line, Lines};
 
 /// How long to think when no limit is given: about one position, and about each of many.
 const TIME_FOR_ONE: Duration = Duration::from_secs(5);
@@ -40,10 +40,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "COMMAND", default_value = "minimax")]
     engine: PlayerSpec,
     /// The engine's threads
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = args::threads)]
     threads: Option<usize>,
     /// The engine's hash table
-    #[arg(long, value_name = "MB")]
+    #[arg(long, value_name = "MB", value_parser = args::megabytes)]
     hash: Option<usize>,
     /// Print JSON, one object a line
     #[arg(long)]
@@ -62,17 +62,12 @@ pub(in crate::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
         args.position.moves.is_none() && args.lines.is_none(),
         "--moves and --lines are for a position, not a file"
     );
-    let mut source = open_text(path)?;
-    let mut start = Vec::new();
-    source
-        .by_ref()
-        .take(1 << 16)
-        .read_to_end(&mut start)
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    let is_suite = is_suite(&start)
+    let (format, source) =
+        Format::of(open_text(path)?).with_context(|| format!("cannot read {}", path.display()))?;
+    let format = format
         .with_context(|| format!("{} holds neither EPD positions nor PGN games", path.display()))?;
-    let source: Box<dyn BufRead> = Box::new(Cursor::new(start).chain(source));
-    if is_suite {
+    let source: Box<dyn BufRead> = Box::new(source);
+    if format == Format::Epd {
         ensure!(args.plot.is_none(), "--plot needs a PGN file, and this is EPD");
         let variant = args.position.rules.chosen()?;
         suite::analyse(path, source, variant.as_ref(), args.analyst(TIME_FOR_EACH, 1)?, args.json)
@@ -85,19 +80,6 @@ pub(in crate::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
 /// A path has slashes too, but a FEN has no dot.
 fn looks_like_fen(text: &str) -> bool {
     holds_board(text) && !text.contains('.')
-}
-
-/// Whether a file's first record is EPD and not PGN, if it has one.
-fn is_suite(start: &[u8]) -> Option<bool> {
-    Lines::new(start, usize::MAX).flatten().find_map(|line| {
-        let Line::Text(text) = line else { return None };
-        let text = text.trim();
-        let has_tag = text.match_indices('[').any(|(at, _)| starts_tag(&text[at..]));
-        match text.split_whitespace().next() {
-            Some(first) if holds_board(first) => Some(true),
-            _ => (has_tag || starts_moves(text) || text.starts_with('{')).then_some(false),
-        }
-    })
 }
 
 impl Args {

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::ensure;
 use serde_json::json;
 
 use super::analyst::{Analyst, Finding};
 use super::judgement::{Judgement, Loss, Tally, for_white, winning_chances};
 use super::plot::{self, Graph, Point};
 use crate::board::{Color, Move};
-use crate::cli::pgn::{GameFile, Replacement};
+use crate::cli::files::Replacement;
+use crate::cli::pgn::GameFile;
 use crate::cli::terminal::{Verdict, complain, progress_bar};
 use crate::notation::san;
 use crate::pgn::Record;
@@ -29,9 +29,7 @@ pub(super) fn analyse(
     plot: Option<&Path>,
     json: bool,
 ) -> anyhow::Result<Verdict> {
-    let is_svg = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
-    ensure!(plot.is_none_or(is_svg), "the file of --plot must end in .svg");
-    let plot = plot.map(Replacement::of).transpose()?;
+    let plot = plot.map(Replacement::of_plot).transpose()?;
     let (mut graphs, mut overall, mut analysed) = (Vec::new(), BTreeMap::<String, Tally>::new(), 0);
     while let Some(mut record) = file.next_sound()? {
         let Some(findings) = examine(&record, &mut analyst, file.games)? else {
@@ -68,7 +66,7 @@ pub(super) fn analyse(
         ));
     }
     if let Some(file) = plot.filter(|_| analysed > 0) {
-        file.commit(&plot::draw(&graphs)?)?;
+        file.commit(plot::draw(&graphs)?)?;
     }
     Ok(if file.faulty > 0 || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })
 }

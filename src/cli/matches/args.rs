@@ -8,7 +8,7 @@ use clap::builder::ArgPredicate::Equals;
 use clap::value_parser;
 
 use crate::arena::{Adjudication, DrawRule, ResignRule, Sprt};
-use crate::cli::args::{LimitArgs, VariantArgs};
+use crate::cli::args::{self, LimitArgs, VariantArgs};
 use crate::game::TimeControl;
 use crate::player::PlayerSpec;
 
@@ -38,13 +38,13 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) limits: LimitArgs,
     /// How long an engine may take to get ready, or over a move that no clock limits
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = crate::cli::args::seconds)]
     pub(super) timeout: Duration,
     /// Hash for both players
-    #[arg(long, value_name = "MB")]
+    #[arg(long, value_name = "MB", value_parser = args::megabytes)]
     pub(super) hash: Option<usize>,
     /// Threads for both players
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = args::threads)]
     pub(super) threads: Option<usize>,
 
     #[command(flatten)]
@@ -103,9 +103,4 @@ impl Args {
         ];
         limits.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("write a number of seconds above 0")
 }

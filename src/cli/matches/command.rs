@@ -11,6 +11,7 @@ use super::pgn_file::PgnFile;
 use super::summary::Summary;
 use crate::arena::{Match, Openings, Rules, Scoresheet, Selection, Standings};
 use crate::board::Color;
+use crate::cli::files::open_text;
 use crate::cli::terminal::{self, Verdict, complain};
 use crate::game::Ending;
 use crate::player::PlayerSetup;
@@ -64,7 +65,7 @@ fn openings(args: &Args, seed: u64) -> anyhow::Result<Openings> {
         seed,
     };
     let Some(path) = &args.openings else { return Ok(Openings::random(selection)) };
-    let openings = Openings::read(terminal::open(path)?, args.rules.catalogue()?, selection)
+    let openings = Openings::read(open_text(path)?, args.rules.catalogue()?, selection)
         .with_context(|| format!("cannot use the openings in {}", path.display()))?;
     if let Some(size) = openings.repeat_after() {
         complain(format_args!("note: the openings repeat after {} games", 2 * size));

@@ -1,7 +1,7 @@
 //! `tabiya net generate`.
 
 use std::io::{self, Write};
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -11,6 +11,7 @@ use std::time::Instant;
 use anyhow::Context;
 
 use crate::board::zobrist::scramble;
+use crate::cli::args;
 use crate::cli::terminal::{Verdict, all_cores, cancel_on_interrupt, progress_bar};
 use crate::search::{Cancel, STACK_BYTES};
 use crate::train::{DataFile, ScoredGame, SelfPlay};
@@ -29,8 +30,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
     /// [default: all cores]
-    #[arg(long)]
-    threads: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = args::threads)]
+    threads: Option<usize>,
     /// Makes the games repeatable; give each machine its own [default: random]
     #[arg(long)]
     seed: Option<u64>,
@@ -48,7 +49,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     let next_seed = &|| next_seed().map(|game| first_seed.wrapping_add(game));
     let summary = thread::scope(|scope| {
         let (sender, games) = sync_channel(16);
-        for _ in 0..args.threads.map_or_else(all_cores, usize::from) {
+        for _ in 0..args.threads.unwrap_or_else(all_cores) {
             let (player, sender, cancel) =
                 (SelfPlay::new(network.clone(), args.nodes.get())?, sender.clone(), &cancel);
             let work = move || play(player, next_seed, cancel, &sender);

@@ -6,9 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::cli::terminal::{Verdict, complain, open};
+use crate::cli::args::VariantArgs;
+use crate::cli::files::open_text;
+use crate::cli::pgn::GameFile;
+use crate::cli::terminal::Verdict;
 use crate::eval::WdlModel;
-use crate::pgn::{ReadError, Reader};
+
 use crate::train::{DataFile, import};
 
 #[derive(clap::Args)]
@@ -32,26 +35,22 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
         .map_or(WdlModel::HAND_SET, |network| network.wdl);
     let cannot_write = || format!("cannot write to {}", args.output.display());
     // A mistyped name must not leave half of the files imported.
-    args.files.iter().try_for_each(|path| open(path).map(drop))?;
+    args.files.iter().try_for_each(|path| open_text(path).map(drop))?;
     let mut file = DataFile::open(&args.output).with_context(cannot_write)?;
     let (mut imported, mut skipped, mut verdict) = (0, BTreeMap::new(), Verdict::Clean);
     for path in &args.files {
-        for record in Reader::new(open(path)?) {
-            match record.map(|record| import(&record, args.player.as_deref().unwrap_or(""), model))
-            {
-                Ok(Ok(game)) => {
+        let mut games = GameFile::new(path, open_text(path)?, &VariantArgs::default())?;
+        while let Some(record) = games.next_sound()? {
+            match import(&record, args.player.as_deref().unwrap_or(""), model) {
+                Ok(game) => {
                     file.append(&game).with_context(cannot_write)?;
                     imported += 1;
                 }
-                Ok(Err(reason)) => *skipped.entry(reason).or_insert(0) += 1,
-                Err(ReadError::Io(error)) => {
-                    return Err(error).context(format!("cannot read {}", path.display()));
-                }
-                Err(fault) => {
-                    complain(format_args!("{}: {fault}", path.display()));
-                    verdict = Verdict::Faulty;
-                }
+                Err(reason) => *skipped.entry(reason).or_insert(0) += 1,
             }
+        }
+        if games.faulty > 0 {
+            verdict = Verdict::Faulty;
         }
     }
     writeln!(io::stdout(), "{imported} games imported")?;

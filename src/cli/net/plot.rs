@@ -18,12 +18,10 @@ pub(super) fn losses_svg(history: &[Losses]) -> anyhow::Result<String> {
     let mut mesh = chart.configure_mesh();
     mesh.light_line_style(WHITE).y_label_formatter(&|loss| format!("{loss:.4}"));
     mesh.x_desc("epoch").y_desc("mean squared error").draw()?;
-    let curves: [(_, _, fn(&Losses) -> f32); 2] = [
-        ("training", BLUE, |losses| losses.training),
-        ("held out", RED, |losses| losses.validation),
-    ];
-    for (name, color, loss) in curves {
-        let line = LineSeries::new((1..).zip(history.iter().map(loss)), color.stroke_width(2));
+    let (training, held_out): (Vec<_>, Vec<_>) =
+        history.iter().map(|losses| (losses.training, losses.validation)).unzip();
+    for (name, color, losses) in [("training", BLUE, training), ("held out", RED, held_out)] {
+        let line = LineSeries::new((1..).zip(losses), color.stroke_width(2));
         chart
             .draw_series(line)?
             .label(name)

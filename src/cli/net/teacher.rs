@@ -11,5 +11,5 @@ use crate::eval::Network;
 pub(super) fn choose(path: Option<&Path>) -> anyhow::Result<Option<Arc<Network>>> {
     let load =
         |path| Network::choose(path).with_context(|| format!("cannot use {}", path.display()));
-    path.map_or_else(|| Ok(Network::embedded()), load)
+    path.map_or_else(|| Ok(Some(Network::embedded())), load)
 }

@@ -2,15 +2,17 @@
 
 use std::io::{self, Read, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, ensure};
 
 use super::plot::losses_svg;
-use crate::cli::terminal::{Verdict, all_cores, complain, open, progress_bar};
+use crate::cli::args;
+use crate::cli::files::{Replacement, open};
+use crate::cli::terminal::{Verdict, all_cores, complain, progress_bar};
 use crate::eval::Network;
-use crate::train::{Dataset, Losses, Recipe, Shape, Trainer, write_atomically};
+use crate::train::{Dataset, Losses, Recipe, Shape, Trainer};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -39,14 +41,14 @@ pub(in crate::cli) struct Args {
     #[arg(long, default_value_t = 0.002, value_parser = fraction)]
     rate: f32,
     /// The game result's share of each target; the search's score has the rest
-    #[arg(long, default_value_t = 0.25, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.1, value_parser = fraction)]
     result_share: f32,
     /// Draw the losses as SVG, after every pass
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     /// [default: all cores]
-    #[arg(long)]
-    threads: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = args::threads)]
+    threads: Option<usize>,
     /// Decides the first weights and the order of positions
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -61,6 +63,7 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     ensure!(!args.output.exists(), "{} exists, and is never overwritten", args.output.display());
+    args.plot.as_deref().map(Replacement::of_plot).transpose()?;
     let checkpoint = args.output.with_added_extension("checkpoint");
     let (mut trainer, positions) = prepare(args)?;
     if checkpoint.exists() {
@@ -71,7 +74,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
         complain(format_args!("going on after epoch {}", trainer.history().len()));
     }
     // Writing one now finds a bad path before any time is spent.
-    save(&checkpoint, &trainer.checkpoint())?;
+    Replacement::of(&checkpoint)?.commit(trainer.checkpoint())?;
     for epoch in trainer.history().len() + 1..=args.epochs.get() {
         let (bar, started) = (progress_bar(positions as u64), Instant::now());
         let Losses { training, validation } = trainer.run_epoch(&mut |batch| bar.inc(batch as u64));
@@ -80,18 +83,18 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
         complain(format_args!(
             "epoch {epoch}: loss {training:.6}, held out {validation:.6}, {rate:.0} positions a second"
         ));
-        save(&checkpoint, &trainer.checkpoint())?;
+        Replacement::of(&checkpoint)?.commit(trainer.checkpoint())?;
         if let Some(path) = &args.plot {
-            save(path, losses_svg(trainer.history())?.as_bytes())?;
+            Replacement::of_plot(path)?.commit(losses_svg(trainer.history())?)?;
         }
     }
     let network = trainer.network().context("the trained network cannot be used")?;
-    save(&args.output, &network.to_bytes())?;
+    Replacement::of(&args.output)?.commit(network.to_bytes())?;
     std::fs::remove_file(&checkpoint)?;
     let (hidden, even) = (network.hidden(), network.wdl.even_score(24));
     writeln!(
         io::stdout(),
-        "{}: {hidden} neurons; with 24 pieces, {even:.0} wins half of the games",
+        "{}: {hidden} neurons; with 24 pieces, its raw score {even:.0} is shown as +1.00",
         args.output.display()
     )?;
     Ok(Verdict::Clean)
@@ -109,7 +112,7 @@ fn prepare(args: &Args) -> anyhow::Result<(Trainer, usize)> {
     };
     let &Args { rate, result_share, seed, .. } = args;
     let recipe = Recipe {
-        shape,
+        shape: shape.checked().map_err(anyhow::Error::msg)?,
         epochs: args.epochs.get(),
         batch: args.batch.get(),
         rate,
@@ -122,7 +125,7 @@ fn prepare(args: &Args) -> anyhow::Result<(Trainer, usize)> {
         "{} games: {training} positions to train on, {held_out} held out",
         data.games
     ));
-    let threads = args.threads.map_or_else(all_cores, usize::from).min(4 * all_cores());
+    let threads = args.threads.unwrap_or_else(all_cores).min(4 * all_cores());
     Ok((Trainer::new(recipe, data, from.as_ref(), threads).map_err(anyhow::Error::msg)?, training))
 }
 
@@ -140,8 +143,4 @@ fn read_data(paths: &[PathBuf]) -> anyhow::Result<Dataset> {
         }
     }
     Ok(data)
-}
-
-fn save(path: &Path, content: &[u8]) -> anyhow::Result<()> {
-    write_atomically(path, content).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -47,7 +47,7 @@ pub(in crate::cli) struct Args {
     pub(super) seed: u64,
     /// How long the engine may be silent, besides a second for each million nodes
     #[arg(long, value_name = "SECONDS", default_value = "30", requires = "against")]
-    #[arg(value_parser = parse_seconds)]
+    #[arg(value_parser = crate::cli::args::seconds)]
     pub(super) timeout: Duration,
     /// Count on this many threads [default: all cores]
     #[arg(long, value_name = "N")]
@@ -65,9 +65,4 @@ impl Args {
         let threads = self.threads.map_or_else(all_cores, usize::from);
         Options { threads, hash_megabytes: self.hash.unwrap_or(0) }
     }
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
-    time.filter(|time| !time.is_zero()).ok_or("it must be a positive number of seconds")
 }

@@ -76,10 +76,11 @@ impl<'a> Stage<'a> {
     /// Places the pieces, and returns the squares of a double step that invites en passant.
     fn set(&mut self) -> Option<(Bitboard, Bitboard)> {
         let kings = Color::ALL.map(|side| self.place_king(side));
-        let double_step = self.rng.random_bool(0.5).then(|| self.place_en_passant());
+        let defender = kings[(!self.mover).index()];
+        let double_step = self.rng.random_bool(0.5).then(|| self.place_en_passant(defender));
         for (side, king) in Color::ALL.into_iter().zip(kings) {
             for _ in 0..self.rng.random_range(0..=3) {
-                self.place_pin(side, king);
+                self.place_pin(side, king, Bitboard::FULL);
             }
             for _ in 0..self.rng.random_range(0..=2) {
                 self.scatter(side, "p", Bitboard::relative_rank(side, 6));
@@ -111,24 +112,27 @@ impl<'a> Stage<'a> {
         home(king)
     }
 
-    fn place_en_passant(&mut self) -> (Bitboard, Bitboard) {
+    /// The pawns that could capture are often pinned to their `king`.
+    fn place_en_passant(&mut self, king: Square) -> (Bitboard, Bitboard) {
         let (mover, file) = (self.mover, self.rng.random_range(0..8));
         let [from, to] = [1, 3].map(|rank| Square::at(file, rank).relative_to(mover));
         let landing = Bitboard::of(to);
         for _ in 0..2 {
-            self.scatter(!mover, "p", landing.east() | landing.west());
+            if let Some(capturer) = self.scatter(!mover, "p", landing.east() | landing.west()) {
+                self.place_pin(!mover, king, Bitboard::of(capturer));
+            }
         }
         let from = if self.put(mover, 'p', from) { Bitboard::of(from) } else { Bitboard::EMPTY };
         (from, landing)
     }
 
-    /// An enemy slider in line with `side`'s king, and a piece between them unless one is there.
-    fn place_pin(&mut self, side: Color, king: Square) {
+    /// An enemy slider in line with `side`'s king and one of the squares `through`, and a piece
+    /// between them unless one is there.
+    fn place_pin(&mut self, side: Color, king: Square, through: Bitboard) {
         let lines = [("qr", attacks::rook_rays(king)), ("qb", attacks::bishop_rays(king))];
         let (sliders, rays) = lines[self.rng.random_range(0..2)];
-        let Some(pinner) = self.scatter(!side, sliders, rays & !attacks::king(king)) else {
-            return;
-        };
+        let behind = rays.into_iter().filter(|&at| (attacks::between(king, at) & through).any());
+        let Some(pinner) = self.scatter(!side, sliders, behind.collect()) else { return };
         let between = attacks::between(king, pinner);
         if between.into_iter().all(|square| self.letters[square.index()].is_none()) {
             self.scatter(side, ARMY, between);

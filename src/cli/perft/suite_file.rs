@@ -8,12 +8,10 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use super::layout::parse_count;
-use crate::cli::terminal::open;
-use crate::notation::epd::{Epd, holds_board};
+use crate::cli::files::open_text;
+use crate::notation::epd::{Epd, LINE_LIMIT, holds_board, is_comment};
 use crate::text::{Line, Lines, excerpt};
 use crate::variant::{AnyPosition, Variant};
-
-const LINE_LIMIT: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct SuiteFile {
@@ -62,7 +60,7 @@ struct Reader {
 impl SuiteFile {
     pub fn read(path: &Path, variant: Option<Variant>) -> anyhow::Result<Self> {
         let mut reader = Reader { file: Self::default(), variant, owner: Owner::Title };
-        for (text, line) in Lines::new(open(path)?, LINE_LIMIT).zip(1..) {
+        for (text, line) in Lines::new(open_text(path)?, LINE_LIMIT).zip(1..) {
             let read = match text.with_context(|| format!("cannot read {}", path.display()))? {
                 Line::Text(text) => reader.read_line(&text, line),
                 Line::TooLong => {
@@ -85,8 +83,7 @@ impl Reader {
         let (keyword, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let in_title = self.owner == Owner::Title && !holds_board(text);
         match keyword.to_ascii_lowercase().as_str() {
-            _ if text.starts_with(['#', '%', ';']) || text.starts_with("//") => {}
-            "" => {}
+            _ if is_comment(text) => {}
             "id" => self.owner = Owner::Nobody,
             "epd" | "fen" => self.read_position(rest, line)?,
             _ if in_title && !rest.trim_start().starts_with(|it: char| it.is_ascii_digit()) => {}

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use serde_json::json;
 
-use super::files::{GameFile, open_text, position_command};
+use super::game_file::GameFile;
 use crate::cli::args::VariantArgs;
+use crate::cli::files::open_text;
 use crate::cli::terminal::{Verdict, complain};
 use crate::pgn::Record;
 use crate::position::Position;
+use crate::protocol;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -99,7 +101,9 @@ impl Form {
         match self {
             Self::Pgn => write!(out, "{record}"),
             Self::Fen => writeln!(out, "{}", record.end().fen()),
-            Self::Uci => writeln!(out, "{}", position_command(record.start(), record.moves())),
+            Self::Uci => {
+                writeln!(out, "{}", protocol::Command::position(record.start(), record.moves()))
+            }
         }
     }
 }

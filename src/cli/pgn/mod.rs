@@ -1,7 +1,7 @@
-//! `tabiya pgn`, and the files of games that other commands read and write.
+//! `tabiya pgn`, and the files of games that other commands read.
 
 mod command;
-mod files;
+mod game_file;
 
 pub(super) use command::{Args, run};
-pub(super) use files::{GameFile, Replacement, open_text, position_command};
+pub(super) use game_file::GameFile;

@@ -24,20 +24,21 @@ struct Session {
 }
 
 pub(in crate::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
-    let (specs, (mut origin, own_file)) = (args.specs()?, args.origin()?);
+    let (specs, (mut origin, mut own_file)) = (args.specs()?, args.origin()?);
     let cancel = cancel_on_interrupt()?;
     let mut game = Game::from_position(origin.start().clone());
     let mut engines = [None, None];
     let mut names = [String::new(), String::new()];
     for (side, spec) in Color::ALL.into_iter().zip(&specs) {
         let (tag, index) = (side.choose("White", "Black"), side.index());
-        let stored = origin.tag(tag).filter(|&name| name != "?").unwrap_or("Human");
-        names[index] = spec.name.clone().unwrap_or_else(|| stored.into());
+        let stored = origin.tag(tag).filter(|&name| name != "?");
+        names[index] = spec.name.as_deref().or(stored).unwrap_or("Human").into();
         if let Some(mut engine) = args.engine(spec, side, &cancel)? {
             engine.prepare(&game).with_context(|| format!("{side} cannot play this game"))?;
             names[index] = engine.name();
             engines[index] = Some(engine);
         }
+        own_file.take_if(|_| stored.is_some_and(|name| name != names[index]));
         origin.set_tag(tag, &names[index]);
     }
 

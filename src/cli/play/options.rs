@@ -8,8 +8,9 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::board::Color;
-use crate::cli::args::{LimitArgs, PositionArgs};
-use crate::cli::pgn::{GameFile, open_text};
+use crate::cli::args::{self, LimitArgs, PositionArgs};
+use crate::cli::files::open_text;
+use crate::cli::pgn::GameFile;
 use crate::game::{Game, TimeControl};
 use crate::pgn::Record;
 use crate::player::{Player, PlayerKind, PlayerSetup, PlayerSpec};
@@ -43,10 +44,10 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     limits: LimitArgs,
     /// Each engine's threads
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = args::threads)]
     threads: Option<usize>,
     /// Each engine's hash table
-    #[arg(long, value_name = "MB")]
+    #[arg(long, value_name = "MB", value_parser = args::megabytes)]
     hash: Option<usize>,
     /// Fixes the random player's moves and the Chess960 start
     #[arg(long, value_name = "N")]
@@ -115,11 +116,12 @@ impl Args {
         self.seed.unwrap_or_else(rand::random)
     }
 
-    /// The game so far, and its file if that holds no other.
+    /// The game so far, and its file if that holds no other and no result that saving would lose.
     pub(super) fn origin(&self) -> anyhow::Result<(Record, Option<PathBuf>)> {
         if let Some(path) = &self.pgn {
             let (record, is_alone) = self.stored_game(path)?;
-            return Ok((record, path.canonicalize().ok().filter(|_| is_alone)));
+            let own_file = path.canonicalize().ok().filter(|_| is_alone && record.result() == "*");
+            return Ok((record, own_file));
         }
         let game = match (&self.position.fen, &self.position.moves, self.position.rules.chosen()?) {
             (None, None, Some(variant)) => Game::from_position(
@@ -155,8 +157,9 @@ impl Args {
     pub(super) fn time_control(&self, origin: &Record) -> Option<(TimeControl, bool)> {
         let plies = origin.main_line().plies();
         let is_timed = plies.last().is_none_or(|ply| ply.clock().is_some());
-        let stored =
-            origin.tag("TimeControl").filter(|_| is_timed).and_then(|text| text.parse().ok());
+        // In PGN a colon parts unequal periods, which our clock does not have.
+        let tag = origin.tag("TimeControl").filter(|text| is_timed && !text.contains(':'));
+        let stored = tag.and_then(|text| text.parse().ok());
         self.tc.map(|control| (control, false)).or(stored.map(|control| (control, true)))
     }
 }

@@ -9,7 +9,7 @@ use anyhow::ensure;
 use super::keyboard::Keyboard;
 use super::panels::dial;
 use super::screen::Screen;
-use crate::cli::pgn::Replacement;
+use crate::cli::files::Replacement;
 use crate::game::{Game, GameEvent, Observer};
 use crate::pgn::Record;
 use crate::player::human::Desk;
@@ -98,7 +98,7 @@ impl Table {
         let mut own_files = lock(&self.own_files);
         let is_free = path.canonicalize().map_or(true, |path| own_files.contains(&path));
         ensure!(is_free, "{} exists already; choose another name", path.display());
-        Replacement::of(&path)?.commit(&self.record(game).to_string())?;
+        Replacement::of(&path)?.commit(self.record(game).to_string())?;
         own_files.extend(path.canonicalize());
         Ok(())
     }

@@ -1,4 +1,11 @@
-//! Large allocations that fail politely.
+//! Large allocations that fail politely, and lie in huge pages where the system offers them.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+
+const HUGE_PAGE: usize = 2 << 20;
 
 /// The machine would not grant something. The setting from before stays.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,19 +20,54 @@ pub enum ResourceError {
 }
 
 /// `count` default values.
-pub(super) fn allocate<T: Default>(count: usize) -> Result<Vec<T>, ResourceError> {
+pub(crate) fn allocate<T: Default>(count: usize) -> Result<Vec<T>, ResourceError> {
     let bytes = count.saturating_mul(size_of::<T>());
     let mut values = Vec::new();
     ensure_available(bytes)?;
     values.try_reserve_exact(count).map_err(|_| ResourceError::Memory(bytes >> 20))?;
-    #[cfg(target_os = "linux")]
     prefer_huge_pages(values.spare_capacity_mut());
     values.resize_with(count, T::default);
     Ok(values)
 }
 
+/// A value that starts on a huge page. The bytes before it are never touched, so they cost nothing.
+pub(crate) struct HugeBox<T> {
+    bytes: Vec<u8>,
+    start: usize,
+    value: PhantomData<T>,
+}
+
+impl<T: Pod> HugeBox<T> {
+    /// The memory that one takes.
+    pub const BYTES: usize = size_of::<T>().next_multiple_of(HUGE_PAGE);
+
+    pub fn zeroed() -> Option<Self> {
+        let mut bytes = bytemuck::try_zeroed_vec::<u8>(HUGE_PAGE + Self::BYTES).ok()?;
+        prefer_huge_pages(&mut bytes);
+        Some(Self {
+            start: bytes.as_ptr().addr().wrapping_neg() % HUGE_PAGE,
+            bytes,
+            value: PhantomData,
+        })
+    }
+}
+
+impl<T: Pod> Deref for HugeBox<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        bytemuck::from_bytes(&self.bytes[self.start..][..size_of::<T>()])
+    }
+}
+
+impl<T: Pod> DerefMut for HugeBox<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        bytemuck::from_bytes_mut(&mut self.bytes[self.start..][..size_of::<T>()])
+    }
+}
+
 /// Linux grants more memory than it has, and kills the process that then uses it.
-pub(super) fn ensure_available(bytes: usize) -> Result<(), ResourceError> {
+pub(crate) fn ensure_available(bytes: usize) -> Result<(), ResourceError> {
     const ALWAYS_TRIED: usize = 64 << 20;
     if bytes > ALWAYS_TRIED && available_bytes().is_some_and(|available| bytes > available) {
         return Err(ResourceError::Memory(bytes >> 20));
@@ -40,14 +82,14 @@ fn available_bytes() -> Option<usize> {
     };
     let machine = number_in("/proc/meminfo", "MemAvailable:")?.saturating_mul(1024);
     let container = number_in("/sys/fs/cgroup/memory.max", "").unwrap_or(usize::MAX);
-    Some(machine.min(container))
+    let used = number_in("/sys/fs/cgroup/memory.stat", "anon ").unwrap_or(0);
+    Some(machine.min(container.saturating_sub(used)))
 }
 
-/// The hash table is read at random, so with small pages nearly every probe also misses the TLB.
+/// These tables are read at random, so with small pages nearly every read also misses the TLB.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn prefer_huge_pages<T>(memory: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
     let start = memory.as_mut_ptr().cast::<u8>();
     let skipped = start.align_offset(HUGE_PAGE);
     let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
@@ -57,3 +99,6 @@ fn prefer_huge_pages<T>(memory: &mut [T]) {
         unsafe { libc::madvise(start.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_: &mut [T]) {}
