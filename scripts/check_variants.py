@@ -115,13 +115,9 @@ def check_speed(program: str, peer: str, variants: list[str], depth: int) -> boo
         if nodes != expected:
             print(f"{variant}: counted {nodes}, but the peer counts {expected}")
             return False
-        print(
-            f"{variant}: {nodes} nodes in {ours:.2f} s; the peer takes {theirs:.2f} s"
-        )
+        print(f"{variant}: {nodes} nodes in {ours:.2f} s; the peer takes {theirs:.2f} s")
         ratios.append(theirs / ours)
-    print(
-        f"{math.prod(ratios) ** (1 / len(ratios)):.1f} times as fast, by geometric mean"
-    )
+    print(f"{math.prod(ratios) ** (1 / len(ratios)):.1f} times as fast, by geometric mean")
     return min(ratios) >= 1
 
 
@@ -131,9 +127,7 @@ def main() -> bool:
     checks = parser.add_subparsers(dest="check", required=True)
     counts = checks.add_parser("counts", help="compare with a table of perft counts")
     counts.add_argument("folder", type=Path, help="holds perft.tsv and variants.ini")
-    games = checks.add_parser(
-        "games", help="compare legal moves with pyffish in random games"
-    )
+    games = checks.add_parser("games", help="compare legal moves with pyffish in random games")
     games.add_argument("ini", type=Path)
     games.add_argument("variants", nargs="+")
     games.add_argument("--games", type=int, default=20)

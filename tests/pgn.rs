@@ -355,3 +355,19 @@ fn a_game_read_under_a_default_variant_is_written_with_its_name() {
     let record = Reader::with_variants(&b"1. Kf3 *"[..], variants, usual).next().unwrap().unwrap();
     assert_eq!(record.to_string().parse::<Record>().unwrap().end().fen(), record.end().fen());
 }
+
+#[test]
+fn a_comment_is_never_written_so_that_it_reads_as_the_next_game() {
+    for comment in ["a\n[B \"c\"]\n{", "a\n[B\n \"c\"] {", "a\n[Event\n{", "{\n[\nB \"c\"] {"] {
+        let mut record: Record = "1. e4 e5 *".parse().unwrap();
+        record.plies_mut()[0].add_comment(comment);
+        assert_eq!(record.to_string().parse::<Record>().unwrap().moves().len(), 2, "{comment}");
+    }
+}
+
+#[test]
+fn a_repeated_event_tag_does_not_split_the_written_game() {
+    let written = read(b"[event \"a\"][Event \"b\"] 1. e4 *");
+    assert!(written[0].contains("[Event \"a\"]") && written[0].contains("[Event2 \"b\"]"));
+    assert_eq!(read(written[0].as_bytes()), written);
+}

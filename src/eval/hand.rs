@@ -1,39 +1,39 @@
 //! A short hand-set evaluation of chess. It teaches the first network, and `EvalFile` can ask for it.
 
-use std::ops::{Add, AddAssign, Mul};
-
 use super::bare_king::off_centre;
 use crate::board::{Bitboard, Board, Color, Kind, Square, attacks};
+use crate::fairy::Phased;
 
-/// A term's worth in the middle game and in the ending.
-#[derive(Clone, Copy, Default)]
-struct Term(i32, i32);
-
-const MATERIAL: [Term; 5] =
-    [Term(85, 120), Term(370, 370), Term(385, 385), Term(510, 660), Term(1100, 1220)];
+const MATERIAL: [Phased; 5] =
+    [Phased(85, 120), Phased(370, 370), Phased(385, 385), Phased(510, 660), Phased(1100, 1220)];
 /// For each step away from the centre, by kind.
-const OFF_CENTRE: [Term; 6] =
-    [Term(0, 0), Term(-8, -8), Term(-3, -4), Term(0, 0), Term(0, -6), Term(6, -13)];
+const OFF_CENTRE: [Phased; 6] =
+    [Phased(0, 0), Phased(-8, -8), Phased(-3, -4), Phased(0, 0), Phased(0, -6), Phased(6, -13)];
 /// For each safe square beyond the usual number, by kind.
-const MOBILITY: [(Term, i32); 5] =
-    [(Term(0, 0), 0), (Term(7, 7), 4), (Term(6, 6), 6), (Term(3, 5), 6), (Term(2, 4), 12)];
+const MOBILITY: [(Phased, i32); 5] = [
+    (Phased(0, 0), 0),
+    (Phased(7, 7), 4),
+    (Phased(6, 6), 6),
+    (Phased(3, 5), 6),
+    (Phased(2, 4), 12),
+];
 /// How much each attack near the enemy king counts, by kind.
 const KING_ATTACK: [i32; 5] = [0, 5, 4, 4, 5];
-const BISHOP_PAIR: Term = Term(30, 60);
-const OPEN_FILE: Term = Term(32, 8);
-const HALF_OPEN_FILE: Term = Term(14, 8);
-const OUTPOST: Term = Term(24, 14);
-const ATTACKED_BY_PAWN: Term = Term(-50, -35);
-const MAJOR_ATTACKED_BY_MINOR: Term = Term(40, 25);
-const ISOLATED: Term = Term(-9, -13);
-const DOUBLED: Term = Term(-9, -22);
+const BISHOP_PAIR: Phased = Phased(30, 60);
+const OPEN_FILE: Phased = Phased(32, 8);
+const HALF_OPEN_FILE: Phased = Phased(14, 8);
+const OUTPOST: Phased = Phased(24, 14);
+const ATTACKED_BY_PAWN: Phased = Phased(-50, -35);
+const MAJOR_ATTACKED_BY_MINOR: Phased = Phased(40, 25);
+const ISOLATED: Phased = Phased(-9, -13);
+const DOUBLED: Phased = Phased(-9, -22);
 const TEMPO: i32 = 18;
 /// The phase of the starting position. It falls to 0 as the pieces come off.
 const OPENING: i32 = 24;
 
 #[inline(always)]
 pub(super) fn evaluate(board: &Board, us: Color) -> i32 {
-    let Term(middle, ending) = side(board, us) + side(board, !us) * -1;
+    let Phased(middle, ending) = side(board, us) - side(board, !us);
     let count = |kind| board.of_kind(kind).count() as i32;
     let phase =
         count(Kind::KNIGHT) + count(Kind::BISHOP) + 2 * count(Kind::ROOK) + 4 * count(Kind::QUEEN);
@@ -43,12 +43,12 @@ pub(super) fn evaluate(board: &Board, us: Color) -> i32 {
 }
 
 #[inline(always)]
-fn side(board: &Board, us: Color) -> Term {
+fn side(board: &Board, us: Color) -> Phased {
     pawns(board, us) + pieces(board, us) + king(board, us)
 }
 
 #[inline(always)]
-fn pawns(board: &Board, us: Color) -> Term {
+fn pawns(board: &Board, us: Color) -> Phased {
     let (own, theirs) = (board.pieces(us, Kind::PAWN), board.pieces(!us, Kind::PAWN));
     let stopped = span(theirs | theirs.east() | theirs.west(), !us);
     let files = span(own, us) | span(own, !us);
@@ -57,10 +57,10 @@ fn pawns(board: &Board, us: Color) -> Term {
     let mut score = MATERIAL[0] * own.count() as i32
         + ISOLATED * (own & !(files.east() | files.west())).count() as i32
         + DOUBLED * (own & span(own, us)).count() as i32
-        + Term(14, 0) * (own & centre & !home).count() as i32;
+        + Phased(14, 0) * (own & centre & !home).count() as i32;
     for pawn in own & (attacks::pawns(us, own) | own.east() | own.west()) {
         let rank = i32::from(pawn.relative_to(us).rank());
-        score += Term(3 + rank * rank, rank * rank);
+        score += Phased(3 + rank * rank, rank * rank);
     }
     for pawn in own & !stopped & !span(own, !us) {
         score += passed_pawn(board, us, pawn);
@@ -69,17 +69,17 @@ fn pawns(board: &Board, us: Color) -> Term {
 }
 
 #[inline(always)]
-fn passed_pawn(board: &Board, us: Color, pawn: Square) -> Term {
+fn passed_pawn(board: &Board, us: Color, pawn: Square) -> Phased {
     let advance = i32::from(pawn.relative_to(us).rank()) - 1;
     let stop = pawn.step(us.forward());
     let distance = |color| i32::from(board.king(color).distance(stop));
     let escort = (2 * distance(!us) - distance(us) - 2) * advance * advance * 2 / 3;
     let freedom = if board.occupied().contains(stop) { 3 } else { 6 };
-    Term(advance * advance * 3, 10 + advance * advance * freedom + escort)
+    Phased(advance * advance * 3, 10 + advance * advance * freedom + escort)
 }
 
 #[inline(always)]
-fn pieces(board: &Board, us: Color) -> Term {
+fn pieces(board: &Board, us: Color) -> Phased {
     let (own_pawns, their_pawns) = (board.pieces(us, Kind::PAWN), board.pieces(!us, Kind::PAWN));
     let guarded = attacks::pawns(!us, their_pawns);
     let safe = !(guarded | own_pawns | board.pieces(us, Kind::KING));
@@ -102,12 +102,12 @@ fn pieces(board: &Board, us: Color) -> Term {
     }
     // Attackers help each other, and without the queen they seldom mate.
     let divisor = if board.pieces(us, Kind::QUEEN).any() { 7 } else { 20 };
-    score + Term((pressure * pressure / divisor).min(600), 0)
+    score + Phased((pressure * pressure / divisor).min(600), 0)
 }
 
-/// Terms for where the pieces stand among the pawns. `guarded` is what enemy pawns attack.
+/// Phaseds for where the pieces stand among the pawns. `guarded` is what enemy pawns attack.
 #[inline(always)]
-fn placement(board: &Board, us: Color, guarded: Bitboard) -> Term {
+fn placement(board: &Board, us: Color, guarded: Bitboard) -> Phased {
     let own_pawns = board.pieces(us, Kind::PAWN);
     let files = |pawns| span(pawns, us) | span(pawns, !us);
     let rooks = board.pieces(us, Kind::ROOK) & !files(own_pawns);
@@ -117,13 +117,13 @@ fn placement(board: &Board, us: Color, guarded: Bitboard) -> Term {
     OPEN_FILE * (rooks & open).count() as i32
         + HALF_OPEN_FILE * (rooks & !open).count() as i32
         + OUTPOST * (board.pieces(us, Kind::KNIGHT) & outposts).count() as i32
-        + Term(-14, 0) * (minors & Bitboard::relative_rank(us, 0)).count() as i32
+        + Phased(-14, 0) * (minors & Bitboard::relative_rank(us, 0)).count() as i32
         + ATTACKED_BY_PAWN * (board.of_color(us) & !own_pawns & guarded).count() as i32
         + BISHOP_PAIR * i32::from(board.pieces(us, Kind::BISHOP).several())
 }
 
 #[inline(always)]
-fn king(board: &Board, us: Color) -> Term {
+fn king(board: &Board, us: Color) -> Phased {
     let (square, pawns) = (board.king(us), board.pieces(us, Kind::PAWN));
     let beside = Bitboard::of(square) | Bitboard::of(square).east() | Bitboard::of(square).west();
     let near = beside.forward(us);
@@ -132,7 +132,7 @@ fn king(board: &Board, us: Color) -> Term {
     let wandering = 18 * i32::from(square.relative_to(us).rank())
         + 20 * i32::from((3..=5).contains(&square.file()));
     OFF_CENTRE[Kind::KING.index()] * off_centre(square)
-        + Term(shelter as i32 - exposed as i32 - wandering, 0)
+        + Phased(shelter as i32 - exposed as i32 - wandering, 0)
 }
 
 /// How much of an advantage in the ending can be turned into a win, in sixteenths.
@@ -168,29 +168,4 @@ fn reach(kind: Kind, from: Square, occupied: Bitboard) -> Bitboard {
 fn span(squares: Bitboard, color: Color) -> Bitboard {
     let spread = |bits: u64, by: u32| bits | color.choose(bits << by, bits >> by);
     Bitboard([8, 16, 32].into_iter().fold(squares.forward(color).0, spread))
-}
-
-impl Add for Term {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1)
-    }
-}
-
-impl AddAssign for Term {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl Mul<i32> for Term {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, times: i32) -> Self {
-        Self(self.0 * times, self.1 * times)
-    }
 }

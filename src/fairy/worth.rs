@@ -38,12 +38,19 @@ impl Sub for Phased {
     }
 }
 
+impl Mul<i32> for Phased {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, times: i32) -> Self {
+        Self(self.0 * times, self.1 * times)
+    }
+}
+
 impl Mul<u32> for Phased {
     type Output = Self;
-
     #[inline(always)]
     fn mul(self, times: u32) -> Self {
-        Self(self.0 * times as i32, self.1 * times as i32)
+        self * times as i32
     }
 }
 

@@ -14,7 +14,7 @@ fn split_name(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Whether `text` starts with a tag, and not with some other use of a bracket.
-pub(crate) fn starts_tag(text: &str) -> bool {
+pub(super) fn starts_tag(text: &str) -> bool {
     split_name(text).is_some_and(|(name, rest)| rest.starts_with(QUOTES) || name == "Event")
 }
 

@@ -118,7 +118,7 @@ fn without_number(text: &str) -> &str {
 }
 
 /// Whether a line outside any game is the start of one that has no tags, and not prose.
-pub(crate) fn starts_moves(line: &str) -> bool {
+pub(super) fn starts_moves(line: &str) -> bool {
     let line = line.split(['{', '(', '$', ';']).next().unwrap_or_default();
     let words = line.split(|symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ')'));
     let mut moves = words.map(Word::of).filter(|&word| word != Word::Filler);

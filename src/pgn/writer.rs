@@ -43,7 +43,10 @@ fn write_tags(record: &Record, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             tag::format(name, index.map_or(unknown, |index| others.remove(index).1))
         )?;
     }
-    others.into_iter().try_for_each(|(name, value)| writeln!(f, "{}", tag::format(name, value)))?;
+    for (name, value) in others {
+        // A second Event tag would be read as the start of the next game.
+        writeln!(f, "{}", tag::format(if name == "Event" { "Event2" } else { name }, value))?;
+    }
     writeln!(f)
 }
 
@@ -125,10 +128,8 @@ impl Movetext<'_, '_> {
         let text =
             text.replace(|symbol: char| symbol.is_control() && !matches!(symbol, '\n' | '\t'), " ");
         // Braces cannot hold a `}`, nor what a reader would take for the next game.
-        if text.contains('}')
-            || (text.contains('{')
-                && text.lines().skip(1).any(|line| tag::starts_tag(line.trim_start())))
-        {
+        let may_be_tag = |line: &str| line.trim_start().starts_with('[');
+        if text.contains('}') || (text.contains('{') && text.lines().skip(1).any(may_be_tag)) {
             self.aside(&format!("; {}\n", text.replace('\n', " ")))
         } else {
             self.aside(&format!("{{ {text} }}"))
