@@ -13,7 +13,7 @@ import sys
 import time
 from pathlib import Path
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 def converse(engine: str, commands: str, last_word: str) -> tuple[float, str, float]:
@@ -41,7 +41,7 @@ def last_number(pattern: str, text: str) -> int:
 def measure(engine: str) -> dict[str, float]:
     bench = subprocess.run([engine, "bench"], capture_output=True, text=True, check=True)
     speed = last_number(r"(\d+) nps\s*$|Nodes/second\s*: (\d+)", bench.stdout + bench.stderr)
-    search = "uci\nsetoption name Threads value {}\nposition startpos\ngo movetime 2000"
+    search = "uci\nsetoption name Threads value {}\nposition startpos\ngo movetime 1000"
     (_, one, memory), (_, two, _) = (converse(engine, search.format(n), "bestmove") for n in (1, 2))
     starts = [converse(engine, "uci\nisready", "readyok")[0] for _ in range(5)]
     return {

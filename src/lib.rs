@@ -18,6 +18,10 @@
 // Some helpers serve only the commands.
 #![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 // One layer to a paragraph. A module imports only from those above it.
 mod cpu;
 mod memory;

@@ -25,7 +25,7 @@ impl Strength {
     pub const FULL: Self = Self(TOP_LEVEL * STEPS_PER_LEVEL);
 
     /// The ratings of levels 0 and 19.
-    pub(crate) const ELO_RANGE: RangeInclusive<u32> = 500..=2900;
+    pub(crate) const ELO_RANGE: RangeInclusive<u32> = 500..=2500;
 
     /// From 0, which a beginner can beat, to 20, which is full strength.
     pub fn level(level: u32) -> Option<Self> {

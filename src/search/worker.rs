@@ -26,7 +26,9 @@ pub(super) const FRAMES: usize = LOOK_BACK + MAX_PLY + 2;
 /// `Break` ends the visit to a position with its value. `?` passes that on.
 pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
 
-/// What a thread keeps from one search to the next.
+/// What a thread keeps from one search to the next. They lie side by side and are written at every
+/// move, so each gets cache lines of its own.
+#[repr(align(128))]
 pub(super) struct Workspace {
     pub history: HugeBox<History>,
     pub evaluator: Evaluator,
