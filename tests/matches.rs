@@ -203,7 +203,7 @@ fn a_call_that_cannot_be_used_says_why_and_leaves_no_file() {
         ("minimax,Skill Level=21", "", "it takes 0 to 20, not '21'"),
         ("minimax,UCI_Elo=1", "", "not '1'"),
         ("minimax,EvalFile=missing.net", "", "missing.net"),
-        ("minimax", "from 1 to"),
+        ("minimax", "--hash 0", "from 1 to"),
         ("random", "--openings bad.epd", "bad.epd: line 2"),
         ("random", "--openings missing.epd", "cannot open missing.epd"),
         ("random", "--variant nonesuch", "no variant 'nonesuch'"),
