@@ -5,6 +5,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
+# A second Cargo.toml in the repository would make `cargo install --git` ask which package is meant.
+cp tests/fuzz/manifest.toml tests/fuzz/Cargo.toml
+
 seconds=${1:-300}
 targets=("${@:2}")
 ((${#targets[@]})) || read -ra targets <<<"$(cargo fuzz list --fuzz-dir tests/fuzz | xargs)"
