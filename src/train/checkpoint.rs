@@ -1,7 +1,7 @@
 //! A training run's state on disk, from which it goes on after a kill.
 
 const MAGIC: &[u8; 8] = b"TABIYACP";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Everything that changes during a run.
 pub(super) struct Checkpoint {

@@ -7,6 +7,7 @@ mod import;
 mod model;
 mod opening;
 mod optimiser;
+mod passes;
 mod sample;
 mod self_play;
 #[cfg(test)]

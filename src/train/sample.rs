@@ -37,6 +37,7 @@ impl Sample {
         }
     }
 
+    #[inline(always)]
     pub fn piece_count(&self) -> u32 {
         self.occupied.count()
     }
@@ -48,9 +49,9 @@ impl Sample {
         searched + result_share * (f32::from(self.half_points) / 2.0 - searched)
     }
 
-    /// Each piece's input in the mover's view and in the other.
     #[inline(always)]
-    pub fn inputs<'a>(&self, buffer: &'a mut [[u16; 2]; 32]) -> &'a [[u16; 2]] {
+    pub fn inputs(&self) -> Inputs {
+        let mut rows = [[0; 2]; 32];
         let views = [
             View::with_king(self.mover, self.kings[0]),
             View::with_king(!self.mover, self.kings[1]),
@@ -58,10 +59,23 @@ impl Sample {
         for (index, square) in self.occupied.into_iter().enumerate() {
             let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4)) as usize & 15;
             let piece = Kind::from_index(code / 2).of(Color::ALL[code % 2]);
-            buffer[index % 32] =
+            rows[index % 32] =
                 [views[0].input(piece, square) as u16, views[1].input(piece, square) as u16];
         }
-        &buffer[..self.piece_count() as usize]
+        Inputs { rows, count: self.piece_count() as usize }
+    }
+}
+
+/// Each piece's input in the mover's view and in the other.
+pub(super) struct Inputs {
+    rows: [[u16; 2]; 32],
+    count: usize,
+}
+
+impl Inputs {
+    #[inline(always)]
+    pub fn rows(&self) -> &[[u16; 2]] {
+        &self.rows[..self.count]
     }
 }
 

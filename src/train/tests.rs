@@ -6,11 +6,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::data::{DataFile, ScoredGame, read_games};
 use super::dataset::Dataset;
-use super::model::{Activations, Model, Shape};
+use super::model::{Model, Shape};
 use super::sample::Sample;
 use super::self_play::SelfPlay;
 use super::trainer::{Recipe, Trainer};
-use super::{import, wdl_fit};
+use super::{import, passes, wdl_fit};
 use crate::board::Color;
 use crate::chess::Chess;
 use crate::cpu;
@@ -100,8 +100,10 @@ fn another_kind_of_file_is_never_appended_to() {
 #[test]
 fn gradients_match_finite_differences() {
     let mut model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
-    let sample = Sample::new(&positions()[0], 0, None);
-    let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => model.learn(simd, &sample, 0.9, &mut Activations::new(SHAPE), gradient));
+    // One position for each bucket.
+    let ending = Chess::from_fen("8/5k2/1p6/8/3R4/6P1/2K5/8 b - -").unwrap();
+    let samples = [Sample::new(&Chess::default(), 900, None), Sample::new(&ending, -600, None)];
+    let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => passes::learn(simd, model, &mut { samples }, 0.0, gradient));
     let (mut gradient, mut unused) = (Model::zero(SHAPE), Model::zero(SHAPE));
     loss(&model, &mut gradient);
     assert!(gradient.values().iter().filter(|slope| slope.abs() > 1e-3).count() > 300);
@@ -112,8 +114,18 @@ fn gradients_match_finite_differences() {
             loss(&model, &mut unused)
         });
         model.values_mut()[index] = weight;
-        assert!(((above - below) / 0.004 - slope).abs() < 1e-4, "weight {index}");
+        assert!(((above - below) as f32 / 0.004 - slope).abs() < 1e-4, "weight {index}");
     }
+}
+
+#[test]
+fn a_position_gets_the_same_output_in_any_company() {
+    let model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
+    let outputs = |samples: &[Sample]| dispatch!(cpu::level(), simd => passes::outputs(simd, &model, samples));
+    let samples: Vec<_> =
+        positions().iter().map(|position| Sample::new(position, 0, None)).collect();
+    let alone: Vec<_> = samples.chunks(1).flat_map(outputs).collect();
+    assert_eq!(outputs(&samples.repeat(60)), alone.repeat(60));
 }
 
 #[test]
@@ -130,7 +142,7 @@ fn the_integer_network_matches_the_float_one_at_any_width() {
         model.adopt(&network);
         for position in positions() {
             let (float, integer) = dispatch!(cpu::level(), simd => (
-                model.forward(simd, &Sample::new(&position, 0, None), &mut Activations::new(shape)),
+                passes::outputs(simd, &model, &[Sample::new(&position, 0, None)])[0],
                 Evaluator::new(Some(network.clone()), 0).evaluate(simd, &position),
             ));
             assert!((400.0 * float - integer as f32).abs() < 1.5, "{float} against {integer}");

@@ -3,18 +3,17 @@
 use std::f32::consts::PI;
 use std::thread;
 
-use fearless_simd::{Simd, dispatch};
-use fearless_simd_macros::simd;
+use fearless_simd::dispatch;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
 use super::checkpoint::Checkpoint;
 use super::dataset::Dataset;
-use super::model::{Activations, Model, Shape};
+use super::model::{Model, Shape};
 use super::optimiser::Optimiser;
 use super::sample::{Sample, sigmoid};
-use super::wdl_fit;
+use super::{passes, wdl_fit};
 use crate::cpu;
 use crate::eval::network::SCORE_SCALE;
 use crate::eval::{Network, NetworkError};
@@ -97,7 +96,7 @@ impl Trainer {
         let mut samples = std::mem::take(&mut self.data.training);
         samples.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed ^ ((epoch as u64 + 1) << 32)));
         let (steps, mut error) = (samples.len().div_ceil(batch), 0.0);
-        for (step, batch) in (epoch * steps..).zip(samples.chunks(batch)) {
+        for (step, batch) in (epoch * steps..).zip(samples.chunks_mut(batch)) {
             error += self.find_gradient(batch);
             let left = (1.0 + (PI * step as f32 / (epochs * steps) as f32).cos()) / 2.0;
             let rate = rate * (FINAL_RATE + (1.0 - FINAL_RATE) * left);
@@ -114,11 +113,11 @@ impl Trainer {
     }
 
     /// Leaves the batch's gradient in the first of `gradients`, and returns its summed error.
-    fn find_gradient(&mut self, batch: &[Sample]) -> f64 {
+    fn find_gradient(&mut self, batch: &mut [Sample]) -> f64 {
         let (model, share) = (&self.model, self.recipe.result_share);
-        let work = move |(samples, gradient)| dispatch!(cpu::level(), simd => learn(simd, model, samples, share, gradient));
+        let work = move |(samples, gradient)| dispatch!(cpu::level(), simd => passes::learn(simd, model, samples, share, gradient));
         let mut parts =
-            batch.chunks(batch.len().div_ceil(self.gradients.len())).zip(&mut self.gradients);
+            batch.chunks_mut(batch.len().div_ceil(self.gradients.len())).zip(&mut self.gradients);
         let error = thread::scope(|scope| {
             let own = parts.next();
             let others: Vec<_> = parts.map(|part| scope.spawn(move || work(part))).collect();
@@ -143,13 +142,10 @@ impl Trainer {
 
     /// Each held-out position with the model's output.
     fn held_out(&self) -> impl Iterator<Item = (&Sample, f32)> {
-        let mut activations = Activations::new(self.recipe.shape);
-        self.data.validation.iter().map(move |sample| {
-            (
-                sample,
-                dispatch!(cpu::level(), simd => self.model.forward(simd, sample, &mut activations)),
-            )
-        })
+        let samples = &self.data.validation;
+        samples
+            .iter()
+            .zip(dispatch!(cpu::level(), simd => passes::outputs(simd, &self.model, samples)))
     }
 
     /// The integer network, with a score model fitted to the held-out games.
@@ -187,25 +183,4 @@ impl Trainer {
             losses.map(|&[training, validation]| Losses { training, validation }).collect();
         Ok(())
     }
-}
-
-#[simd]
-fn learn<S: Simd>(
-    simd: S,
-    model: &Model,
-    samples: &[Sample],
-    result_share: f32,
-    gradient: &mut Model,
-) -> f64 {
-    let (mut activations, mut error) = (Activations::new(model.shape), 0.0);
-    for sample in samples {
-        error += f64::from(model.learn(
-            simd,
-            sample,
-            sample.target(result_share),
-            &mut activations,
-            gradient,
-        ));
-    }
-    error
 }
