@@ -243,6 +243,10 @@ fn a_position_gets_a_table_of_lines_scored_for_white() {
         (&report["lines"][0]["move"], report["lines"].as_array().unwrap().len()),
         (&json!("a8a1"), 3)
     );
+    let [network, by_hand] = ["minimax", "minimax,EvalFile=none"].map(|engine| {
+        objects(&run(&format!("analyse --depth 4 --json --engine {engine}"), "").out)
+    });
+    assert_ne!(network, by_hand);
     assert_eq!(run("analyse --moves 'f3 e5 g4 Qh4'", "").out, "Black wins by checkmate\n");
 }
 

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::built_in;
 use super::engine::{CommandLine, EngineProcess};
+use super::minimax::MinimaxPlayer;
 use super::random::RandomPlayer;
 use super::setup::{PlayerSetup, Setting};
 use super::traits::{Action, Assessment, Offer, Player, PlayerError};
@@ -38,7 +39,7 @@ impl PlayerSpec {
                 return Err(PlayerError::Failed("a human plays in 'tabiya play' only".into()));
             }
             PlayerKind::Random => self.rename(RandomPlayer::new(setup.seed)),
-            PlayerKind::Minimax => self.rename(built_in::minimax(&self.settings, setup)?),
+            PlayerKind::Minimax => self.rename(self.start_minimax(setup)?),
             PlayerKind::Engine(command) => {
                 let mut player = UciPlayer::launch(command.clone(), &self.settings, setup.clone())?;
                 if let Some(name) = &self.name {
@@ -47,6 +48,11 @@ impl PlayerSpec {
                 Box::new(player)
             }
         })
+    }
+
+    /// Makes this engine with the options set.
+    pub fn start_minimax(&self, setup: &PlayerSetup) -> Result<MinimaxPlayer, PlayerError> {
+        built_in::minimax(&self.settings, setup)
     }
 
     /// Starts another engine with its options set, for work other than playing.

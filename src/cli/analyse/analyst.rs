@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, bail};
 use serde_json::{Value, json};
 
 use crate::board::Move;
@@ -61,19 +61,8 @@ impl Analyst {
     pub fn new(spec: PlayerSpec, setup: PlayerSetup, lines: usize) -> anyhow::Result<Self> {
         let (engine, name) = match spec.kind {
             PlayerKind::Minimax => {
-                let advice = "minimax takes no options here; give them to --engine tabiya instead";
-                ensure!(spec.options_text().is_empty(), advice);
-                let mut player = MinimaxPlayer::new(setup.limits.clone());
-                let searcher = player.searcher_mut();
-                setup
-                    .threads
-                    .map_or(Ok(()), |count| searcher.set_threads(count))
-                    .context("--threads")?;
-                setup
-                    .hash
-                    .map_or(Ok(()), |megabytes| searcher.set_hash(megabytes))
-                    .context("--hash")?;
-                searcher.set_lines(lines);
+                let mut player = spec.start_minimax(&setup)?;
+                player.searcher_mut().set_lines(lines);
                 (Engine::Own(Box::new(player)), format!("Tabiya {}", env!("CARGO_PKG_VERSION")))
             }
             PlayerKind::Engine(_) => {
