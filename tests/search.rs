@@ -114,6 +114,22 @@ fn mate_on_the_hundredth_half_move_wins() {
 }
 
 #[test]
+fn a_bare_king_is_mated_without_dawdling() {
+    for fen in [
+        "8/8/8/4k3/8/8/8/R3K3 w - - 40 1",
+        "8/8/8/4k3/8/8/8/2B1KB2 w - - 20 1",
+        "2b1kb2/8/8/8/3K4/8/8/8 b - - 20 1",
+    ] {
+        let (mut game, mut player) = (game(fen, ""), MinimaxPlayer::new(Limits::default()));
+        while game.status() != Status::Checkmate {
+            assert!(!game.status().is_claimable_draw(), "{game:?}");
+            let report = player.analyse(&game, &Limits::nodes(20_000), &Cancel::new(), |_| {});
+            game.play_move(report.line[0]).unwrap();
+        }
+    }
+}
+
+#[test]
 fn the_deepest_search_fits_the_smallest_usual_stack() {
     let search =
         || analyse(&game("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - -", ""), &Limits::nodes(1_500_000));

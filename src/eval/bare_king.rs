@@ -4,7 +4,7 @@
 use crate::board::{Bitboard, Board, Color, Kind, Square};
 
 /// More than a network gives for any ending that is still in doubt.
-const WON: i32 = 6000;
+pub(crate) const WON: i32 = 6000;
 
 /// The score if one side has only its king and the other can force mate.
 #[inline(always)]

@@ -13,6 +13,7 @@ mod network_file;
 mod tests;
 mod wdl;
 
+pub(crate) use bare_king::WON;
 pub(crate) use evaluator::{Evaluate, Evaluator};
 pub(crate) use network::Network;
 pub use network_file::NetworkError;

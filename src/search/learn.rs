@@ -13,7 +13,7 @@ use super::table::{Bound, Entry};
 use super::units::{Depth, Value};
 use super::worker::{Verdict, Worker};
 use crate::board::Move;
-use crate::eval::Evaluate;
+use crate::eval::{Evaluate, WON};
 
 impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
     /// A search at least as deep has answered this question before. That is not taken on the best
@@ -94,9 +94,13 @@ impl<S: Simd, P: Evaluate> Worker<'_, S, P> {
     }
 
     /// An advantage fades as the fifty-move limit nears, and the evaluation tends to repeat the
-    /// errors that it made in similar positions.
+    /// errors that it made in similar positions. Either change would drown the small steps that
+    /// lead to mating a bare king.
     #[inline(always)]
     fn corrected(&self, raw: Value) -> Value {
+        if raw.0.abs() >= WON {
+            return raw;
+        }
         let faded = raw.0 * (256 - self.position.halfmove_clock().min(100) as i32) / 256;
         Value(faded + self.history.correction(self.position.board(), self.us())).unproven()
     }

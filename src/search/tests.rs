@@ -134,6 +134,13 @@ fn the_stored_evaluation_is_the_raw_one() {
 }
 
 #[test]
+fn the_value_of_a_bare_king_does_not_fade() {
+    let [fresh, late] =
+        [0, 60].map(|clock| Rig::new(&format!("8/8/8/4k3/8/8/8/2B1KB2 w - - {clock} 90")).value(3));
+    assert_eq!(fresh, late);
+}
+
+#[test]
 fn pruning_never_hides_the_only_escape_from_mate() {
     // Only giving up the queen stops mate on the back rank.
     let mut rig = Rig::new("4R1k1/5ppp/8/8/8/q7/5PPP/1Q4K1 b - -");
