@@ -22,7 +22,7 @@ cp target/release/tabiya "$engine"
 
 if [[ ! -e $name.nnue ]]; then
     if [[ ! -e $name.nnue.checkpoint ]]; then
-        nice "$engine" net generate "$name.games" --games "$games" --nodes "${NODES:-1000}"
+        nice "$engine" net generate "$name.games" --games "$games" --nodes "${NODES:-500}"
     fi
     nice "$engine" net train data/*.games --from "$current" --output "$name.nnue" --plot "$name.svg" "$@"
 fi

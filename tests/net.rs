@@ -106,6 +106,19 @@ fn files_of_format_version_1_open_whole() {
 }
 
 #[test]
+fn a_trained_network_goes_on_gently_by_default() {
+    let folder = with_fixtures();
+    let trained = |name: &str, flags: &str| {
+        let train = format!("net train v1.games --from v1.nnue --threads 1 --output {name}{flags}");
+        expect(folder.path(), &train, 0, "epoch 2:");
+        std::fs::read(folder.path().join(name)).unwrap()
+    };
+    let by_default = trained("a.nnue", "");
+    assert!(by_default == trained("b.nnue", " --epochs 2 --rate 0.0004"));
+    assert!(by_default != trained("c.nnue", " --epochs 2 --rate 0.002"));
+}
+
+#[test]
 fn training_goes_on_after_a_kill() {
     let folder = with_fixtures();
     let train = "net train v1.games --output x.nnue --hidden 32 --threads 1 --epochs";

@@ -24,7 +24,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, default_value_t = 100_000)]
     games: u64,
     /// Each move finishes the iteration that passes this many positions
-    #[arg(long, default_value = "1000")]
+    #[arg(long, default_value = "500")]
     nodes: NonZeroU64,
     /// The network to play with, or `none` for the hand-set evaluation [default: the built-in one]
     #[arg(long, value_name = "FILE")]

@@ -31,17 +31,17 @@ pub(in crate::cli) struct Args {
     /// Output layers, chosen by the number of pieces [default: those of --from, or 1]
     #[arg(long, value_name = "N")]
     buckets: Option<usize>,
-    /// Passes over the data
-    #[arg(long, default_value = "20")]
-    epochs: NonZeroUsize,
+    /// Passes over the data [default: 20, or 2 with --from]
+    #[arg(long)]
+    epochs: Option<NonZeroUsize>,
     /// Positions in each step
     #[arg(long, default_value = "4096")]
     batch: NonZeroUsize,
-    /// The learning rate at the start
-    #[arg(long, default_value_t = 0.002, value_parser = fraction)]
-    rate: f32,
+    /// The learning rate at the start [default: 0.002, or 0.0004 with --from]
+    #[arg(long, value_parser = fraction)]
+    rate: Option<f32>,
     /// The game result's share of each target; the search's score has the rest
-    #[arg(long, default_value_t = 0.1, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.04, value_parser = fraction)]
     result_share: f32,
     /// Draw the losses as SVG, after every pass
     #[arg(long, value_name = "FILE.svg")]
@@ -52,6 +52,15 @@ pub(in crate::cli) struct Args {
     /// Decides the first weights and the order of positions
     #[arg(long, default_value_t = 1)]
     seed: u64,
+}
+
+impl Args {
+    /// The passes and the learning rate. A trained network gets less of both, or it would forget
+    /// the games that it came from and learn the noise of the new ones.
+    fn schedule(&self) -> (usize, f32) {
+        let (epochs, rate) = if self.from.is_some() { (2, 0.0004) } else { (20, 0.002) };
+        (self.epochs.map_or(epochs, NonZeroUsize::get), self.rate.unwrap_or(rate))
+    }
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -75,7 +84,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     }
     // Writing one now finds a bad path before any time is spent.
     Replacement::of(&checkpoint)?.commit(trainer.checkpoint())?;
-    for epoch in trainer.history().len() + 1..=args.epochs.get() {
+    let (epochs, _) = args.schedule();
+    for epoch in trainer.history().len() + 1..=epochs {
         let (bar, started) = (progress_bar(positions as u64), Instant::now());
         let Losses { training, validation } = trainer.run_epoch(&mut |batch| bar.inc(batch as u64));
         bar.finish_and_clear();
@@ -110,10 +120,10 @@ fn prepare(args: &Args) -> anyhow::Result<(Trainer, usize)> {
         hidden: args.hidden.or(from.as_ref().map(Network::hidden)).unwrap_or(128),
         buckets: args.buckets.or(from.as_ref().map(Network::buckets)).unwrap_or(1),
     };
-    let &Args { rate, result_share, seed, .. } = args;
+    let (&Args { result_share, seed, .. }, (epochs, rate)) = (args, args.schedule());
     let recipe = Recipe {
         shape: shape.checked().map_err(anyhow::Error::msg)?,
-        epochs: args.epochs.get(),
+        epochs,
         batch: args.batch.get(),
         rate,
         result_share,
