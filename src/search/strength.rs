@@ -14,7 +14,8 @@ const TOP_LEVEL: u32 = 20;
 /// use tabiya::Strength;
 ///
 /// assert_eq!(Strength::level(20), Some(Strength::FULL));
-/// assert!(Strength::level(0) < Strength::elo(1500));
+/// assert_eq!(Strength::elo(650), Strength::level(0));
+/// assert_eq!(Strength::elo(2650), Strength::level(19));
 /// assert_eq!(Strength::level(21), None);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +26,7 @@ impl Strength {
     pub const FULL: Self = Self(TOP_LEVEL * STEPS_PER_LEVEL);
 
     /// The ratings of levels 0 and 19.
-    pub(crate) const ELO_RANGE: RangeInclusive<u32> = 500..=2500;
+    pub(crate) const ELO_RANGE: RangeInclusive<u32> = 650..=2650;
 
     /// From 0, which a beginner can beat, to 20, which is full strength.
     pub fn level(level: u32) -> Option<Self> {
