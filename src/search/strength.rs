@@ -14,6 +14,7 @@ const TOP_LEVEL: u32 = 20;
 /// use tabiya::Strength;
 ///
 /// assert_eq!(Strength::level(20), Some(Strength::FULL));
+/// assert!(Strength::level(0) < Strength::elo(1500));
 /// assert_eq!(Strength::elo(650), Strength::level(0));
 /// assert_eq!(Strength::elo(2650), Strength::level(19));
 /// assert_eq!(Strength::level(21), None);
