@@ -22,64 +22,51 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-// One layer to a paragraph. A module imports only from those above it.
-mod cpu;
-mod memory;
-mod text;
+// The layers, lowest first. Each imports only from those before it.
+mod support;
 
-mod board;
+mod rules;
 
-mod position;
+mod formats;
 
-mod chess;
-pub mod fairy;
-mod variant;
+mod engine;
 
-mod book;
-mod eval;
-pub mod notation;
-pub mod perft;
-mod tablebase;
+mod play;
 
-mod search;
-
-mod game;
-pub mod pgn;
-mod protocol;
-
-mod player;
+mod tools;
 
 #[cfg(feature = "cli")]
-mod arena;
-#[cfg(feature = "serve")]
-mod serve;
-#[cfg(feature = "cli")]
-mod train;
-#[cfg(feature = "cli")]
-mod uci;
+mod front;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod cli;
+pub use front::cli;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
-pub mod fuzzing;
+pub use front::fuzzing;
 
-pub use board::{
-    Bitboard, Board, Color, Kind, Move, MoveKind, ParseSquareError, Piece, Square, Squares,
-};
-pub use chess::Chess;
-pub use eval::NetworkError;
-pub use fairy::Fairy;
-pub use game::{
-    Clock, Ending, Game, GameEvent, Observer, Outcome, ParseTimeControlError, PlayError, Status,
-    TimeControl,
-};
-pub use memory::ResourceError;
-pub use player::{
+pub use engine::eval::NetworkError;
+pub use engine::search::{Searcher, Strength};
+pub use formats::limits::Limits;
+pub use formats::pgn;
+pub use formats::report::{Report, Score};
+pub use play::player::{
     Action, Assessment, MinimaxPlayer, Offer, Player, PlayerError, RandomPlayer, Turn, UciPlayer,
     play_game,
 };
-pub use position::{FenError, Position, Undo};
-pub use search::{Cancel, Limits, Report, Score, Searcher, Strength};
-pub use variant::{AnyPosition, LoadError, NameTaken, Refusal, UnknownVariant, Variant, Variants};
+pub use rules::board::{
+    Bitboard, Board, Color, Kind, Move, MoveKind, ParseSquareError, Piece, Square, Squares,
+};
+pub use rules::chess::Chess;
+pub use rules::fairy::Fairy;
+pub use rules::game::{
+    Clock, Ending, Game, GameEvent, Observer, Outcome, ParseTimeControlError, PlayError, Status,
+    TimeControl,
+};
+pub use rules::position::{FenError, Position, Undo};
+pub use rules::variant::{
+    AnyPosition, LoadError, NameTaken, Refusal, UnknownVariant, Variant, Variants,
+};
+pub use rules::{fairy, notation, perft};
+pub use support::cancel::Cancel;
+pub use support::memory::ResourceError;

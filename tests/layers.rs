@@ -3,32 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-const ORDER: [&str; 24] = [
-    "cpu",
-    "memory",
-    "text",
-    "board",
-    "position",
-    "chess",
-    "fairy",
-    "variant",
-    "notation",
-    "perft",
-    "eval",
-    "tablebase",
-    "book",
-    "search",
-    "game",
-    "pgn",
-    "protocol",
-    "player",
-    "arena",
-    "train",
-    "uci",
-    "serve",
-    "cli",
-    "fuzzing",
-];
+const LAYERS: [&str; 7] = ["support", "rules", "formats", "engine", "play", "tools", "front"];
 
 type Module = Vec<String>;
 
@@ -122,14 +97,49 @@ fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
 }
 
 #[test]
-fn a_module_imports_only_from_those_before_it() {
-    let rank = |module: &Module| ORDER.iter().position(|&name| name == module[0]).unwrap();
+fn a_layer_imports_only_from_those_before_it() {
+    let rank = |module: &Module| LAYERS.iter().position(|&name| name == module[0]).unwrap();
+    let path = |text: &str| text.split("::").map(String::from).collect::<Module>();
     let imports = imports();
-    assert!(imports[&vec!["game".into(), "record".into()]].contains(&vec!["notation".into()]));
+    assert!(imports[&path("rules::game::record")].contains(&path("rules::notation")));
     for (module, imported) in &imports {
         for other in imported {
             assert!(rank(other) <= rank(module), "{module:?} imports from {other:?}");
         }
+    }
+}
+
+/// For each module of a layer, the others in that layer that it imports from.
+fn imports_within(layer: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let mut graph = BTreeMap::<_, BTreeSet<_>>::new();
+    let child = |module: &Module| module.get(1).filter(|_| module[0] == layer).cloned();
+    for (module, imported) in &imports() {
+        if let Some(name) = child(module) {
+            let others = imported.iter().filter_map(child).filter(|other| *other != name);
+            graph.entry(name.clone()).or_default().extend(others);
+        }
+    }
+    graph
+}
+
+#[test]
+fn the_modules_of_a_layer_form_no_cycle() {
+    for layer in LAYERS {
+        let mut graph = imports_within(layer);
+        assert!(!graph.is_empty());
+        while let Some(leaf) = (graph.keys().cloned())
+            .find(|name| graph[name].iter().all(|other| !graph.contains_key(other)))
+        {
+            graph.remove(&leaf);
+        }
+        assert!(graph.is_empty(), "{layer}: {graph:?}");
+    }
+}
+
+#[test]
+fn only_the_command_line_knows_other_front_ends() {
+    for (name, others) in imports_within("front") {
+        assert!(name == "cli" || others.is_empty(), "{name} imports from {others:?}");
     }
 }
 

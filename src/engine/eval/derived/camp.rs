@@ -1,0 +1,140 @@
+//! One side's pieces: what they are worth, and what they attack.
+
+use crate::rules::board::{Bitboard, Board, Color, Kind, Square, attacks};
+use crate::rules::fairy::{Phased, Tables};
+
+/// For each attacked piece that is worth clearly more than its attacker.
+const THREAT: Phased = Phased(38, 28);
+/// For each attacked piece or pawn that nothing defends.
+const HANGING: Phased = Phased(18, 20);
+const PAIR: Phased = Phased(25, 50);
+const OPEN_FILE: Phased = Phased(14, 4);
+const UNDEVELOPED: Phased = Phased(-12, -4);
+/// For a light piece in the enemy's half that a pawn defends.
+const OUTPOST: Phased = Phased(18, 10);
+
+/// A piece worth less than this is light: it should come out early.
+const LIGHT: i32 = 420;
+
+pub(super) struct Camp<'a> {
+    pub tables: &'a Tables,
+    pub board: &'a Board,
+    pub color: Color,
+    pub king: Square,
+    /// The squares on which a king is in danger: its own, those beside it and those it can go to.
+    pub king_zone: Bitboard,
+    pub by_kind: [Bitboard; Kind::SLOTS],
+    pub attacked: Bitboard,
+    pub attacked_twice: Bitboard,
+    /// The value of the pieces other than pawns.
+    pub material: i32,
+    /// How many pieces attack the enemy king's zone, and how many of its squares in all.
+    pub raiders: u32,
+    pub raids: u32,
+}
+
+impl<'a> Camp<'a> {
+    /// With the attacks of the pawns and the king alone.
+    #[inline(always)]
+    pub fn new(tables: &'a Tables, board: &'a Board, color: Color) -> Self {
+        let king = board.king(color);
+        let steps = tables.attacks(Kind::KING.of(color), king, board.occupied());
+        let inland = Square::at(king.file().clamp(1, 6), king.rank().clamp(1, 6));
+        let mut camp = Self {
+            tables,
+            board,
+            color,
+            king,
+            king_zone: steps | attacks::king(inland) | Bitboard::of(inland),
+            by_kind: [Bitboard::EMPTY; Kind::SLOTS],
+            attacked: Bitboard::EMPTY,
+            attacked_twice: Bitboard::EMPTY,
+            material: 0,
+            raiders: 0,
+            raids: 0,
+        };
+        camp.note(Kind::KING, steps);
+        for pawn in camp.pieces(Kind::PAWN) {
+            camp.note(Kind::PAWN, tables.attacks(Kind::PAWN.of(color), pawn, board.occupied()));
+        }
+        camp
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, kind: Kind) -> Bitboard {
+        self.board.pieces(self.color, kind)
+    }
+
+    #[inline(always)]
+    pub fn by(&self, kind: Kind) -> Bitboard {
+        self.by_kind[kind.index()]
+    }
+
+    #[inline(always)]
+    fn note(&mut self, kind: Kind, attacks: Bitboard) {
+        self.attacked_twice |= self.attacked & attacks;
+        self.attacked |= attacks;
+        self.by_kind[kind.index()] |= attacks;
+    }
+
+    /// Scores the pieces other than pawns and the king, and notes what they attack.
+    #[inline(always)]
+    pub fn deploy(&mut self, enemy: &Self) -> Phased {
+        let (occupied, enemies) = (self.board.occupied(), self.board.of_color(enemy.color));
+        let stuck = self.pieces(Kind::PAWN) | self.pieces(Kind::KING);
+        let safe = !enemy.by(Kind::PAWN) & !stuck;
+        let mut score = Phased::default();
+        for &kind in self.tables.officers() {
+            let (worth, pieces) = (self.tables.worth(kind), self.pieces(kind));
+            for from in pieces {
+                let (moves, attacks) =
+                    self.tables.moves_and_attacks(kind.of(self.color), from, occupied);
+                let options = (moves | attacks & occupied) & safe;
+                score += worth.value
+                    + worth.squares[from.relative_to(self.color).index()]
+                    + worth.freedom[options.count() as usize]
+                    + self.post(kind, from, moves | attacks & enemies);
+                self.material += self.tables.value_of(kind);
+                self.raiders += u32::from((attacks & enemy.king_zone).any());
+                self.raids += (attacks & enemy.king_zone).count();
+                self.note(kind, attacks);
+            }
+            if worth.is_colour_bound
+                && (pieces & Bitboard::DARK).any()
+                && (pieces & !Bitboard::DARK).any()
+            {
+                score += PAIR;
+            }
+        }
+        score
+    }
+
+    /// What a square is worth for reasons other than the piece's mobility there.
+    #[inline(always)]
+    fn post(&self, kind: Kind, from: Square, reach: Bitboard) -> Phased {
+        let (rank, file) = (from.relative_to(self.color).rank(), Bitboard::file(from.file()));
+        if self.tables.value_of(kind) >= LIGHT {
+            let is_open = (file & self.pieces(Kind::PAWN)).is_empty() && (reach & file).count() > 2;
+            OPEN_FILE * u32::from(is_open)
+        } else if rank == 0 {
+            UNDEVELOPED
+        } else {
+            OUTPOST * u32::from(rank > 3 && self.by(Kind::PAWN).contains(from))
+        }
+    }
+
+    #[inline(always)]
+    pub fn threats(&self, enemy: &Self) -> Phased {
+        let (mut cheaper, mut victims) = (self.by(Kind::PAWN), Bitboard::EMPTY);
+        let mut attackers = self.tables.officers().iter().peekable();
+        for &kind in self.tables.officers() {
+            let bar = self.tables.value_of(kind) - 100;
+            while let Some(&light) = attackers.next_if(|&&it| self.tables.value_of(it) < bar) {
+                cheaper |= self.by(light);
+            }
+            victims |= enemy.pieces(kind) & cheaper;
+        }
+        let men = self.board.of_color(enemy.color) ^ enemy.pieces(Kind::KING);
+        THREAT * victims.count() + HANGING * (men & self.attacked & !enemy.attacked).count()
+    }
+}

@@ -1,0 +1,110 @@
+//! Chooses the evaluation that suits a position, and follows the search's moves for it.
+
+use std::sync::Arc;
+
+use super::accumulator::Accumulators;
+use super::network::Network;
+use super::wdl::WdlModel;
+use super::{bare_king, derived, hand};
+use crate::rules::board::Move;
+use crate::rules::chess::Chess;
+use crate::rules::fairy::Fairy;
+use crate::rules::position::{Position, Rules};
+use crate::support::cpu;
+
+/// No evaluation is larger than this, which keeps them all far from mate scores.
+const LIMIT: i32 = 20_000;
+
+/// A position that the search can judge.
+pub(crate) trait Evaluate: Rules {
+    /// The position as ordinary chess, which is all that a network or a tablebase knows.
+    fn as_chess(&self) -> Option<&Chess>;
+
+    /// The evaluation that needs no network.
+    fn evaluate_by_hand(&self) -> i32;
+}
+
+impl Evaluate for Chess {
+    #[inline(always)]
+    fn as_chess(&self) -> Option<&Chess> {
+        Some(self)
+    }
+
+    #[inline(always)]
+    fn evaluate_by_hand(&self) -> i32 {
+        hand::evaluate(self.board(), self.side_to_move())
+    }
+}
+
+impl Evaluate for Fairy {
+    #[inline(always)]
+    fn as_chess(&self) -> Option<&Chess> {
+        None
+    }
+
+    fn evaluate_by_hand(&self) -> i32 {
+        derived::evaluate(self)
+    }
+}
+
+/// One thread's evaluation. It must hear of every move made and unmade since `reset`.
+pub(crate) struct Evaluator(Option<Accumulators>);
+
+impl Evaluator {
+    /// An evaluator for lines of up to `plies` moves. Without a network it is the hand-set one.
+    pub fn new(network: Option<Arc<Network>>, plies: usize) -> Self {
+        Self(network.map(|network| Accumulators::new(network, plies, cpu::level())))
+    }
+
+    #[cfg(test)]
+    pub(super) fn at_level(
+        network: Arc<Network>,
+        plies: usize,
+        level: fearless_simd::Level,
+    ) -> Self {
+        Self(Some(Accumulators::new(network, plies, level)))
+    }
+
+    /// Forgets the moves heard, before a new root position.
+    pub fn reset(&mut self) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.reset();
+        }
+    }
+
+    /// Hears of a move that is about to be made. Null moves are left out.
+    #[inline(always)]
+    pub fn push(&mut self, before: &impl Evaluate, mv: Move) {
+        if let Some((chess, accumulators)) = before.as_chess().zip(self.0.as_mut()) {
+            accumulators.push(chess.board(), mv);
+        }
+    }
+
+    /// Hears that the last move was unmade.
+    #[inline(always)]
+    pub fn pop(&mut self, position: &impl Evaluate) {
+        if let Some((_, accumulators)) = position.as_chess().zip(self.0.as_mut()) {
+            accumulators.pop();
+        }
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &impl Evaluate) -> i32 {
+        let (board, us) = (position.board(), position.side_to_move());
+        let is_chess = position.as_chess().is_some();
+        if is_chess && let Some(score) = bare_king::evaluate(board, us) {
+            return score;
+        }
+        let score = match &mut self.0 {
+            Some(accumulators) if is_chess => accumulators.evaluate(board, us),
+            _ => position.evaluate_by_hand(),
+        };
+        score.clamp(-LIMIT, LIMIT)
+    }
+
+    /// What this evaluator's scores of `position` mean.
+    pub fn wdl_model(&self, position: &impl Evaluate) -> WdlModel {
+        let accumulators = position.as_chess().and(self.0.as_ref());
+        accumulators.map_or(WdlModel::HAND_SET, |accumulators| accumulators.network().wdl)
+    }
+}

@@ -1,0 +1,114 @@
+//! How long to think.
+
+use std::time::{Duration, Instant};
+
+use super::parameters::{time_hard_share, time_increment_share, time_share};
+use crate::formats::limits::{Limits, TimeLeft};
+use crate::support::cancel::Cancel;
+
+/// How the last iteration went, which says how hard the position is.
+pub(super) struct Progress {
+    /// The best move's share of all nodes.
+    pub effort: f64,
+    /// The iterations for which it has stayed best.
+    pub stability: u32,
+    /// How far the score has just fallen.
+    pub drop: i32,
+    pub is_only_move: bool,
+}
+
+pub(super) struct Timer<'a> {
+    started: Instant,
+    /// While pondering, the flag that says that the opponent has played the expected move.
+    ponder_hit: Option<&'a Cancel>,
+    /// How much of the search went by before our clock began to run.
+    pondered: Duration,
+    /// No iteration starts after about this long.
+    soft: Option<Duration>,
+    /// The search is abandoned after this long.
+    hard: Option<Duration>,
+}
+
+impl<'a> Timer<'a> {
+    pub fn new(
+        started: Instant,
+        limits: &Limits,
+        overhead: Duration,
+        ponder_hit: Option<&'a Cancel>,
+    ) -> Self {
+        let (soft, hard) = limits.clock.map(|clock| allot(clock, overhead)).unzip();
+        let hard = hard.into_iter().chain(limits.movetime).min();
+        Self { started, ponder_hit, pondered: Duration::ZERO, soft, hard }
+    }
+
+    pub fn is_pondering(&mut self) -> bool {
+        if self.ponder_hit.take_if(|hit| hit.is_cancelled()).is_some() {
+            self.pondered = self.started.elapsed();
+        }
+        self.ponder_hit.is_some()
+    }
+
+    pub fn must_stop(&mut self) -> bool {
+        !self.is_pondering()
+            && self.hard.is_some_and(|hard| self.started.elapsed() - self.pondered >= hard)
+    }
+
+    /// Whether another iteration would cost more than it is likely to bring.
+    pub fn has_thought_enough(&mut self, progress: &Progress) -> bool {
+        let Some(soft) = self.soft.filter(|_| !self.is_pondering()) else { return false };
+        let contested = 2.15 - 1.5 * progress.effort;
+        let unsettled = 1.25 - 0.05 * f64::from(progress.stability.min(8));
+        let worrying = 1.0 + f64::from(progress.drop.clamp(-10, 50)) / 120.0;
+        let scale = if progress.is_only_move { 0.05 } else { contested * unsettled * worrying };
+        self.started.elapsed().as_secs_f64() >= soft.as_secs_f64() * scale
+    }
+}
+
+/// The soft and hard limits.
+fn allot(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
+    let usable = usable_time(clock, overhead);
+    let (soft_share, hard_share) = match clock.moves_to_go {
+        Some(moves) => {
+            let share = 750 / (moves.min(30) as i32 + 2);
+            (share, (4 * share).min(500))
+        }
+        // With no increment, what is left must last however long the game goes on.
+        None if clock.increment.is_zero() => (time_share() * 3 / 4, time_hard_share() / 2),
+        None => (time_share(), time_hard_share()),
+    };
+    // The increment comes only after the move. Spending less of it on a low clock keeps a cushion.
+    let gained = thousandths(clock.increment, time_increment_share()).min(usable / 30);
+    (thousandths(usable, soft_share) + gained, thousandths(usable, hard_share) + gained)
+}
+
+/// The clock, less the overhead of this move and a reserve against a busy machine.
+fn usable_time(clock: TimeLeft, overhead: Duration) -> Duration {
+    const RESERVED_MOVES: u32 = 8;
+    let available = clock.remaining.saturating_sub(overhead);
+    let reserve = overhead * RESERVED_MOVES;
+    available.saturating_sub(reserve).max(available / RESERVED_MOVES)
+}
+
+fn thousandths(time: Duration, share: i32) -> Duration {
+    time / 1000 * share as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_clock_is_ever_spent_to_the_overhead() {
+        let times = [0, 1, 10, 11, 500, 60_000, u64::MAX].map(Duration::from_millis);
+        let overhead = Duration::from_millis(10);
+        for (remaining, increment) in
+            times.into_iter().flat_map(|time| times.map(|other| (time, other)))
+        {
+            for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
+                let (soft, hard) = allot(TimeLeft { remaining, increment, moves_to_go }, overhead);
+                assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
+                assert_eq!(soft.is_zero(), remaining <= overhead);
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The only file that knows `shakmaty` and `shakmaty-syzygy`, which are GPL-3.0.
+
+use std::io;
+use std::path::Path;
+
+use shakmaty::{ByColor, ByRole, CastlingMode, FromSetup, PositionError};
+use shakmaty_syzygy::SyzygyError;
+
+use super::wdl::{Probe, Wdl};
+use crate::rules::board::{Color, Kind};
+use crate::rules::chess::Chess;
+use crate::rules::position::{Position, Sealed};
+
+#[derive(Default)]
+pub(super) struct Tables(shakmaty_syzygy::Tablebase<shakmaty::Chess>);
+
+impl Tables {
+    /// Adds a folder's tables. It returns their number, and what is wrong with the others.
+    pub fn add_folder(&mut self, folder: &Path) -> io::Result<(usize, Vec<String>)> {
+        let (mut added, mut problems) = (0, Vec::new());
+        for entry in folder.read_dir()? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|extension| extension == "rtbw" || extension == "rtbz")
+            {
+                match self.0.add_file(&path) {
+                    Ok(()) => added += 1,
+                    Err(error) => problems.push(format!("{} is left out: {error}", path.display())),
+                }
+            }
+        }
+        Ok((added, problems))
+    }
+
+    pub fn most_pieces(&self) -> u32 {
+        self.0.max_pieces() as u32
+    }
+
+    pub fn wdl(&self, position: &Chess) -> Probe<Wdl> {
+        use shakmaty_syzygy::Wdl as Theirs;
+        probe(position, |position| {
+            Ok(match self.0.probe_wdl_after_zeroing(position)? {
+                Theirs::Loss => Wdl::Loss,
+                Theirs::BlessedLoss => Wdl::BlessedLoss,
+                Theirs::Draw => Wdl::Draw,
+                Theirs::CursedWin => Wdl::CursedWin,
+                Theirs::Win => Wdl::Win,
+            })
+        })
+    }
+
+    pub fn dtz(&self, position: &Chess) -> Probe<i32> {
+        probe(position, |position| Ok(self.0.probe_dtz(position)?.ignore_rounding().0))
+    }
+}
+
+fn probe<T>(
+    position: &Chess,
+    look_up: impl FnOnce(&shakmaty::Chess) -> Result<T, SyzygyError>,
+) -> Probe<T> {
+    match convert(position).as_ref().map(look_up).transpose() {
+        Err(error @ SyzygyError::ProbeFailed { .. }) => Err(error.to_string()),
+        found => Ok(found.ok().flatten()),
+    }
+}
+
+fn convert(position: &Chess) -> Option<shakmaty::Chess> {
+    let board = position.board();
+    let [pawn, knight, bishop, rook, queen, king] =
+        Kind::STANDARD.map(|kind| shakmaty::Bitboard(board.of_kind(kind).0));
+    let [white, black] = Color::ALL.map(|color| shakmaty::Bitboard(board.of_color(color).0));
+    let roles = ByRole { pawn, knight, bishop, rook, queen, king };
+    let setup = shakmaty::Setup {
+        board: shakmaty::Board::try_from_bitboards(roles, ByColor { white, black }).ok()?,
+        turn: position.side_to_move().choose(shakmaty::Color::White, shakmaty::Color::Black),
+        ep_square: position
+            .setup()
+            .en_passant
+            .map(|chance| shakmaty::Square::new(chance.passed.index() as u32)),
+        ..shakmaty::Setup::empty()
+    };
+    shakmaty::Chess::from_setup(setup, CastlingMode::Standard)
+        .or_else(PositionError::ignore_impossible_check)
+        .ok()
+}

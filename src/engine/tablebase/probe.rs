@@ -1,0 +1,94 @@
+//! The tables with their settings. A failed probe is noted, and the search simply goes on.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::adapter::Tables;
+use super::wdl::{Probe, Wdl};
+use crate::rules::chess::Chess;
+use crate::rules::position::Position;
+
+pub(crate) struct Tablebase {
+    tables: Tables,
+    /// Positions with more pieces are not probed.
+    pub piece_limit: u32,
+    /// Positions with the most pieces are not probed with less depth left than this.
+    pub least_depth: i32,
+    pub fifty_move_rule: bool,
+    /// Each problem met, and whether it has been told.
+    problems: Mutex<BTreeMap<String, bool>>,
+}
+
+impl Default for Tablebase {
+    fn default() -> Self {
+        Self {
+            tables: Tables::default(),
+            piece_limit: 7,
+            least_depth: 1,
+            fifty_move_rule: true,
+            problems: Mutex::default(),
+        }
+    }
+}
+
+impl Tablebase {
+    /// Uses the tables in these folders, written like `PATH`. It returns a line on each folder.
+    pub fn set_folders(&mut self, folders: &str) -> Vec<String> {
+        (self.tables, self.problems) = Default::default();
+        let mut lines = Vec::new();
+        for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty())
+        {
+            match self.tables.add_folder(&folder) {
+                Ok((added, problems)) => {
+                    lines.push(format!("found {added} Syzygy files in {}", folder.display()));
+                    lines.extend(problems);
+                }
+                Err(error) => lines.push(format!("cannot read {}: {error}", folder.display())),
+            }
+        }
+        lines
+    }
+
+    /// The most pieces in a position that is probed.
+    pub fn reach(&self) -> u32 {
+        self.tables.most_pieces().min(self.piece_limit)
+    }
+
+    /// The result, as if the last move had been a capture or a pawn move.
+    pub fn wdl(&self, position: &Chess) -> Option<Wdl> {
+        Some(match self.attempt(position, Tables::wdl)? {
+            Wdl::CursedWin if !self.fifty_move_rule => Wdl::Win,
+            Wdl::BlessedLoss if !self.fifty_move_rule => Wdl::Loss,
+            wdl => wdl,
+        })
+    }
+
+    /// The plies to the next capture, pawn move or mate with best play: negative when losing, and
+    /// zero in a draw.
+    pub fn dtz(&self, position: &Chess) -> Option<i32> {
+        self.attempt(position, Tables::dtz)
+    }
+
+    /// The problems that have not been told yet.
+    pub fn new_problems(&self) -> Vec<String> {
+        let mut problems = self.problems.lock().unwrap_or_else(PoisonError::into_inner);
+        let untold = problems
+            .iter_mut()
+            .filter_map(|(problem, told)| (!std::mem::replace(told, true)).then_some(problem));
+        untold.cloned().collect()
+    }
+
+    fn attempt<T>(&self, position: &Chess, probe: fn(&Tables, &Chess) -> Probe<T>) -> Option<T> {
+        if position.board().occupied().count() > self.reach() || position.castling_rooks().any() {
+            return None;
+        }
+        probe(&self.tables, position).unwrap_or_else(|problem| {
+            self.problems
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(problem)
+                .or_insert(false);
+            None
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! EPD: one position a line, followed by operations such as `bm Qg6;` or `;D1 20`.
+
+use std::io::{self, BufRead};
+
+use crate::support::text::{Line, Lines, excerpt};
+
+pub(crate) const LINE_LIMIT: usize = 1 << 20;
+const QUOTES: [char; 3] = ['"', '“', '”'];
+
+/// One line of an EPD file, or a bare FEN.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Epd {
+    /// Its place in the file, from 1.
+    pub line: usize,
+    /// Six fields, not yet checked: the caller knows the variant.
+    pub fen: String,
+    pub operations: Vec<Operation>,
+}
+
+/// `bm Ba2 Nxf7`, `id "WAC.022"` or `D1 20`. Operands have lost their quotes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Operation {
+    pub opcode: String,
+    pub operands: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EpdError {
+    /// Nothing more can be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The lines after this one can still be read.
+    #[error("line {line}: {problem}")]
+    Record { line: usize, problem: String },
+}
+
+/// The records of a file. Blank lines, comment lines and a title above the first are skipped.
+pub(crate) fn records(source: impl BufRead) -> impl Iterator<Item = Result<Epd, EpdError>> {
+    let mut in_title = true;
+    Lines::new(source, LINE_LIMIT).zip(1..).filter_map(move |(text, line)| {
+        let record = match text {
+            Err(error) => return Some(Err(error.into())),
+            Ok(Line::TooLong) => Err("it is longer than the limit of 1 MiB".into()),
+            Ok(Line::Text(text)) if is_comment(&text) => return None,
+            Ok(Line::Text(text)) if in_title && !holds_board(&text) => return None,
+            Ok(Line::Text(text)) => Epd::parse(&text, line),
+        };
+        in_title = false;
+        Some(record.map_err(|problem| EpdError::Record { line, problem }))
+    })
+}
+
+/// Whether some word of `text` looks like a FEN's board, even a faulty one.
+pub(crate) fn holds_board(text: &str) -> bool {
+    let is_board = |word: &str| word.matches('/').count() >= 5 && !word.contains("://");
+    text.split_whitespace().any(is_board)
+}
+
+/// Whether a line is blank or a comment.
+pub(crate) fn is_comment(text: &str) -> bool {
+    let text = text.trim_matches(|symbol: char| symbol.is_whitespace() || symbol.is_control());
+    text.is_empty() || text.starts_with(['#', '%', ';']) || text.starts_with("//")
+}
+
+impl Epd {
+    /// Reads one record. The error says what is wrong with it.
+    pub fn parse(text: &str, line: usize) -> Result<Self, String> {
+        let mut operations = split(text)?.into_iter();
+        let mut fields = operations.next().unwrap_or_default();
+        if fields.len() < 4 {
+            return Err(format!(
+                "'{}' does not start with the four fields of a FEN",
+                excerpt(text)
+            ));
+        }
+        let is_counter = |word: &&String| !word.starts_with(char::is_alphabetic);
+        let first = fields.split_off(4 + fields[4..].iter().take(2).take_while(is_counter).count());
+        let operations = [first].into_iter().chain(operations).filter_map(Operation::new).collect();
+        let mut record = Self { line, fen: String::new(), operations };
+        for (opcode, default) in [("hmvc", "0"), ("fmvn", "1")].into_iter().skip(fields.len() - 4) {
+            fields.push(record.operand(opcode).unwrap_or(default).into());
+        }
+        record.fen = fields.join(" ");
+        Ok(record)
+    }
+
+    /// The operands of an opcode, in either case; none if it is absent.
+    pub fn operands(&self, opcode: &str) -> &[String] {
+        let found = self.operations.iter().find(|known| known.opcode.eq_ignore_ascii_case(opcode));
+        found.map_or(&[], |operation| &operation.operands)
+    }
+
+    /// The first operand of an opcode.
+    pub fn operand(&self, opcode: &str) -> Option<&str> {
+        self.operands(opcode).first().map(String::as_str)
+    }
+}
+
+impl Operation {
+    fn new(words: Vec<String>) -> Option<Self> {
+        let mut words = words.into_iter();
+        Some(Self { opcode: words.next()?, operands: words.collect() })
+    }
+}
+
+/// The words between each two semicolons. A quoted string is one word.
+fn split(mut text: &str) -> Result<Vec<Vec<String>>, String> {
+    let is_gap = |symbol: char| symbol.is_whitespace() || symbol.is_control() || symbol == ',';
+    let (mut groups, mut words) = (Vec::new(), Vec::new());
+    loop {
+        text = text.trim_start_matches(is_gap);
+        if text.is_empty() {
+            groups.push(words);
+            return Ok(groups);
+        } else if let Some(rest) = text.strip_prefix(';') {
+            groups.push(std::mem::take(&mut words));
+            text = rest;
+        } else if let Some(quoted) = text.strip_prefix(QUOTES) {
+            let (word, rest) = unquote(quoted)
+                .ok_or_else(|| format!("the quote at {} is never closed", excerpt(text)))?;
+            words.push(word);
+            text = rest;
+        } else {
+            let end = text.find(|symbol| is_gap(symbol) || matches!(symbol, ';' | '"'));
+            let (word, rest) = text.split_at(end.unwrap_or(text.len()));
+            words.push(word.into());
+            text = rest;
+        }
+    }
+}
+
+/// The string up to its closing quote, and the text after that.
+fn unquote(text: &str) -> Option<(String, &str)> {
+    let (end, quote) = text.match_indices(QUOTES).find(|&(at, _)| !text[..at].ends_with('\\'))?;
+    Some((text[..end].replace("\\\"", "\""), &text[end + quote.len()..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KINGS: &str = "4k3/8/8/8/8/8/8/4K3 w - -";
+
+    #[test]
+    fn counters_come_from_fields_or_operations() {
+        for (rest, counters) in
+            [("", "0 1"), ("  3 9; D4 7", "3 9"), (" 3", "3 1"), (" hmvc 3; fmvn 9;", "3 9")]
+        {
+            let record = Epd::parse(&format!("{KINGS}{rest}"), 1).unwrap();
+            assert_eq!(record.fen, format!("{KINGS} {counters}"));
+        }
+    }
+
+    #[test]
+    fn operations_keep_their_operands() {
+        let text = format!(r#"{KINGS} BM Kd1, Kf1;id "a; \"b\"" ;D1 5 ;D2 25"#);
+        let record = Epd::parse(&text, 1).unwrap();
+        assert_eq!(record.operands("bm"), ["Kd1", "Kf1"]);
+        assert_eq!(record.operand("id"), Some(r#"a; "b""#));
+        assert_eq!((record.operand("D2"), record.operations.len()), (Some("25"), 4));
+    }
+
+    #[test]
+    fn a_faulty_line_is_named_and_the_rest_are_read() {
+        let text = format!("My suite\n\n{KINGS}\n# note\nnonsense\n{KINGS} id \"x\n{KINGS}");
+        let found: Vec<_> = records(text.as_bytes())
+            .map(|record| record.map(|epd| epd.line).map_err(|error| error.to_string()))
+            .collect();
+        let short = "line 5: 'nonsense' does not start with the four fields of a FEN";
+        let open = "line 6: the quote at \"x is never closed";
+        assert_eq!(found, [Ok(3), Err(short.into()), Err(open.into()), Ok(7)]);
+    }
+}

@@ -1,0 +1,199 @@
+//! One game, as PGN holds it.
+
+use std::time::SystemTime;
+
+use super::line::{Line, LineId, Ply};
+use crate::rules::board::Move;
+use crate::rules::game::{Ending, Game};
+use crate::rules::position::Position;
+use crate::rules::variant::{AnyPosition, Variant};
+
+pub(super) const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+
+/// A game with its tags, comments and variations. All its moves are legal or null. It prints as
+/// PGN that ends in a blank line, and parses from PGN.
+///
+/// ```
+/// use tabiya::Game;
+/// use tabiya::pgn::Record;
+///
+/// let mut game = Game::new();
+/// for mv in ["f2f3", "e7e5", "g2g4", "d8h4"] {
+///     game.play(mv)?;
+/// }
+/// let mut record = Record::from_game(&game);
+/// record.set_tag("White", "A. Fool");
+/// record.plies_mut()[2].add_comment("Oops.");
+/// assert!(record.to_string().ends_with("1. f3 e5 2. g4 { Oops. } 2... Qh4# 0-1\n\n"));
+/// assert_eq!(record.to_game().outcome(), game.outcome());
+/// # Ok::<(), tabiya::PlayError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub(super) tags: Vec<(String, String)>,
+    pub(super) start: AnyPosition,
+    pub(super) end: AnyPosition,
+    /// The main line, and then every variation.
+    pub(super) lines: Vec<Line>,
+}
+
+impl Record {
+    /// The record of a game so far. It has the tags Result, Termination, TimeControl, Variant,
+    /// SetUp and FEN, each where it applies.
+    pub fn from_game(game: &Game) -> Self {
+        let (start, end) = (game.start().clone(), game.start().clone());
+        let lines = vec![Line::default()];
+        let mut record = Self { tags: Vec::new(), start, end, lines };
+        record.set_tag("Result", "*");
+        record.describe_start();
+        record.follow(game);
+        record
+    }
+
+    /// Makes the main line and the result those of `game`, which has the same start. The moves that
+    /// the two share keep their annotations.
+    pub(crate) fn follow(&mut self, game: &Game) {
+        let shared =
+            self.moves().zip(game.moves()).take_while(|(ours, theirs)| ours == theirs).count();
+        self.lines[0].plies.truncate(shared);
+        self.lines[0].plies.extend(game.moves().skip(shared).map(Ply::new));
+        self.end = game.position().clone();
+        let outcome = game.outcome();
+        self.set_tag("Result", outcome.as_ref().map_or("*", |outcome| outcome.result()));
+        self.tags.retain(|(name, _)| name != "Termination" && name != "PlyCount");
+        if let Some(clock) = game.clock() {
+            self.set_tag("TimeControl", clock.control());
+        }
+        if let Some(outcome) = outcome {
+            self.set_tag("Termination", termination(&outcome.ending));
+        }
+    }
+
+    fn describe_start(&mut self) {
+        let (variant, fen) = (Variant::of(&self.start), self.start.fen());
+        match variant {
+            Variant::Chess if fen == variant.start().fen() => return,
+            Variant::Chess => {}
+            Variant::Chess960 => self.set_tag("Variant", "Chess960"),
+            Variant::Fairy(_) => self.set_tag("Variant", variant.name()),
+        }
+        self.set_tag("SetUp", 1);
+        self.set_tag("FEN", fen);
+    }
+
+    /// The main line as a game, without a clock. A result that the board does not show is left
+    /// out, so that play can go on.
+    pub fn to_game(&self) -> Game {
+        let mut game = Game::from_position(self.start.clone());
+        self.moves().for_each(|mv| game.advance(mv));
+        game
+    }
+
+    /// The value of a tag, whose name may be in any case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// Every tag's name and value, in the order in which they came.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// Adds a tag or replaces its value. Any text is safe. FEN and Variant only describe the
+    /// start, and setting them does not change it.
+    pub fn set_tag(&mut self, name: &str, value: impl ToString) {
+        match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((_, old)) => *old = value.to_string(),
+            None => self.tags.push((name.into(), value.to_string())),
+        }
+    }
+
+    /// Sets the Date tag to the day of `time` in UTC.
+    pub(crate) fn set_date(&mut self, time: SystemTime) {
+        let since_1970 = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        self.set_tag("Date", date(since_1970.as_secs() / 86_400));
+    }
+
+    /// `1-0`, `0-1`, `1/2-1/2` or `*`. The reader fills in the Result tag from the end of the moves.
+    pub fn result(&self) -> &'static str {
+        RESULTS.into_iter().find(|&result| self.tag("Result") == Some(result)).unwrap_or("*")
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &AnyPosition {
+        &self.start
+    }
+
+    /// The position at the end of the main line.
+    pub fn end(&self) -> &AnyPosition {
+        &self.end
+    }
+
+    /// The moves of the main line.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> + ExactSizeIterator + '_ {
+        self.main_line().plies.iter().map(Ply::mv)
+    }
+
+    /// The game as it was played.
+    pub fn main_line(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    /// A variation.
+    ///
+    /// # Panics
+    ///
+    /// It may panic if `id` comes from another record.
+    pub fn line(&self, id: LineId) -> &Line {
+        &self.lines[id.0]
+    }
+
+    /// The moves of the main line, to annotate. If one is moved or replaced, later use of the record
+    /// may panic.
+    pub fn plies_mut(&mut self) -> &mut [Ply] {
+        &mut self.lines[0].plies
+    }
+
+    /// Adds legal moves that could have been played instead of the main line's move at `index`.
+    pub(crate) fn add_variation(&mut self, index: usize, moves: &[Move]) {
+        let id = LineId(self.lines.len());
+        self.lines
+            .push(Line { plies: moves.iter().copied().map(Ply::new).collect(), ..Line::default() });
+        self.lines[0].plies[index].notes.edit().variations.push(id);
+    }
+}
+
+/// The words that the PGN standard has for each ending.
+fn termination(ending: &Ending) -> &'static str {
+    match ending {
+        Ending::Rule(_) | Ending::Resignation | Ending::Agreement => "normal",
+        Ending::FlagFall(_) => "time forfeit",
+        Ending::Forfeit(_) => "rules infraction",
+        Ending::Adjudication => "adjudication",
+    }
+}
+
+/// The date so many days after the start of 1970.
+fn date(mut days: u64) -> String {
+    let (mut year, mut month) = (1970, 1);
+    loop {
+        let length = match month {
+            2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
+        };
+        if days < length {
+            return format!("{year}.{month:02}.{:02}", days + 1);
+        }
+        (days, year, month) = (days - length, year + month / 12, month % 12 + 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn dates_follow_the_calendar() {
+        let dates = [0, 11_016, 20_088, 47_541].map(super::date);
+        assert_eq!(dates, ["1970.01.01", "2000.02.29", "2024.12.31", "2100.03.01"]);
+    }
+}

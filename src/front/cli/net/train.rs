@@ -1,0 +1,156 @@
+//! `tabiya net train`.
+
+use std::io::{self, Read, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, anyhow, ensure};
+
+use super::plot::losses_svg;
+use crate::engine::eval::Network;
+use crate::front::cli::args;
+use crate::front::cli::files::{Replacement, open};
+use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
+use crate::tools::train::{Dataset, Losses, Recipe, Shape, Trainer};
+
+#[derive(clap::Args)]
+pub(in crate::front::cli) struct Args {
+    /// Data files, from any number of machines
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The network file to make. After a kill, the same command goes on from FILE.checkpoint
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+    /// Start from this network instead of random weights
+    #[arg(long, value_name = "NET")]
+    from: Option<PathBuf>,
+    /// Hidden neurons, a multiple of 32 [default: those of --from, or 128]
+    #[arg(long, value_name = "N")]
+    hidden: Option<usize>,
+    /// Output layers, chosen by the number of pieces [default: those of --from, or 1]
+    #[arg(long, value_name = "N")]
+    buckets: Option<usize>,
+    /// Passes over the data [default: 20, or 2 with --from]
+    #[arg(long)]
+    epochs: Option<NonZeroUsize>,
+    /// Positions in each step
+    #[arg(long, default_value = "4096")]
+    batch: NonZeroUsize,
+    /// The learning rate at the start [default: 0.002, or 0.0004 with --from]
+    #[arg(long, value_parser = fraction)]
+    rate: Option<f32>,
+    /// The game result's share of each target; the search's score has the rest
+    #[arg(long, default_value_t = 0.04, value_parser = fraction)]
+    result_share: f32,
+    /// Draw the losses as SVG, after every pass
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// [default: all cores]
+    #[arg(long, value_name = "N", value_parser = args::threads)]
+    threads: Option<usize>,
+    /// Decides the first weights and the order of positions
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+impl Args {
+    /// The passes and the learning rate. A trained network gets less of both, or it would forget
+    /// the games that it came from and learn the noise of the new ones.
+    fn schedule(&self) -> (usize, f32) {
+        let (epochs, rate) = if self.from.is_some() { (2, 0.0004) } else { (20, 0.002) };
+        (self.epochs.map_or(epochs, NonZeroUsize::get), self.rate.unwrap_or(rate))
+    }
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or("it must be a number from 0 to 1")
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
+    ensure!(!args.output.exists(), "{} exists, and is never overwritten", args.output.display());
+    args.plot.as_deref().map(Replacement::of_plot).transpose()?;
+    let checkpoint = args.output.with_added_extension("checkpoint");
+    let (mut trainer, positions) = prepare(args)?;
+    if checkpoint.exists() {
+        let resumed = trainer.resume(&std::fs::read(&checkpoint)?);
+        resumed.map_err(|why| {
+            anyhow!("cannot go on from {}: {why}; delete it to start again", checkpoint.display())
+        })?;
+        complain(format_args!("going on after epoch {}", trainer.history().len()));
+    }
+    // Writing one now finds a bad path before any time is spent.
+    Replacement::of(&checkpoint)?.commit(trainer.checkpoint())?;
+    let (epochs, _) = args.schedule();
+    for epoch in trainer.history().len() + 1..=epochs {
+        let (bar, started) = (progress_bar(positions as u64), Instant::now());
+        let Losses { training, validation } = trainer.run_epoch(&mut |batch| bar.inc(batch as u64));
+        bar.finish_and_clear();
+        let rate = positions as f64 / started.elapsed().as_secs_f64();
+        complain(format_args!(
+            "epoch {epoch}: loss {training:.6}, held out {validation:.6}, {rate:.0} positions a second"
+        ));
+        Replacement::of(&checkpoint)?.commit(trainer.checkpoint())?;
+        if let Some(path) = &args.plot {
+            Replacement::of_plot(path)?.commit(losses_svg(trainer.history())?)?;
+        }
+    }
+    let network = trainer.network().context("the trained network cannot be used")?;
+    Replacement::of(&args.output)?.commit(network.to_bytes())?;
+    std::fs::remove_file(&checkpoint)?;
+    let (hidden, even) = (network.hidden(), network.wdl.even_score(24));
+    writeln!(
+        io::stdout(),
+        "{}: {hidden} neurons; with 24 pieces, its raw score {even:.0} is shown as +1.00",
+        args.output.display()
+    )?;
+    Ok(Verdict::Clean)
+}
+
+/// The trainer, and the number of positions in a pass.
+fn prepare(args: &Args) -> anyhow::Result<(Trainer, usize)> {
+    let load = |path: &PathBuf| {
+        Network::load(path).with_context(|| format!("cannot use {}", path.display()))
+    };
+    let from = args.from.as_ref().map(load).transpose()?;
+    let shape = Shape {
+        hidden: args.hidden.or(from.as_ref().map(Network::hidden)).unwrap_or(128),
+        buckets: args.buckets.or(from.as_ref().map(Network::buckets)).unwrap_or(1),
+    };
+    let (&Args { result_share, seed, .. }, (epochs, rate)) = (args, args.schedule());
+    let recipe = Recipe {
+        shape: shape.checked().map_err(anyhow::Error::msg)?,
+        epochs,
+        batch: args.batch.get(),
+        rate,
+        result_share,
+        seed,
+    };
+    let data = read_data(&args.data)?;
+    let (training, held_out) = data.sizes();
+    complain(format_args!(
+        "{} games: {training} positions to train on, {held_out} held out",
+        data.games
+    ));
+    let threads = args.threads.unwrap_or_else(all_cores).min(4 * all_cores());
+    Ok((Trainer::new(recipe, data, from.as_ref(), threads).map_err(anyhow::Error::msg)?, training))
+}
+
+fn read_data(paths: &[PathBuf]) -> anyhow::Result<Dataset> {
+    let mut data = Dataset::default();
+    for path in paths {
+        let mut content = Vec::new();
+        let read = open(path)?.read_to_end(&mut content).and_then(|_| data.add(&content));
+        let damaged = read.with_context(|| format!("cannot use {}", path.display()))?;
+        if damaged > 0 {
+            complain(format_args!(
+                "{}: skipped {damaged} bytes of unfinished or damaged games",
+                path.display()
+            ));
+        }
+    }
+    Ok(data)
+}

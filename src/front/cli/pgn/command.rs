@@ -1,0 +1,128 @@
+//! Checks, counts and converts games.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use serde_json::json;
+
+use super::game_file::GameFile;
+use crate::formats::pgn::Record;
+use crate::formats::uci;
+use crate::front::cli::args::VariantArgs;
+use crate::front::cli::files::open_text;
+use crate::front::cli::terminal::{Verdict, complain};
+use crate::rules::position::Position;
+
+#[derive(clap::Args)]
+pub(in crate::front::cli) struct Args {
+    /// PGN files, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print every sound game in this form, instead of the counts
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    to: Option<Form>,
+    /// Print the counts as JSON, one object for each file
+    #[arg(long, conflicts_with = "to")]
+    json: bool,
+    #[command(flatten)]
+    rules: VariantArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    /// Export-format PGN, with every tag, comment and variation
+    Pgn,
+    /// The final position, one a line
+    Fen,
+    /// The main line as a UCI position command, one a line
+    Uci,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    games: u64,
+    faulty: u64,
+    /// In the main lines of the sound games.
+    plies: u64,
+}
+
+pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
+    args.rules.chosen()?;
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let (mut total, mut unread) = (Counts::default(), 0);
+    for path in &args.files {
+        match read_file(path, &args, &mut out)? {
+            Ok(counts) => {
+                counts.print(&path.to_string_lossy(), &args, &mut out)?;
+                total.games += counts.games;
+                total.faulty += counts.faulty;
+                total.plies += counts.plies;
+            }
+            Err(error) if args.files.len() == 1 => return Err(error),
+            Err(error) => {
+                complain(format_args!("error: {error:#}"));
+                unread += 1;
+            }
+        }
+        out.flush()?;
+    }
+    if args.files.len() > 1 && !args.json {
+        total.print("total", &args, &mut out)?;
+    }
+    out.flush()?;
+    ensure!(unread == 0, "{unread} of {} files could not be read", args.files.len());
+    Ok(if total.faulty == 0 { Verdict::Clean } else { Verdict::Faulty })
+}
+
+/// A failure to write ends the command; a failure to read, the inner error, ends only this file.
+fn read_file(path: &Path, args: &Args, out: &mut impl Write) -> io::Result<anyhow::Result<Counts>> {
+    let mut file = match open_text(path).and_then(|source| GameFile::new(path, source, &args.rules))
+    {
+        Ok(file) => file,
+        Err(error) => return Ok(Err(error)),
+    };
+    let mut plies = 0;
+    loop {
+        match file.next_sound() {
+            Ok(Some(record)) => {
+                plies += record.moves().len() as u64;
+                args.to.map_or(Ok(()), |form| form.print(&record, out))?;
+            }
+            end => {
+                return Ok(end.map(|_| Counts { games: file.games, faulty: file.faulty, plies }));
+            }
+        }
+    }
+}
+
+impl Form {
+    fn print(self, record: &Record, out: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Pgn => write!(out, "{record}"),
+            Self::Fen => writeln!(out, "{}", record.end().fen()),
+            Self::Uci => {
+                writeln!(out, "{}", uci::Command::position(record.start(), record.moves()))
+            }
+        }
+    }
+}
+
+impl Counts {
+    fn print(self, name: &str, args: &Args, out: &mut impl Write) -> io::Result<()> {
+        let Self { games, faulty, plies } = self;
+        let noun = |count, one, many| if count == 1 { one } else { many };
+        if args.json {
+            writeln!(
+                out,
+                "{}",
+                json!({ "file": name, "games": games, "faulty": faulty, "plies": plies })
+            )
+        } else if args.to.is_none() {
+            let (game, ply) = (noun(games, "game", "games"), noun(plies, "ply", "plies"));
+            writeln!(out, "{name}: {games} {game}, {faulty} faulty, {plies} {ply}")
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Reading games from a named file.
+
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use crate::formats::pgn::{Fault, ReadError, Reader, Record};
+use crate::front::cli::args::VariantArgs;
+use crate::front::cli::terminal::complain;
+
+/// The games of one file.
+pub(in crate::front::cli) struct GameFile {
+    path: PathBuf,
+    reader: Reader<Box<dyn BufRead>>,
+    /// The games met so far, faulty or not.
+    pub games: u64,
+    pub faulty: u64,
+}
+
+impl GameFile {
+    pub fn new(path: &Path, source: Box<dyn BufRead>, rules: &VariantArgs) -> anyhow::Result<Self> {
+        let reader =
+            Reader::with_variants(source, rules.catalogue()?, rules.chosen()?.unwrap_or_default());
+        Ok(Self { path: path.into(), reader, games: 0, faulty: 0 })
+    }
+
+    /// The next sound game. Faulty ones on the way are reported.
+    pub fn next_sound(&mut self) -> anyhow::Result<Option<Record>> {
+        loop {
+            match self.next_any()?.transpose() {
+                Ok(record) => return Ok(record),
+                Err(fault) => complain(self.describe(&fault)),
+            }
+        }
+    }
+
+    /// The next game or its fault. It is an error if the file holds text but no game.
+    pub fn next_any(&mut self) -> anyhow::Result<Option<Result<Record, Fault>>> {
+        let name = self.path.display();
+        let game = match self.reader.next() {
+            None => {
+                ensure!(
+                    self.games > 0 || !self.reader.has_skipped_text(),
+                    "{name} holds no PGN game"
+                );
+                return Ok(None);
+            }
+            Some(Err(ReadError::Io(error))) => {
+                return Err(error).context(format!("cannot read {name}"));
+            }
+            Some(Err(ReadError::Game(fault))) => Err(fault),
+            Some(Ok(record)) => Ok(record),
+        };
+        self.games += 1;
+        self.faulty += u64::from(game.is_err());
+        Ok(Some(game))
+    }
+
+    /// A fault in the `file:line:` form that editors can jump to.
+    pub fn describe(&self, fault: &Fault) -> String {
+        format!("{}:{}: {fault}", self.path.display(), fault.line)
+    }
+}

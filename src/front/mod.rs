@@ -1,0 +1,8 @@
+//! The front ends, which parse, call and print. Only `cli` knows of the others.
+
+pub mod cli;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
+#[cfg(feature = "serve")]
+mod server;
+mod uci;

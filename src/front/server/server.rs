@@ -1,0 +1,66 @@
+//! Starting the server.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::net::TcpListener;
+use tokio::runtime::{Builder, Runtime};
+
+use super::listener::Listener;
+use super::lobby::Lobby;
+use super::room::House;
+use super::routes::router;
+use super::settings::Settings;
+use super::store::Store;
+use crate::engine::search::STACK_BYTES;
+
+/// Three missed beats.
+const SILENCE: Duration = Duration::from_secs(50);
+/// How many games can wait for the disk at once. A file system syncs them together.
+const DISK_THREADS: usize = 64;
+
+/// A server that holds its port and its data folder, and has yet to answer.
+pub(crate) struct Server {
+    settings: Settings,
+    store: Store,
+    tcp: TcpListener,
+    address: SocketAddr,
+    runtime: Runtime,
+}
+
+impl Server {
+    pub fn bind(settings: Settings) -> anyhow::Result<Self> {
+        let store = Store::open(&settings.data).with_context(|| {
+            format!("cannot keep games in {} (--data)", settings.data.display())
+        })?;
+        let runtime = Builder::new_multi_thread()
+            .max_blocking_threads(DISK_THREADS + settings.engine_threads)
+            // The engine searches on these threads too.
+            .thread_stack_size(STACK_BYTES)
+            .enable_all()
+            .build()?;
+        let (host, port) = (settings.host.trim_matches(['[', ']']), settings.port);
+        let tcp = runtime
+            .block_on(TcpListener::bind((host, port)))
+            .with_context(|| format!("cannot listen on {host} (--host), port {port} (--port)"))?;
+        Ok(Self { address: tcp.local_addr()?, settings, store, tcp, runtime })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until Ctrl-C.
+    pub fn run(self) -> anyhow::Result<()> {
+        let routes = router(Lobby::new(House::new(self.settings), self.store));
+        let served = self.runtime.block_on(async {
+            tokio::select! {
+                ended = axum::serve(Listener { tcp: self.tcp, silence: SILENCE }, routes) => ended,
+                interrupted = tokio::signal::ctrl_c() => interrupted,
+            }
+        });
+        self.runtime.shutdown_background();
+        Ok(served?)
+    }
+}

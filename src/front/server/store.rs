@@ -1,0 +1,197 @@
+//! Games on disk: a file each, that only grows, with a checksum on every line.
+
+use std::fs::{DirBuilder, File, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::record::{Record, Start};
+use super::refusal::Refusal;
+use super::secret::GameId;
+use crate::support::text::excerpt;
+
+const MAGIC: &str = "tabiya-game";
+const VERSION: &str = "1";
+
+/// The data folder, which one server holds at a time.
+pub(super) struct Store {
+    folder: PathBuf,
+    _lock: File,
+}
+
+/// What a file held, each record with its line number.
+pub(super) struct Stored {
+    pub start: Start,
+    pub records: Vec<(usize, Record)>,
+}
+
+impl Store {
+    pub fn open(folder: &Path) -> io::Result<Self> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder)?;
+        let lock = File::create(folder.join("lock"))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Self { folder: folder.into(), _lock: lock }),
+            Err(TryLockError::WouldBlock) => Err(io::Error::other("another server is using it")),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    fn path(&self, id: GameId) -> PathBuf {
+        self.folder.join(format!("{id}.game"))
+    }
+
+    /// The file appears whole or not at all, and only its owner can read the tokens in it.
+    pub fn create(&self, id: GameId, start: &Start) -> io::Result<Journal> {
+        let text = format!("{MAGIC} {VERSION}\n{}\n", seal(start)?);
+        let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_all()?;
+        let file = draft.persist_noclobber(self.path(id))?;
+        #[cfg(unix)]
+        File::open(&self.folder)?.sync_all()?;
+        Ok(Journal { file, length: text.len() as u64, torn: false, line_open: false })
+    }
+
+    /// Reading never changes a file.
+    pub fn load(&self, id: GameId) -> Result<(Journal, Stored), Refusal> {
+        let mut file = match File::options().read(true).write(true).open(self.path(id)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Refusal::NoSuchGame)?,
+            opened => opened?,
+        };
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        let (stored, length) = parse(&bytes).map_err(Refusal::Unreadable)?;
+        let torn = !bytes[length..].trim_ascii().is_empty();
+        if torn {
+            log::warn!("game {id}: the last record is incomplete, and is left out");
+        }
+        let line_open = !bytes[..length].ends_with(b"\n");
+        Ok((Journal { file, length: length as u64, torn, line_open }, stored))
+    }
+}
+
+/// The open file of one game.
+pub(super) struct Journal {
+    file: File,
+    /// Where the last good record ends.
+    length: u64,
+    /// Whether a part of a record may lie beyond that.
+    torn: bool,
+    /// Whether the last good record lacks its line end.
+    line_open: bool,
+}
+
+impl Journal {
+    /// Returns once the records would outlast a power cut.
+    pub fn append(&mut self, records: &[Record]) -> io::Result<()> {
+        let mut text = String::from(if self.line_open { "\n" } else { "" });
+        for record in records {
+            text += &(seal(record)? + "\n");
+        }
+        if let Err(error) = self.write(&text) {
+            // What was refused must not come back after a restart.
+            self.torn = self.file.set_len(self.length).is_err();
+            return Err(error);
+        }
+        self.length += text.len() as u64;
+        (self.torn, self.line_open) = (false, false);
+        Ok(())
+    }
+
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        if self.torn {
+            self.file.set_len(self.length)?;
+        }
+        self.file.seek(SeekFrom::Start(self.length))?;
+        self.file.write_all(text.as_bytes())?;
+        self.file.sync_data()
+    }
+}
+
+fn seal(value: &impl Serialize) -> io::Result<String> {
+    let json = serde_json::to_string(value)?;
+    Ok(format!("{:08x} {json}", crc32fast::hash(json.as_bytes())))
+}
+
+/// A line that is not blank.
+struct Line<'a> {
+    number: usize,
+    text: &'a [u8],
+    /// The offset after its line end.
+    end: usize,
+}
+
+impl Line<'_> {
+    /// The JSON, if its checksum holds.
+    fn unsealed(&self) -> Option<&str> {
+        let (checksum, json) = str::from_utf8(self.text).ok()?.split_once(' ')?;
+        (u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()))).then_some(json)
+    }
+
+    fn read<T: DeserializeOwned>(&self) -> Result<T, String> {
+        let json = self.unsealed().ok_or_else(|| format!("line {} is damaged", self.number))?;
+        // The parser's own words could quote a token.
+        serde_json::from_str(json).map_err(|_| format!("line {} is no known record", self.number))
+    }
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = Line<'_>> {
+    let (mut number, mut end) = (0, 0);
+    bytes.split_inclusive(|byte| b"\r\n".contains(byte)).filter_map(move |line| {
+        let completes_crlf = line == b"\n" && bytes[..end].ends_with(b"\r");
+        number += usize::from(!completes_crlf);
+        end += line.len();
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+        (!text.is_empty()).then_some(Line { number, text, end })
+    })
+}
+
+/// The records, and the offset where the last good one ends.
+fn parse(bytes: &[u8]) -> Result<(Stored, usize), String> {
+    let mut lines = lines(bytes);
+    let header = String::from_utf8_lossy(lines.next().map_or(&[], |line| line.text));
+    match header.strip_prefix(MAGIC).map(str::trim) {
+        Some(VERSION) => {}
+        Some(other) => Err(format!("its format is version {}, not {VERSION}", excerpt(other)))?,
+        None => Err(format!("it does not begin with '{MAGIC}' in UTF-8"))?,
+    }
+    let first = lines.next().ok_or("it has no records")?;
+    let mut later: Vec<_> = lines.collect();
+    // Only the last write can have been cut short, and nobody was told that it had succeeded.
+    later.pop_if(|last| last.unsealed().is_none());
+    let start = first.read()?;
+    let records = later.iter().map(|line| line.read().map(|record| (line.number, record)));
+    let stored = Stored { start, records: records.collect::<Result<_, _>>()? };
+    Ok((stored, later.last().unwrap_or(&first).end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::front::server::record::Event;
+
+    const SAMPLE: &[u8] = include_bytes!("../../../tests/fixtures/game-v1.game");
+
+    #[test]
+    fn a_file_cut_at_any_byte_keeps_its_whole_records_and_takes_new_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, id) = (Store::open(folder.path()).unwrap(), GameId::random());
+        let ends: Vec<_> = lines(SAMPLE).map(|line| line.end - 1).collect();
+        for cut in 0..SAMPLE.len() {
+            let whole = ends.iter().filter(|&&end| end <= cut).count().checked_sub(2);
+            let read = parse(&SAMPLE[..cut]).ok();
+            assert_eq!(read.map(|(stored, _)| stored.records.len()), whole, "cut at {cut}");
+        }
+        for (cut, whole) in [(ends[4] - 1, 2), (ends[4], 3), (ends[4] + 1, 3), (ends[4] + 2, 3)] {
+            std::fs::write(store.path(id), &SAMPLE[..cut]).unwrap();
+            store.load(id).unwrap().0.append(&[Record::plain(Event::Decline)]).unwrap();
+            let (journal, stored) = store.load(id).unwrap();
+            assert_eq!((stored.records.len(), journal.torn), (whole + 1, false));
+        }
+    }
+}

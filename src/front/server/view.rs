@@ -1,0 +1,139 @@
+//! What players and watchers are shown. Everyone gets the same, so no token may appear here.
+
+use serde_json::{Value, json};
+
+use super::record::{Side, millis};
+use super::table::{Table, exact_coordinates};
+use crate::formats::pgn;
+use crate::rules::board::{Color, Kind, Move, MoveKind};
+use crate::rules::game::Game;
+use crate::rules::notation;
+use crate::rules::position::{Position, STANDARD_LETTERS, Sealed};
+use crate::rules::variant::{AnyPosition, Variant};
+
+/// The whole state of a game, so that a client that misses one has lost nothing.
+pub(super) fn state(table: &Table, online: [bool; 2], paused: bool) -> String {
+    let game = &table.game;
+    let player = |side: Color| {
+        let seat = table.seat(side);
+        let online = online[side.index()] || seat.level().is_some();
+        seat.name().map(|name| json!({ "name": name, "level": seat.level(), "online": online }))
+    };
+    let clock = game.clock().map(|clock| {
+        json!({
+            "white": millis(clock.remaining(Color::White)),
+            "black": millis(clock.remaining(Color::Black)),
+            "running": clock.running().map(Side::from),
+            "paused": paused,
+        })
+    });
+    let mut replay = Replay::new(game);
+    game.moves().for_each(|mv| replay.play(mv));
+    let outcome = game.outcome();
+    json!({
+        "type": "state",
+        "variant": Variant::of(game.start()).name(),
+        "custom": custom_letters(game.start()),
+        "tc": game.clock().map(|clock| clock.control().to_string()),
+        "players": { "white": player(Color::White), "black": player(Color::Black) },
+        "position": replay.view(),
+        "turn": Side::from(game.side_to_move()),
+        "moves": table.sheet.iter().map(|entry| &entry.san).collect::<Vec<_>>(),
+        "legal": if table.is_under_way() { legal_moves(game) } else { Vec::new() },
+        "clock": clock,
+        "offer": table.offer.map(|(by, offer)| json!({ "by": Side::from(by), "offer": offer })),
+        "outcome": outcome.map(|end| json!({ "result": end.result(), "text": end.to_string() })),
+    })
+    .to_string()
+}
+
+/// The position before the first move, and after each.
+pub(super) fn positions(game: &Game) -> Vec<Value> {
+    let mut replay = Replay::new(game);
+    let mut positions = vec![replay.view()];
+    for mv in game.moves() {
+        replay.play(mv);
+        positions.push(replay.view());
+    }
+    positions
+}
+
+pub(super) fn variant(variant: &Variant) -> Value {
+    let start = variant.start();
+    json!({ "name": variant.name(), "fen": start.fen(), "custom": custom_letters(&start) })
+}
+
+pub(super) fn pgn(table: &Table) -> String {
+    let mut record = pgn::Record::from_game(&table.game);
+    record.set_tag("Event", "Casual game");
+    record.set_date(table.created);
+    for side in Color::ALL {
+        record.set_tag(&side.to_string(), table.seat(side).name().as_deref().unwrap_or("?"));
+    }
+    for (ply, entry) in record.plies_mut().iter_mut().zip(&table.sheet) {
+        entry.time_left.into_iter().for_each(|time| ply.set_clock(time));
+    }
+    record.to_string()
+}
+
+/// In coordinates. Castling is listed as the king taking its rook too, which people often try.
+fn legal_moves(game: &Game) -> Vec<String> {
+    let mut texts = Vec::new();
+    for mv in game.legal_moves() {
+        for text in [notation::coordinates(game.position(), mv), exact_coordinates(game, mv)] {
+            if !texts.contains(&text) {
+                texts.push(text);
+            }
+        }
+    }
+    texts
+}
+
+/// The letters that do not stand for what they do in ordinary chess.
+fn custom_letters(position: &AnyPosition) -> String {
+    let letters = position.letters().iter().enumerate();
+    let custom =
+        letters.filter(|&(i, letter)| *letter != 0 && STANDARD_LETTERS.get(i) != Some(letter));
+    custom.map(|(_, &letter)| char::from(letter)).collect()
+}
+
+/// Walks through a game, and notes what a board shows besides the pieces.
+struct Replay {
+    position: AnyPosition,
+    last: Option<Move>,
+    /// By the side that took them.
+    captured: [Vec<Kind>; 2],
+}
+
+impl Replay {
+    fn new(game: &Game) -> Self {
+        Self { position: game.start().clone(), last: None, captured: Default::default() }
+    }
+
+    fn play(&mut self, mv: Move) {
+        let mover = self.position.side_to_move();
+        self.captured[mover.index()].extend(self.position.board().victim(mv));
+        self.position.make(mv);
+        self.last = Some(mv);
+    }
+
+    fn view(&self) -> Value {
+        let position = &self.position;
+        let captured = |side: Color| {
+            let mut kinds = self.captured[side.index()].clone();
+            kinds.sort_unstable();
+            kinds.into_iter().map(|kind| position.letter(kind.of(!side))).collect::<String>()
+        };
+        let last = self.last.map(|mv| {
+            let to = if mv.kind() == MoveKind::Castle { mv.castling_targets().0 } else { mv.to() };
+            [mv.from().to_string(), to.to_string()]
+        });
+        let king = || position.board().king(position.side_to_move()).to_string();
+        json!({
+            "fen": position.fen(),
+            "last": last,
+            "check": position.in_check().then(king),
+            "captured": { "white": captured(Color::White), "black": captured(Color::Black) },
+        })
+    }
+}

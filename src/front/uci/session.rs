@@ -1,0 +1,137 @@
+//! One conversation with a client, from its first line to its last.
+
+use std::io;
+use std::sync::Arc;
+use std::thread;
+
+use super::engine::Engine;
+use super::inbox::{Inbox, Job, Signals};
+use super::output::Output;
+use super::{options, think, tools};
+use crate::engine::search::STACK_BYTES;
+use crate::formats::uci::{Command, LINE_LIMIT, Reply};
+use crate::support::text::{Line, Lines};
+
+/// What follows when a command is refused.
+#[derive(Clone, Copy)]
+enum OnRefusal {
+    Tell,
+    Fail,
+}
+
+/// Speaks UCI until `quit` or the end of input.
+pub(crate) fn run_on_stdin() -> io::Result<()> {
+    converse(OnRefusal::Tell, |inbox, output| {
+        for line in Lines::new(io::stdin().lock(), LINE_LIMIT).map_while(Result::ok) {
+            match line {
+                Line::Text(line) if !inbox.receive(&line, output) => break,
+                Line::Text(_) => {}
+                Line::TooLong => {
+                    inbox.report("a line was skipped: the limit is 1 MiB".into(), output)
+                }
+            }
+        }
+    })
+}
+
+/// Runs each command to its end, and then stops. The first that is refused is an error.
+pub(crate) fn run_commands(commands: Vec<String>) -> io::Result<()> {
+    converse(OnRefusal::Fail, move |inbox, output| {
+        for line in
+            commands.iter().take_while(|line| Command::parse(line) != Ok(Some(Command::Quit)))
+        {
+            inbox.receive(line, output);
+        }
+    })
+}
+
+fn converse(
+    on_refusal: OnRefusal,
+    read: impl FnOnce(&Inbox, &Output) + Send + 'static,
+) -> io::Result<()> {
+    let (inbox, output) = (Arc::new(Inbox::default()), Arc::new(Output::default()));
+    let shared = (Arc::clone(&inbox), Arc::clone(&output));
+    // Nobody joins the reader: it may still be waiting for input when the client stops listening.
+    thread::Builder::new().spawn(move || {
+        read(&shared.0, &shared.1);
+        shared.0.close();
+    })?;
+    let runner = thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || run_jobs(&inbox, output, on_refusal))?;
+    runner.join().map_err(|_| io::Error::other("the engine failed"))?
+}
+
+fn run_jobs(inbox: &Inbox, output: Arc<Output>, on_refusal: OnRefusal) -> io::Result<()> {
+    let mut engine = Engine::new(output);
+    while !engine.output.is_closed()
+        && let Some(job) = inbox.next()
+    {
+        let result = match job {
+            Job::Run(command, signals) => run(&mut engine, inbox, command, &signals),
+            Job::Report(problem) => Err(problem),
+        };
+        match (result, on_refusal) {
+            (Ok(()), _) => {}
+            (Err(problem), OnRefusal::Tell) => engine.output.tell(problem),
+            (Err(problem), OnRefusal::Fail) => return Err(io::Error::other(problem)),
+        }
+    }
+    engine.output.finish()
+}
+
+fn run(
+    engine: &mut Engine,
+    inbox: &Inbox,
+    command: Command,
+    signals: &Signals,
+) -> Result<(), String> {
+    let finished = |result| {
+        inbox.finish();
+        result
+    };
+    match command {
+        Command::Uci => introduce(engine),
+        Command::IsReady => engine.output.send(Reply::ReadyOk),
+        Command::SetOption { name, value } => options::set(engine, &name, value.as_deref())?,
+        Command::NewGame => {
+            engine.searcher().clear();
+            engine.searcher().prepare();
+        }
+        Command::Position { fen, moves } => {
+            engine
+                .set_position(fen.as_deref(), &moves)
+                .map_err(|problem| format!("position refused: {problem}"))?;
+        }
+        Command::Go(go) => match go.perft {
+            Some(depth) => finished(tools::count(engine, depth, &signals.stop))?,
+            None => think::go(engine, inbox, &go, signals),
+        },
+        Command::Bench(depth) => {
+            engine.output.send(tools::bench_summary(depth, &signals.stop));
+            inbox.finish();
+        }
+        Command::GenFens(request) => {
+            finished(tools::generate_fens(engine, &request, &signals.stop))?
+        }
+        Command::Display => tools::display(engine),
+        Command::Eval => tools::evaluate(engine),
+        Command::Help => tools::help(engine),
+        // The inbox has acted on the last three.
+        Command::Debug(_)
+        | Command::Register(_)
+        | Command::Stop
+        | Command::PonderHit
+        | Command::Quit => {}
+    }
+    Ok(())
+}
+
+fn introduce(engine: &Engine) {
+    engine.output.send(Reply::IdName(format!("Tabiya {}", env!("CARGO_PKG_VERSION"))));
+    engine.output.send(Reply::IdAuthor("the Tabiya developers".into()));
+    for setting in options::settings(engine) {
+        engine.output.send(Reply::Option(setting.declaration));
+    }
+    engine.output.send(Reply::UciOk);
+}

@@ -1,0 +1,112 @@
+//! The commands beyond the protocol: `go perft`, `d`, `eval`, `bench`, `genfens` and `help`.
+
+use std::fs::File;
+use std::io::BufReader;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+
+use super::engine::Engine;
+use super::options;
+use crate::engine::search::{self};
+use crate::formats::epd;
+use crate::formats::report::Score;
+use crate::formats::uci::GenFens;
+use crate::play::openings::varied_opening;
+use crate::rules::perft;
+use crate::rules::position::Position;
+use crate::rules::variant::{AnyPosition, Variant};
+use crate::support::cancel::Cancel;
+use crate::support::cpu;
+
+const COMMANDS: &str = "\
+Tabiya speaks UCI: uci, isready, setoption, ucinewgame, position, go, stop, ponderhit, quit. Also:
+go perft N: count the lines of N moves, for each first move
+d: show the board
+eval: show the static evaluation
+bench [DEPTH]: run a fixed search
+genfens N seed S book None|PATH: print random balanced openings
+For play, analysis and matches, quit and run: tabiya --help";
+
+pub(super) fn count(engine: &Engine, depth: u32, stop: &Cancel) -> Result<(), String> {
+    let options = perft::Options { threads: engine.threads, ..perft::Options::default() };
+    let divide =
+        perft::divide_until(engine.game.position(), depth, &options, &|| stop.is_cancelled());
+    let divide = divide.map_err(|error| error.to_string())?.ok_or("the count was stopped")?;
+    engine.output.send(format_args!("{divide}\n"));
+    Ok(())
+}
+
+/// For people, and for tools that read `Fen:` as other engines print it.
+pub(super) fn display(engine: &Engine) {
+    let (game, position) = (&engine.game, engine.game.position());
+    let (fen, key, status) = (position.fen(), position.key(), game.status());
+    engine.output.send(format_args!("\n{game}\n\nFen: {fen}\nKey: {key:016X}\nStatus: {status}"));
+}
+
+pub(super) fn evaluate(engine: &mut Engine) {
+    let (game, searcher) = engine.ready_to_search();
+    let for_white = searcher.evaluate(game.position()) * game.side_to_move().choose(1, -1);
+    engine
+        .output
+        .tell(format_args!("static evaluation {} for White", Score::Centipawns(for_white)));
+    let (game, searcher) = engine.ready_to_search();
+    let AnyPosition::Chess(position) = game.position() else { return };
+    if let Some((wdl, dtz)) = searcher.tablebase.wdl(position).zip(searcher.tablebase.dtz(position))
+    {
+        engine
+            .output
+            .tell(format_args!("tablebase wdl {} dtz {dtz} for the side to move", wdl as i32));
+    }
+}
+
+/// Runs the bench and gives its two lines of output. The last is the one that tools read.
+pub(crate) fn bench_summary(depth: Option<u32>, stop: &Cancel) -> String {
+    let depth = depth.unwrap_or(search::BENCH_DEPTH);
+    let (nodes, time) = search::bench(depth, stop);
+    let speed = nodes as f64 / time.as_secs_f64().max(1e-6);
+    let (level, milliseconds) = (cpu::level_name(), time.as_millis());
+    format!(
+        "info string depth {depth}, CPU level {level}, {milliseconds} ms\n{nodes} nodes {speed:.0} nps"
+    )
+}
+
+pub(super) fn generate_fens(
+    engine: &mut Engine,
+    request: &GenFens,
+    stop: &Cancel,
+) -> Result<(), String> {
+    let book = request
+        .book
+        .as_deref()
+        .map(|path| read_book(engine, path).map_err(|error| format!("{path}: {error}")));
+    let book = book.transpose()?.unwrap_or_default();
+    let (rules, mut rng) = (engine.rules(), Xoshiro256PlusPlus::seed_from_u64(request.seed));
+    engine.searcher().clear();
+    for _ in (0..request.count).take_while(|_| !stop.is_cancelled()) {
+        let start = book.choose(&mut rng).cloned().unwrap_or_else(|| rules.random_start(&mut rng));
+        let opening = varied_opening(&start, engine.searcher(), &mut rng);
+        engine.output.tell(format_args!("genfens {}", opening.fen()));
+        if engine.output.is_closed() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn read_book(engine: &Engine, path: &str) -> Result<Vec<AnyPosition>, Box<dyn std::error::Error>> {
+    let mut book = Vec::new();
+    for record in epd::records(BufReader::new(File::open(path)?)) {
+        let epd::Epd { line, fen, .. } = record?;
+        let rules =
+            if engine.variant.name() == "chess" { Variant::guess(&fen) } else { engine.rules() };
+        book.push(rules.position(&fen).map_err(|error| format!("line {line}: {error}"))?);
+    }
+    if book.is_empty() { Err("it holds no position".into()) } else { Ok(book) }
+}
+
+pub(super) fn help(engine: &Engine) {
+    let rows = options::settings(engine).into_iter().map(|setting| setting.row());
+    COMMANDS.lines().map(String::from).chain(rows).for_each(|line| engine.output.tell(line));
+}

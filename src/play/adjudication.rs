@@ -1,0 +1,148 @@
+//! Ending games early, when both players agree how they will end.
+
+use std::num::NonZeroU32;
+use std::str::FromStr;
+
+use crate::formats::report::Score;
+use crate::rules::board::Color;
+use crate::rules::game::{Ending, Outcome};
+
+/// A game is lost when both players see at least `score` against one side for `moves` moves each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ResignRule {
+    score: u32,
+    moves: NonZeroU32,
+}
+
+/// From move `from` on, a game is drawn when both players have seen at most `score` for `moves`
+/// moves each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DrawRule {
+    score: u32,
+    moves: NonZeroU32,
+    from: u32,
+}
+
+/// The rules for ending a game early. The default has none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Adjudication {
+    pub resign: Option<ResignRule>,
+    pub draw: Option<DrawRule>,
+    /// A game is drawn after this many moves each, not counting its opening.
+    pub max_moves: Option<NonZeroU32>,
+}
+
+/// Watches one game.
+#[derive(Debug, Default)]
+pub(crate) struct Adjudicator {
+    rules: Adjudication,
+    plies: u64,
+    /// The half-moves in a row for which each colour has been winning, or the game level.
+    winning: [u64; 2],
+    level: u64,
+}
+
+impl Adjudicator {
+    pub fn new(rules: Adjudication) -> Self {
+        Self { rules, ..Self::default() }
+    }
+
+    /// Hears the score that `mover` gave its move, and says whether that ends the game.
+    pub fn judge(&mut self, mover: Color, number: u32, score: Option<Score>) -> Option<Outcome> {
+        let Adjudication { resign, draw, max_moves } = self.rules;
+        let lasted = |plies: u64, moves: NonZeroU32| plies >= 2 * u64::from(moves.get());
+        let extend = |streak: &mut u64, holds: bool| *streak = if holds { *streak + 1 } else { 0 };
+        let score = score.map(centipawns);
+        self.plies += 1;
+        if let Some(rule) = resign {
+            for side in Color::ALL {
+                let lead = score.map(|score| if side == mover { score } else { -score });
+                extend(&mut self.winning[side.index()], lead >= Some(rule.score.into()));
+                if lasted(self.winning[side.index()], rule.moves) {
+                    return Some(Outcome::win(side, Ending::Adjudication));
+                }
+            }
+        }
+        let is_level = draw.is_some_and(|rule| {
+            extend(&mut self.level, score.is_some_and(|score| score.abs() <= rule.score.into()));
+            number >= rule.from && lasted(self.level, rule.moves)
+        });
+        let is_too_long = max_moves.is_some_and(|moves| lasted(self.plies, moves));
+        (is_level || is_too_long).then(|| Outcome::draw(Ending::Adjudication))
+    }
+}
+
+fn centipawns(score: Score) -> i64 {
+    match score {
+        Score::Centipawns(value) => value.into(),
+        Score::Mate(1..) => i64::MAX,
+        Score::Mate(_) => -i64::MAX,
+    }
+}
+
+fn numbers<const N: usize>(text: &str) -> Option<[u32; N]> {
+    let numbers: Option<Vec<_>> = text.split(',').map(|word| word.trim().parse().ok()).collect();
+    numbers?.try_into().ok()
+}
+
+impl FromStr for ResignRule {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        numbers(text)
+            .filter(|&[score, _]| score > 0)
+            .and_then(|[score, moves]| Some(Self { score, moves: NonZeroU32::new(moves)? }))
+            .ok_or("write centipawns and moves, both above 0, as in 600,3")
+    }
+}
+
+impl FromStr for DrawRule {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        numbers(text)
+            .and_then(|[score, moves, from]| {
+                Some(Self { score, moves: NonZeroU32::new(moves)?, from })
+            })
+            .ok_or("write centipawns, moves (above 0) and the first move number, as in 10,8,40")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The half-move that ends a game with these scores, each from its mover's side, and the result.
+    fn verdict(rules: Adjudication, scores: &str) -> Option<(u32, &'static str)> {
+        let mut adjudicator = Adjudicator::new(rules);
+        (0..).zip(scores.split(' ')).find_map(|(ply, text)| {
+            let mate = text.strip_prefix('M').map(|moves| Score::Mate(moves.parse().unwrap()));
+            let score = mate.or(text.parse().ok().map(Score::Centipawns));
+            let outcome = adjudicator.judge(Color::ALL[ply as usize % 2], ply / 2 + 1, score)?;
+            Some((ply + 1, outcome.result()))
+        })
+    }
+
+    #[test]
+    fn resigning_needs_both_players_to_agree_for_long_enough() {
+        let rules = Adjudication { resign: "500,2".parse().ok(), ..Adjudication::default() };
+        assert_eq!(verdict(rules, "0 500 -500 M3 M-2 M2"), Some((5, "0-1")));
+        assert_eq!(verdict(rules, "900 -900 900 -499 900 -900 900 -900"), Some((8, "1-0")));
+        assert_eq!(verdict(rules, "900 900 900 900 900 900"), None);
+        assert_eq!(verdict(rules, "900 none 900 none 900 none"), None);
+    }
+
+    #[test]
+    fn a_draw_needs_level_scores_late_enough() {
+        let rules = Adjudication { draw: "10,1,3".parse().ok(), ..Adjudication::default() };
+        assert_eq!(verdict(rules, "0 0 0 -10 10 0"), Some((5, "1/2-1/2")));
+        assert_eq!(verdict(rules, "0 0 0 0 11 0 none 0 M0 0"), None);
+    }
+
+    #[test]
+    fn only_a_limit_ends_a_game_without_scores() {
+        let rules = Adjudication { max_moves: NonZeroU32::new(2), ..Adjudication::default() };
+        assert_eq!(verdict(rules, "none none none none none"), Some((4, "1/2-1/2")));
+        assert_eq!(verdict(Adjudication::default(), "M1 M-1 M1 M-1 0 0 0 0"), None);
+    }
+}

@@ -1,0 +1,105 @@
+//! One finished game of a match.
+
+use std::time::SystemTime;
+
+use crate::formats::pgn::Record;
+use crate::formats::report::Score;
+use crate::play::player::{Assessment, Turn};
+use crate::rules::board::Color;
+use crate::rules::game::{Game, Outcome};
+
+/// A finished game, with what its players thought.
+#[derive(Debug)]
+pub(crate) struct Scoresheet {
+    /// From 0. Games 2n and 2n + 1 share an opening, and the first player is White in the former.
+    pub index: u64,
+    pub outcome: Outcome,
+    pub(super) game: Game,
+    /// One for each move after the opening.
+    pub(super) turns: Vec<Turn>,
+    pub(super) started: SystemTime,
+}
+
+/// Which player has `color` in a game: 0 for the first, 1 for the second.
+pub(super) fn player_of(color: Color, index: u64) -> usize {
+    color.index() ^ (index % 2) as usize
+}
+
+impl Scoresheet {
+    /// Which player had `color`: 0 for the first, 1 for the second.
+    pub fn player_of(&self, color: Color) -> usize {
+        player_of(color, self.index)
+    }
+
+    /// The game as PGN, with comments as Cute Chess writes them. `names` starts with the first player.
+    pub fn to_pgn(&self, names: &[String; 2]) -> String {
+        let mut record = Record::from_game(&self.game);
+        record.set_tag("Event", "Tabiya match");
+        record.set_date(self.started);
+        record.set_tag("Round", self.index + 1);
+        for color in Color::ALL {
+            record.set_tag(color.choose("White", "Black"), &names[self.player_of(color)]);
+        }
+        record.set_tag("PlyCount", self.game.moves().len());
+        // A reason can quote an engine, and a brace would end the comment.
+        let reason = self.outcome.to_string().replace('{', "(").replace('}', ")");
+        let mut comments = vec!["book".to_owned(); self.game.moves().len() - self.turns.len()];
+        comments.extend(self.turns.iter().map(comment));
+        match comments.last_mut() {
+            Some(last) => *last = format!("{last}, {reason}"),
+            None => record.set_tag("TerminationDetails", reason),
+        }
+        record.plies_mut().iter_mut().zip(comments).for_each(|(ply, text)| ply.add_comment(&text));
+        tighten_comments(&record.to_string())
+    }
+}
+
+/// `+0.31/12 0.05s`.
+fn comment(turn: &Turn) -> String {
+    let time = format!("{}s", turn.elapsed.as_millis() as f64 / 1000.0);
+    let Some(Assessment { score, depth }) = turn.assessment else { return time };
+    // This format counts a mate in half-moves.
+    let score = match score {
+        Score::Mate(moves) => Score::Mate(moves.saturating_mul(2) - i32::from(moves > 0)),
+        score => score,
+    };
+    format!("{score}/{depth} {time}")
+}
+
+/// Programs that read these comments expect the score straight after the brace.
+fn tighten_comments(pgn: &str) -> String {
+    let (tags, moves) = pgn.split_at(pgn.find("\n\n").unwrap_or(0));
+    tags.to_owned() + &moves.replace("{ ", "{").replace(" }", "}")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::play::player::Action;
+    use crate::rules::game::Ending;
+
+    #[test]
+    fn a_game_is_written_with_its_comments_and_reason() {
+        let mut game = Game::new();
+        game.play("e2e4").unwrap();
+        let scores = [Some(Score::Centipawns(31)), None, Some(Score::Mate(2))];
+        let turns = ["e7e5", "g1f3", "b8c6"].into_iter().zip(scores).map(|(mv, score)| Turn {
+            side: game.side_to_move(),
+            action: Action::Move(game.play(mv).unwrap()),
+            accepted: true,
+            assessment: score.map(|score| Assessment { score, depth: 12 }),
+            elapsed: Duration::from_micros(50_400),
+        });
+        let turns = turns.collect();
+        let outcome = Outcome::win(Color::Black, Ending::Forfeit("said } 1-0".into()));
+        game.end(outcome.clone());
+        let sheet = Scoresheet { index: 1, outcome, game, turns, started: SystemTime::UNIX_EPOCH };
+        let pgn = sheet.to_pgn(&["{ A }".into(), "B".into()]).replace('\n', " ");
+        assert!(pgn.contains(r#"[Round "2"] [White "B"] [Black "{ A }"] [Result "0-1"]"#), "{pgn}");
+        let moves = "1. e4 {book} 1... e5 {+0.31/12 0.05s} 2. Nf3 {0.05s} 2... Nc6 \
+            {+M3/12 0.05s, Black wins by forfeit: said ) 1-0} 0-1  ";
+        assert!(pgn.ends_with(moves), "{pgn}");
+    }
+}

@@ -1,0 +1,8 @@
+//! Where games start, for matches, self-play and `genfens`.
+
+mod quiet;
+mod source;
+mod varied;
+
+pub(crate) use source::{Openings, Selection};
+pub(crate) use varied::varied_opening;

@@ -1,0 +1,232 @@
+//! Where games start: a book in EPD or PGN, or random moves.
+
+use std::io::{self, BufRead};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::quiet::quiet_opening;
+use crate::formats::epd;
+use crate::formats::pgn;
+use crate::rules::board::Move;
+use crate::rules::game::{Game, Status};
+use crate::rules::variant::{Variant, Variants};
+
+const RANDOM_PLIES: usize = 8;
+
+/// Which openings a match wants.
+#[derive(Clone, Debug)]
+pub(crate) struct Selection {
+    /// With none, a book speaks for itself and random openings are chess.
+    pub variant: Option<Variant>,
+    /// The length of a random opening, or where to cut a PGN game.
+    pub plies: Option<usize>,
+    /// The most that will be played.
+    pub count: u64,
+    pub seed: u64,
+}
+
+/// Why a book cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BookError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Epd(#[from] epd::EpdError),
+    #[error(transparent)]
+    Pgn(#[from] pgn::ReadError),
+    #[error("{place}: {problem}")]
+    Unplayable { place: String, problem: String },
+    #[error("it holds no positions or games")]
+    Empty,
+}
+
+/// An opening for every pair of games. The same selection gives the same ones.
+pub(crate) struct Openings {
+    selection: Selection,
+    /// Empty if the openings are random.
+    book: Vec<Game>,
+}
+
+impl Openings {
+    pub fn random(selection: Selection) -> Self {
+        Self { selection, book: Vec::new() }
+    }
+
+    /// Checks a whole book, and keeps as large a random sample of it as the match can use.
+    pub fn read(
+        source: impl BufRead,
+        variants: Variants,
+        selection: Selection,
+    ) -> Result<Self, BookError> {
+        let (format, source) = pgn::Format::of(source)?;
+        let mut sample = Sample::new(&selection);
+        match format {
+            Some(pgn::Format::Epd) => sample.read_epd(source)?,
+            _ => sample.read_pgn(source, variants)?,
+        }
+        let Sample { kept: mut book, mut rng, .. } = sample;
+        book.shuffle(&mut rng);
+        if book.is_empty() { Err(BookError::Empty) } else { Ok(Self { selection, book }) }
+    }
+
+    /// The size of a book that is too small for the match, and so starts again.
+    pub fn repeat_after(&self) -> Option<usize> {
+        Some(self.book.len()).filter(|&size| (1..self.selection.count).contains(&(size as u64)))
+    }
+
+    /// The game after the opening of a pair.
+    pub fn game(&self, pair: u64) -> Game {
+        if let Some(index) = pair.checked_rem(self.book.len() as u64) {
+            return self.book[index as usize].clone();
+        }
+        let Selection { variant, plies, seed, .. } = &self.selection;
+        // Neighbouring seeds must not share openings, so the seed is scrambled first.
+        let first: u64 = Xoshiro256PlusPlus::seed_from_u64(*seed).random();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(first.wrapping_add(pair));
+        quiet_opening(&variant.clone().unwrap_or_default(), plies.unwrap_or(RANDOM_PLIES), &mut rng)
+    }
+}
+
+/// Reservoir sampling: each opening seen so far is kept with the same chance.
+struct Sample<'a> {
+    selection: &'a Selection,
+    /// The one that was asked for, or else that of the first opening.
+    variant: Option<Variant>,
+    kept: Vec<Game>,
+    seen: u64,
+    rng: Xoshiro256PlusPlus,
+}
+
+impl<'a> Sample<'a> {
+    fn new(selection: &'a Selection) -> Self {
+        let variant = selection.variant.clone();
+        let rng = Xoshiro256PlusPlus::seed_from_u64(selection.seed);
+        Self { selection, variant, kept: Vec::new(), seen: 0, rng }
+    }
+
+    fn read_epd(&mut self, source: impl BufRead) -> Result<(), BookError> {
+        for record in epd::records(source) {
+            let epd::Epd { line, fen, .. } = record?;
+            // A Chess960 book also holds positions that could be standard chess.
+            let variant = self.variant.clone().filter(|known| !matches!(known, Variant::Chess));
+            let variant = variant.unwrap_or_else(|| Variant::guess(&fen));
+            (variant.position(&fen).map_err(|error| error.to_string()))
+                .and_then(|start| self.offer(Game::from_position(start)))
+                .map_err(|problem| BookError::Unplayable {
+                    place: format!("line {line}"),
+                    problem,
+                })?;
+        }
+        Ok(())
+    }
+
+    fn read_pgn(&mut self, source: impl BufRead, variants: Variants) -> Result<(), BookError> {
+        let usual = self.selection.variant.clone().unwrap_or_default();
+        for (record, number) in pgn::Reader::with_variants(source, variants, usual).zip(1..) {
+            let record = record?;
+            let mut opening = Game::from_position(record.start().clone());
+            let plies = self.selection.plies.unwrap_or(usize::MAX);
+            record.moves().take(plies).for_each(|mv| opening.advance(mv));
+            self.offer(opening).map_err(|problem| BookError::Unplayable {
+                place: format!("game {number}"),
+                problem,
+            })?;
+        }
+        Ok(())
+    }
+
+    fn offer(&mut self, opening: Game) -> Result<(), String> {
+        self.check(&opening)?;
+        self.seen += 1;
+        if self.seen <= self.selection.count {
+            self.kept.push(opening);
+        } else if let Some(old) = self.kept.get_mut(self.rng.random_range(0..self.seen) as usize) {
+            *old = opening;
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, opening: &Game) -> Result<(), String> {
+        let variant = Variant::of(opening.start());
+        let expected = self.variant.get_or_insert_with(|| variant.clone()).name();
+        if expected != variant.name() {
+            let found = variant.name();
+            return Err(format!("it is {found}, but the match is {expected}; see --variant"));
+        }
+        if opening.moves().any(|mv| mv == Move::NULL) {
+            return Err("it holds a null move".into());
+        }
+        match opening.status() {
+            Status::Active | Status::Check => Ok(()),
+            status if opening.moves().len() == 0 => Err(format!("the game is over by {status}")),
+            status => Err(format!("it ends by {status}; cut it short with --opening-plies")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::rules::position::Position;
+
+    fn read(text: &str, count: u64, seed: u64) -> Result<Openings, String> {
+        let selection = Selection { variant: None, plies: Some(4), count, seed };
+        Openings::read(text.as_bytes(), Variants::default(), selection).map_err(|e| e.to_string())
+    }
+
+    fn numbered_book() -> String {
+        (1..=50).map(|number| format!("4k3/8/8/8/8/8/8/R3K3 w - - 0 {number}\r\n")).collect()
+    }
+
+    #[test]
+    fn a_small_book_is_played_whole_before_it_repeats() {
+        let openings = read(&numbered_book(), 60, 1).unwrap();
+        let number = |pair| openings.game(pair).position().fullmove_number();
+        assert_eq!((0..50).map(number).collect::<HashSet<_>>().len(), 50);
+        assert_eq!((number(53), openings.repeat_after()), (number(3), Some(50)));
+    }
+
+    #[test]
+    fn a_large_book_is_sampled_from_end_to_end() {
+        let pick = |seed| read(&numbered_book(), 1, seed).unwrap().game(0).position().fen();
+        assert_eq!(pick(5), pick(5));
+        assert_eq!((0..400).map(pick).collect::<HashSet<_>>().len(), 50);
+    }
+
+    #[test]
+    fn pgn_is_recognised_with_or_without_tags_and_is_cut() {
+        let with_fen = "[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"]\n\n1. Ra2 Kd8 2. Ra3 Kc8 3. Ra4 *";
+        for text in [with_fen, "1. e4 e5 2. Nf3 Nc6 3. Bb5 *"] {
+            assert_eq!(read(text, 1, 1).unwrap().game(0).moves().len(), 4);
+        }
+    }
+
+    #[test]
+    fn a_book_that_starts_as_chess960_stays_so() {
+        let openings =
+            read("4k3/8/8/8/8/8/8/1R2K3 w B -\n4k3/8/8/8/8/8/8/R3K3 w Q -", 2, 1).unwrap();
+        assert!((0..2).all(|pair| openings.game(pair).position().is_chess960()));
+    }
+
+    #[test]
+    fn a_fault_is_named_with_its_place() {
+        let rook = "4k3/8/8/8/8/8/8/R3K3 w - -";
+        let cases = [
+            (String::new(), "it holds no positions"),
+            (format!("{rook}\n8/8/8/8/8/8/8/R3K3 w - -"), "line 2: "),
+            (format!("{rook}\n\n7k/5Q2/6K1/8/8/8/8/8 b - -"), "line 3: the game is over by stale"),
+            (format!("{rook}\n4k3/8/8/8/8/8/8/1R2K3 w B -"), "line 2: it is chess960, but"),
+            ("1. e4 *\n\n1. f3 e5 2. g4 Qh4# 0-1".into(), "game 2: it ends by checkmate"),
+            ("1. e4 -- 2. d4 *".into(), "game 1: it holds a null move"),
+            ("1. e4 e4 *".into(), "line 1: game 1, move 1... e4"),
+        ];
+        for (text, expected) in cases {
+            let error = read(&text, 9, 1).err().unwrap();
+            assert!(error.starts_with(expected), "{error}");
+        }
+    }
+}

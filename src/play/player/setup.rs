@@ -1,0 +1,62 @@
+//! What a command tells the players that it builds.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::faults::Faults;
+use crate::formats::limits::Limits;
+use crate::support::cancel::Cancel;
+
+/// The settings that come from a command's flags. A player's own options outrank them.
+#[derive(Clone, Debug)]
+pub(crate) struct PlayerSetup {
+    /// For each move, besides the game's clock.
+    pub limits: Limits,
+    /// For the random player.
+    pub seed: u64,
+    /// In megabytes.
+    pub hash: Option<usize>,
+    pub threads: Option<usize>,
+    pub variant_file: Option<PathBuf>,
+    /// How long another engine may take to get ready, or over a move that no clock limits.
+    pub timeout: Duration,
+    /// Ends the wait for another engine to get ready.
+    pub cancel: Cancel,
+    /// Where another engine's faults are counted.
+    pub faults: Faults,
+}
+
+impl Default for PlayerSetup {
+    fn default() -> Self {
+        Self {
+            limits: Limits::default(),
+            seed: 0,
+            hash: None,
+            threads: None,
+            variant_file: None,
+            timeout: Duration::from_secs(60),
+            cancel: Cancel::new(),
+            faults: Faults::default(),
+        }
+    }
+}
+
+/// An option and its value. A button has none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Setting {
+    pub name: String,
+    pub value: Option<String>,
+}
+
+impl PlayerSetup {
+    /// `Threads` and `Hash`, unless `own` has them. Threads come first, since engines use them to
+    /// clear the hash table.
+    pub(super) fn shared_settings(&self, own: &[Setting]) -> Vec<Setting> {
+        let is_own = |name: &str| own.iter().any(|setting| setting.name.eq_ignore_ascii_case(name));
+        [("Threads", self.threads), ("Hash", self.hash)]
+            .into_iter()
+            .filter(|&(name, value)| value.is_some() && !is_own(name))
+            .map(|(name, value)| Setting { name: name.into(), value: value.map(|n| n.to_string()) })
+            .collect()
+    }
+}

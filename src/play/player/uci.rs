@@ -1,0 +1,277 @@
+//! Any UCI engine as a player.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::engine::{CommandLine, Deadline, EngineError, EngineProcess};
+use super::faults::Fault;
+use super::setup::{PlayerSetup, Setting};
+use super::traits::{Action, Assessment, Player, PlayerError};
+use crate::formats::limits::Limits;
+use crate::formats::uci::{Command, Go, Info, Reply};
+use crate::rules::board::{Color, Move};
+use crate::rules::game::Game;
+use crate::rules::notation::{self, MoveError};
+use crate::rules::position::Position;
+use crate::rules::variant::{AnyPosition, Variant};
+use crate::support::cancel::Cancel;
+
+/// The time for a move when there is neither a clock nor a limit.
+const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
+
+/// A UCI engine in a process of its own. If it crashes, hangs, floods its output or plays an
+/// illegal move, it forfeits that game and gets a fresh process for the next. Dropping the player
+/// ends the process and everything that it started.
+///
+/// ```
+/// use tabiya::{Cancel, Game, Limits, PlayerError, RandomPlayer, UciPlayer, play_game};
+///
+/// fn try_out(command: &str) -> Result<Game, PlayerError> {
+///     let mut engine = UciPlayer::start(command, Limits::depth(4))?;
+///     engine.set_option("Hash", "16")?;
+///     let mut game = Game::new();
+///     play_game(&mut game, [&mut engine, &mut RandomPlayer::new(1)], &Cancel::new(), |_, _| {});
+///     Ok(game)
+/// }
+///
+/// let error = try_out("no-such-engine --uci").unwrap_err();
+/// assert!(error.to_string().starts_with("no-such-engine --uci cannot be started"));
+/// ```
+#[derive(Debug)]
+pub struct UciPlayer {
+    command: CommandLine,
+    name: String,
+    /// Repeated to every fresh process.
+    settings: Vec<Setting>,
+    setup: PlayerSetup,
+    process: Option<EngineProcess>,
+    /// The variant that the process has been told to play, once it has.
+    rules: Option<String>,
+    assessment: Option<Assessment>,
+}
+
+impl UciPlayer {
+    /// Starts a program, whose arguments are split at spaces outside quotes. A bare name is looked
+    /// for in `PATH` and then `/usr/games`. It thinks within `limits` and the game's clock, or with
+    /// neither for a second.
+    pub fn start(command: &str, limits: Limits) -> Result<Self, PlayerError> {
+        let line = CommandLine::parse(command).map_err(|error| blame(command, error))?;
+        Self::launch(line, &[], PlayerSetup { limits, ..PlayerSetup::default() })
+    }
+
+    pub(super) fn launch(
+        command: CommandLine,
+        own: &[Setting],
+        setup: PlayerSetup,
+    ) -> Result<Self, PlayerError> {
+        let (process, settings) = start_engine(&command, own, &setup)?;
+        let (name, process) = (process.name().into(), Some(process));
+        Ok(Self { command, name, settings, setup, process, rules: None, assessment: None })
+    }
+
+    /// Sets one of the engine's options. It is an error if the engine does not offer it.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), PlayerError> {
+        let set = self.process().and_then(|process| process.set_option(name, Some(value)));
+        set.map_err(|error| blame(&self.name, error))?;
+        self.settings.push(Setting { name: name.into(), value: Some(value.into()) });
+        Ok(())
+    }
+
+    /// Names the file that defines the variant, which the engine gets as `VariantPath`.
+    pub fn set_variant_file(&mut self, path: impl Into<PathBuf>) {
+        self.setup.variant_file = Some(path.into());
+    }
+
+    /// Sets how long the engine may take to get ready, or over a move that no clock limits, before
+    /// it is taken to have hung. The default is a minute.
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.setup.timeout = timeout;
+    }
+
+    pub(super) fn set_name(&mut self, name: String) {
+        self.name = name;
+    }
+
+    /// The running process, or else a fresh one.
+    fn process(&mut self) -> Result<&mut EngineProcess, EngineError> {
+        let process = match self.process.take() {
+            Some(process) => process,
+            None => {
+                self.rules = None;
+                let mut process = EngineProcess::start(&self.command, &patience(&self.setup))?;
+                apply(&mut process, &self.settings)?;
+                process
+            }
+        };
+        Ok(self.process.insert(process))
+    }
+
+    fn begin_game(&mut self, game: &Game) -> Result<(), EngineError> {
+        let variant = Variant::of(game.start()).name().to_owned();
+        if self.rules.as_ref().is_some_and(|rules| *rules != variant) {
+            self.process = None;
+        }
+        let is_told = self.process.is_some() && self.rules.is_some();
+        let (file, deadline) = (self.setup.variant_file.clone(), patience(&self.setup));
+        let process = self.process()?;
+        if !is_told {
+            process.set_rules(game.start(), file.as_deref())?;
+        }
+        process.send(&Command::NewGame)?;
+        process.synchronise(&deadline)?;
+        self.rules = Some(variant);
+        Ok(())
+    }
+
+    fn think(&mut self, game: &Game, cancel: &Cancel) -> Result<Move, EngineError> {
+        if self.process.is_none() || self.rules.is_none() {
+            self.begin_game(game)?;
+        }
+        let go = go_command(game, &self.setup.limits);
+        let allowed = match game.clock() {
+            Some(clock) => clock.remaining(game.side_to_move()),
+            None => self.setup.timeout.saturating_add(go.movetime.unwrap_or_default()),
+        };
+        let deadline = Deadline::after(allowed, cancel);
+        self.process()?.send(&Command::position(game.start(), game.moves()))?;
+        self.process()?.send(&Command::Go(go))?;
+        loop {
+            match self.process()?.read_reply("bestmove", &deadline)? {
+                Reply::Info(info) => self.hear(game.position(), &info),
+                Reply::BestMove { best, .. } => return legal_move(game.position(), best),
+                _ => {}
+            }
+        }
+    }
+
+    fn hear(&mut self, position: &AnyPosition, info: &Info) {
+        if let Some(score) = info.score
+            && info.rank.is_none_or(|rank| rank <= 1)
+        {
+            let depth = info.depth.or(self.assessment.map(|last| last.depth)).unwrap_or(0);
+            self.assessment = Some(Assessment { score, depth });
+        }
+        if let Err(error) = check_line(position, &info.pv) {
+            let is_first = self.setup.faults.record(Fault::IllegalPv) == 1;
+            let level = if is_first { log::Level::Warn } else { log::Level::Info };
+            log::log!(level, "{} sent an illegal PV in {}: {error}", self.name, position.fen());
+        }
+    }
+
+    /// Gives up on the process, whose state is now unknown.
+    fn abandon(&mut self, error: EngineError, fault: Option<Fault>) -> PlayerError {
+        self.process = None;
+        if let Some(fault) = fault {
+            self.setup.faults.record(fault);
+        }
+        blame(&self.name, error)
+    }
+
+    /// Blames the engine, unless the signal that cancels the game has hit it too.
+    fn fail(&mut self, error: EngineError, cancel: &Cancel) -> PlayerError {
+        let error = if cancel.is_cancelled() { EngineError::Cancelled } else { error };
+        let fault = match error {
+            EngineError::Start(_) | EngineError::Crashed(_) => Some(Fault::Crash),
+            EngineError::Hung { .. } | EngineError::Deaf => Some(Fault::Hang),
+            EngineError::Flooded(_) => Some(Fault::Flood),
+            EngineError::IllegalMove(_) => Some(Fault::IllegalMove),
+            EngineError::Unsupported(_) | EngineError::Cancelled => None,
+        };
+        self.abandon(error, fault)
+    }
+}
+
+impl Player for UciPlayer {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn prepare(&mut self, game: &Game) -> Result<(), PlayerError> {
+        let cancel = self.setup.cancel.clone();
+        let has_played = self.process.is_some() && self.rules.is_some();
+        match self.begin_game(game).map_err(|error| self.fail(error, &cancel)) {
+            // What went wrong after the last game is no fault of this one.
+            Err(PlayerError::Failed(reason)) if has_played => {
+                log::warn!("between games, {reason}");
+                self.prepare(game)
+            }
+            result => result,
+        }
+    }
+
+    fn act(&mut self, game: &Game, cancel: &Cancel) -> Result<Action, PlayerError> {
+        self.assessment = None;
+        let is_late = || game.clock().is_some_and(|c| c.remaining(game.side_to_move()).is_zero());
+        self.think(game, cancel).map(Action::Move).map_err(|error| match error {
+            // The game records this as a loss on time.
+            EngineError::Hung { .. } if is_late() => self.abandon(error, None),
+            error => self.fail(error, cancel),
+        })
+    }
+
+    fn assessment(&self) -> Option<Assessment> {
+        self.assessment
+    }
+}
+
+/// Starts an engine with its own settings and whichever shared ones it offers, and returns those.
+pub(super) fn start_engine(
+    command: &CommandLine,
+    own: &[Setting],
+    setup: &PlayerSetup,
+) -> Result<(EngineProcess, Vec<Setting>), PlayerError> {
+    let blame = |error| blame(&command.to_string(), error);
+    let mut process = EngineProcess::start(command, &patience(setup)).map_err(blame)?;
+    let (mut settings, lacking): (Vec<_>, Vec<_>) = (setup.shared_settings(own).into_iter())
+        .partition(|setting| process.option(&setting.name).is_some());
+    for Setting { name, .. } in lacking.iter().filter(|it| it.value.as_deref() != Some("1")) {
+        log::warn!("{command} has no option {name}, and keeps its own default");
+    }
+    settings.extend_from_slice(own);
+    apply(&mut process, &settings).map_err(blame)?;
+    Ok((process, settings))
+}
+
+fn apply(process: &mut EngineProcess, settings: &[Setting]) -> Result<(), EngineError> {
+    settings.iter().try_for_each(|it| process.set_option(&it.name, it.value.as_deref()))
+}
+
+fn patience(setup: &PlayerSetup) -> Deadline {
+    Deadline::after(setup.timeout, &setup.cancel)
+}
+
+fn blame(engine: &str, error: EngineError) -> PlayerError {
+    match error {
+        EngineError::Cancelled => PlayerError::Cancelled,
+        error => PlayerError::Failed(format!("{engine} {error}")),
+    }
+}
+
+fn go_command(game: &Game, limits: &Limits) -> Go {
+    let mut go = Go::asking(limits);
+    go.search_moves =
+        limits.moves.iter().map(|&mv| notation::coordinates(game.position(), mv)).collect();
+    if let Some(clock) = game.clock() {
+        // Many engines take zero for "no clock".
+        go.time = Color::ALL.map(|side| Some(clock.remaining(side).max(Duration::from_millis(1))));
+        go.increment = [Some(clock.control().increment()).filter(|time| !time.is_zero()); 2];
+        go.moves_to_go = clock.moves_to_go(game.side_to_move());
+    } else if !limits.is_bounded() {
+        go.movetime = Some(DEFAULT_MOVETIME);
+    }
+    go
+}
+
+fn legal_move(position: &AnyPosition, text: Option<String>) -> Result<Move, EngineError> {
+    let text = text.ok_or_else(|| EngineError::IllegalMove("its bestmove names none".into()))?;
+    notation::parse_coordinates(position, &text)
+        .map_err(|error| EngineError::IllegalMove(error.to_string()))
+}
+
+fn check_line(position: &AnyPosition, line: &[String]) -> Result<(), MoveError> {
+    let mut position = position.clone();
+    for text in line {
+        position.make(notation::parse_coordinates(&position, text)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,192 @@
+//! The `Chess` position.
+
+use fearless_simd::dispatch;
+
+use super::exchange;
+use super::generate::{en_passant_capturers, generate};
+use super::start::{STANDARD_FEN, chess960_fen};
+use super::threats::{attackers, lacks_mating_material};
+use crate::rules::board::{Bitboard, Color, Kind, Move};
+use crate::rules::position::{
+    CastlingStyle, EnPassant, FenDialect, FenError, Position, Record, Rules, STANDARD_LETTERS,
+    Scope, Sealed, Setup, Sink, Undo,
+};
+use crate::support::cpu;
+
+/// The network's sums and the training data are sized for this many pieces.
+const PIECE_LIMIT: u32 = 32;
+
+/// A position of standard chess or Chess960. The default is the usual start.
+///
+/// ```
+/// use tabiya::{Chess, Position};
+///
+/// let position = Chess::from_fen("4k3/8/8/8/8/8/8/4K2R w K - 0 1")?;
+/// assert_eq!(position.legal_moves().len(), 15);
+/// assert_eq!(position.shredder_fen(), "4k3/8/8/8/8/8/8/4K2R w H - 0 1");
+/// # Ok::<(), tabiya::FenError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Chess {
+    setup: Setup,
+    chess960: bool,
+}
+
+impl Chess {
+    /// Reads the FEN of a standard position. The two counters may be left out.
+    ///
+    /// A castling right or en passant square that cannot be used is dropped. File letters that
+    /// name a rook which only Chess960 could castle with make it a Chess960 position.
+    pub fn from_fen(fen: &str) -> Result<Self, FenError> {
+        Self::from_setup(dialect(CastlingStyle::Standard).parse(fen)?)
+    }
+
+    /// Reads the X-FEN or Shredder-FEN of a Chess960 position.
+    ///
+    /// ```
+    /// use tabiya::{Chess, Position};
+    ///
+    /// let position = Chess::from_chess960_fen("1rk5/8/8/8/8/8/8/2K2R1R w Fb - 0 1")?;
+    /// assert_eq!(position.fen(), "1rk5/8/8/8/8/8/8/2K2R1R w Fq - 0 1");
+    /// # Ok::<(), tabiya::FenError>(())
+    /// ```
+    pub fn from_chess960_fen(fen: &str) -> Result<Self, FenError> {
+        let position = Self::from_setup(dialect(CastlingStyle::Outermost).parse(fen)?)?;
+        Ok(Self { chess960: true, ..position })
+    }
+
+    /// The Chess960 start with these back ranks, each numbered 0 to 959. Different numbers give
+    /// double Chess960.
+    ///
+    /// ```
+    /// use tabiya::{Chess, Position};
+    ///
+    /// assert_eq!(Chess::chess960(518, 518).unwrap().fen(), Chess::default().fen());
+    /// assert!(Chess::chess960(0, 959).unwrap().fen().starts_with("rkrnnqbb/"));
+    /// assert_eq!(Chess::chess960(960, 0), None);
+    /// ```
+    pub fn chess960(white: u32, black: u32) -> Option<Self> {
+        Self::from_chess960_fen(&chess960_fen(white, black)?).ok()
+    }
+
+    /// The FEN with each castling right as its rook's file.
+    pub fn shredder_fen(&self) -> String {
+        dialect(CastlingStyle::Outermost).write(&self.setup, true)
+    }
+
+    /// Whether some castling right exists only under the rules of Chess960.
+    pub(crate) fn needs_chess960(&self) -> bool {
+        let board = self.board();
+        self.setup.castling.into_iter().any(|rook| {
+            !matches!(rook.file(), 0 | 7) || board.king(board.mover(rook).color()).file() != 4
+        })
+    }
+
+    fn from_setup(mut setup: Setup) -> Result<Self, FenError> {
+        let (board, us) = (&setup.board, setup.side);
+        if board.occupied().count() > PIECE_LIMIT {
+            return Err(FenError::TooManyPieces(board.occupied().count()));
+        }
+        if attackers(board, us, board.king(!us), board.occupied()).any() {
+            return Err(FenError::KingCapturable(!us));
+        }
+        setup.en_passant = setup.en_passant.filter(|&chance| {
+            chance.passed.file() == chance.pawn.file()
+                && en_passant_capturers(board, us, chance).any()
+        });
+        setup.key = setup.fresh_key();
+        let mut position = Self { setup, chess960: false };
+        position.chess960 = position.needs_chess960();
+        Ok(position)
+    }
+}
+
+fn dialect(castling: CastlingStyle) -> FenDialect<'static> {
+    FenDialect { letters: STANDARD_LETTERS, castling }
+}
+
+impl Default for Chess {
+    fn default() -> Self {
+        Self::from_fen(STANDARD_FEN).expect("the starting position is legal")
+    }
+}
+
+impl Sealed for Chess {
+    #[inline(always)]
+    fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    fn letters(&self) -> &[u8] {
+        STANDARD_LETTERS
+    }
+
+    fn visit_moves(&self, from: Bitboard, to: Bitboard, mut visit: &mut dyn FnMut(Move)) {
+        let scope = Scope::between(from, to);
+        dispatch!(cpu::level(), _ => self.generate(self.setup.side, scope, &mut visit));
+    }
+}
+
+impl Position for Chess {
+    fn make(&mut self, mv: Move) -> Undo {
+        self.make_as(self.setup.side, mv, Record::All)
+    }
+
+    fn unmake(&mut self, mv: Move, undo: Undo) {
+        self.unmake_as(!self.setup.side, mv, undo, Record::All);
+    }
+
+    #[inline(always)]
+    fn in_check(&self) -> bool {
+        let (board, us) = (self.board(), self.setup.side);
+        attackers(board, !us, board.king(us), board.occupied()).any()
+    }
+
+    #[inline(always)]
+    fn cannot_mate(&self, color: Color) -> bool {
+        lacks_mating_material(self.board(), color)
+    }
+
+    fn is_chess960(&self) -> bool {
+        self.chess960
+    }
+
+    fn fen(&self) -> String {
+        dialect(CastlingStyle::Outermost).write(&self.setup, false)
+    }
+}
+
+impl Rules for Chess {
+    #[inline(always)]
+    fn generate(&self, us: Color, scope: Scope, sink: &mut impl Sink) {
+        generate(&self.setup, us, scope, sink);
+    }
+
+    #[inline(always)]
+    fn make_as(&mut self, us: Color, mv: Move, record: Record) -> Undo {
+        let undo = self.setup.make(us, mv, record);
+        let (board, pawn) = (self.board(), mv.to());
+        if mv.from().index() ^ pawn.index() == 16 && board.of_kind(Kind::PAWN).contains(pawn) {
+            let chance = EnPassant { passed: pawn.step(-us.forward()), pawn };
+            if en_passant_capturers(board, !us, chance).any() {
+                self.setup.allow_en_passant(chance, record);
+            }
+        }
+        undo
+    }
+
+    #[inline(always)]
+    fn unmake_as(&mut self, us: Color, mv: Move, undo: Undo, record: Record) {
+        self.setup.unmake(us, mv, undo, record);
+    }
+
+    #[inline(always)]
+    fn value_of(&self, kind: Kind) -> i32 {
+        exchange::value_of(kind)
+    }
+
+    #[inline(always)]
+    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
+        exchange::at_least(self.board(), self.setup.side, mv, threshold)
+    }
+}

@@ -1,0 +1,51 @@
+//! What attacks a square.
+
+use super::pattern::Influence;
+use super::tables::Tables;
+use crate::rules::board::{Bitboard, Board, Color, Square};
+
+/// Whether the piece on `from` attacks `target` when the squares `occupied` are.
+#[inline(always)]
+pub(super) fn hits(
+    tables: &Tables,
+    board: &Board,
+    from: Square,
+    target: Square,
+    occupied: Bitboard,
+) -> bool {
+    tables.attacks(board.mover(from), from, occupied).contains(target)
+}
+
+/// Whether a piece of `victim` could be captured on `square`.
+pub(super) fn is_attacked(tables: &Tables, board: &Board, victim: Color, square: Square) -> bool {
+    let occupied = board.occupied() | Bitboard::of(square);
+    let mut suspects = tables.suspects(board, !victim, square).into_iter();
+    suspects.any(|from| hits(tables, board, from, square, occupied))
+}
+
+/// Whether a king is in check, and which moves could change that.
+pub(super) struct KingWatch {
+    pub in_check: bool,
+    /// A move from one of these squares could.
+    pub departures: Bitboard,
+    /// So could a move to one of these.
+    pub arrivals: Bitboard,
+}
+
+impl KingWatch {
+    #[inline(always)]
+    pub fn new(tables: &Tables, board: &Board, us: Color) -> Self {
+        let king = board.king(us);
+        let suspects = tables.suspects(board, !us, king);
+        let (mut influence, mut in_check) = (Influence::default(), false);
+        for from in suspects {
+            tables.capture_pattern(board.mover(from)).add_influence(from, king, &mut influence);
+            in_check |= hits(tables, board, from, king, board.occupied());
+        }
+        Self {
+            in_check,
+            departures: influence.paths | Bitboard::of(king),
+            arrivals: if in_check { influence.paths | suspects } else { influence.hurdles },
+        }
+    }
+}

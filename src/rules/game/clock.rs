@@ -1,0 +1,121 @@
+//! A chess clock.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::time_control::TimeControl;
+use crate::rules::board::Color;
+
+/// Both sides' time. A [`Game`](crate::Game) presses it after each move.
+///
+/// ```
+/// use std::time::Duration;
+/// use tabiya::{Clock, Color, Game};
+///
+/// let mut game = Game::new();
+/// game.set_clock(Clock::with_time_source("40/60+1".parse()?, || Duration::ZERO));
+/// game.start_clock();
+/// game.play("e2e4")?;
+/// let clock = game.clock().unwrap();
+/// assert_eq!(clock.remaining(Color::White), Duration::from_secs(61));
+/// assert_eq!((clock.running(), clock.moves_to_go(Color::White)), (Some(Color::Black), Some(39)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Clock {
+    control: TimeControl,
+    dials: [Dial; 2],
+    /// Whose time runs, and since when.
+    running: Option<(Color, Duration)>,
+    now: Arc<dyn Fn() -> Duration + Send + Sync>,
+}
+
+/// One side's half of the clock.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dial {
+    remaining: Duration,
+    moves: u32,
+}
+
+impl Clock {
+    /// A stopped clock that reads real time.
+    pub fn new(control: TimeControl) -> Self {
+        let origin = Instant::now();
+        Self::with_time_source(control, move || origin.elapsed())
+    }
+
+    /// A stopped clock that asks `now` for the time since any fixed moment.
+    pub fn with_time_source(
+        control: TimeControl,
+        now: impl Fn() -> Duration + Send + Sync + 'static,
+    ) -> Self {
+        let dial = Dial { remaining: control.base(), moves: 0 };
+        Self { control, dials: [dial; 2], running: None, now: Arc::new(now) }
+    }
+
+    /// The time control.
+    pub fn control(&self) -> TimeControl {
+        self.control
+    }
+
+    /// A side's time at this moment. At zero its flag has fallen.
+    pub fn remaining(&self, color: Color) -> Duration {
+        let used = match self.running {
+            Some((side, since)) if side == color => (self.now)().saturating_sub(since),
+            _ => Duration::ZERO,
+        };
+        self.dials[color.index()].remaining.saturating_sub(used)
+    }
+
+    /// The moves left in a side's period, counting the next one.
+    pub fn moves_to_go(&self, color: Color) -> Option<u32> {
+        self.control
+            .moves_per_period()
+            .map(|period| period - self.dials[color.index()].moves % period)
+    }
+
+    /// The side whose time is running.
+    pub fn running(&self) -> Option<Color> {
+        self.running.map(|(side, _)| side)
+    }
+
+    /// Sets a side's time as of now, to resume a stored game.
+    pub(crate) fn set_remaining(&mut self, color: Color, remaining: Duration) {
+        self.dials[color.index()].remaining = remaining;
+        if self.running() == Some(color) {
+            self.running = Some((color, (self.now)()));
+        }
+    }
+
+    /// Charges whoever was running, and then runs `side`, if any.
+    pub(super) fn run(&mut self, side: Option<Color>) {
+        if let Some(color) = self.running() {
+            self.dials[color.index()].remaining = self.remaining(color);
+        }
+        self.running = side.map(|color| (color, (self.now)()));
+    }
+
+    /// Ends `mover`'s turn, and returns the dials from before it for `take_back`.
+    pub(super) fn press(&mut self, mover: Color) -> [Dial; 2] {
+        let before = self.dials;
+        self.run(self.running.map(|_| !mover));
+        let bonus =
+            if self.moves_to_go(mover) == Some(1) { self.control.base() } else { Duration::ZERO };
+        let dial = &mut self.dials[mover.index()];
+        dial.remaining = dial.remaining.saturating_add(bonus + self.control.increment());
+        dial.moves += 1;
+        before
+    }
+
+    pub(super) fn take_back(&mut self, mover: Color, dials: Option<[Dial; 2]>) {
+        self.run(self.running.map(|_| mover));
+        self.dials = dials.unwrap_or(self.dials);
+    }
+}
+
+impl fmt::Debug for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Clock").field("dials", &self.dials).field("running", &self.running).finish()
+    }
+}

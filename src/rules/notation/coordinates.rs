@@ -1,0 +1,45 @@
+//! Coordinate notation, as UCI uses it.
+
+use super::error::MoveError;
+use super::illegal::why_illegal;
+use super::lookup::{find, landing_square};
+use crate::rules::board::{Color, Kind, Move, Square};
+use crate::rules::position::Position;
+use crate::support::text::excerpt;
+
+/// A move as `e2e4` or `e7e8q`. Castling is `e1g1`, or `e1h1` in Chess960; a null move is `0000`.
+pub fn coordinates(position: &impl Position, mv: Move) -> String {
+    if mv == Move::NULL {
+        return "0000".into();
+    }
+    let mut text = format!("{}{}", mv.from(), landing_square(position, mv));
+    text.extend(mv.promotion().map(|kind| position.letter(kind.of(Color::Black))));
+    text
+}
+
+/// The legal move with these coordinates. A promotion needs its letter. King-takes-rook means
+/// castling in every variant.
+pub fn parse_coordinates(position: &impl Position, text: &str) -> Result<Move, MoveError> {
+    let (from, to, promotion) =
+        split(position, text).ok_or_else(|| MoveError::Syntax(excerpt(text)))?;
+    find(position, from, to, promotion).ok_or_else(|| {
+        MoveError::Illegal(
+            text.into(),
+            why_illegal(position, from, to, promotion).unwrap_or_default(),
+        )
+    })
+}
+
+fn split(position: &impl Position, text: &str) -> Option<(Square, Square, Option<Kind>)> {
+    let (&[from_file, from_rank, to_file, to_rank], rest) = text.as_bytes().split_first_chunk()?;
+    let promotion = match *rest {
+        [] => None,
+        [letter] => Some(position.kind_of(char::from(letter))?),
+        _ => return None,
+    };
+    Some((
+        Square::from_ascii(from_file, from_rank)?,
+        Square::from_ascii(to_file, to_rank)?,
+        promotion,
+    ))
+}

@@ -1,0 +1,29 @@
+//! Moves as text: coordinates (`e2e4`) and standard algebraic notation (`Nf3`).
+//!
+//! ```
+//! use tabiya::{Chess, notation};
+//!
+//! let position = Chess::default();
+//! let mv = notation::parse_coordinates(&position, "g1f3")?;
+//! assert_eq!(notation::san(&position, mv), "Nf3");
+//! assert_eq!(notation::parse_san(&position, "Nf3"), Ok(mv));
+//! assert_eq!(notation::coordinates(&position, mv), "g1f3");
+//! # Ok::<(), notation::MoveError>(())
+//! ```
+
+mod coordinates;
+mod error;
+mod illegal;
+mod lookup;
+mod san;
+mod san_reader;
+mod spelling;
+
+pub use coordinates::{coordinates, parse_coordinates};
+pub use error::MoveError;
+pub use illegal::why_illegal;
+
+pub use san::san;
+pub(crate) use san::{move_number, numbered_line};
+pub use san_reader::parse_san;
+pub(crate) use spelling::is_spelled_like_a_move;

@@ -1,0 +1,110 @@
+//! A position of either implementation.
+
+use std::fmt;
+
+use crate::rules::board::{Bitboard, Color, Move, Square};
+use crate::rules::chess::Chess;
+use crate::rules::fairy::Fairy;
+use crate::rules::position::{Position, Sealed, Setup, Undo};
+
+/// A position of whichever variant was chosen at run time. It prints as a text board.
+///
+/// ```
+/// use tabiya::{AnyPosition, Chess, Position};
+///
+/// let position = AnyPosition::from(Chess::default());
+/// assert_eq!(position.legal_moves().len(), 20);
+/// assert!(position.to_string().starts_with("8  r n b q k b n r\n"));
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum AnyPosition {
+    /// Standard chess or Chess960.
+    Chess(Chess),
+    /// Any other variant.
+    Fairy(Fairy),
+}
+
+/// Runs generic code on the concrete position, so that hot loops ask for the variant only once.
+macro_rules! with_rules {
+    ($any:expr, $position:ident => $body:expr) => {
+        match $any {
+            $crate::rules::variant::AnyPosition::Chess($position) => $body,
+            $crate::rules::variant::AnyPosition::Fairy($position) => $body,
+        }
+    };
+}
+pub(crate) use with_rules;
+
+impl Default for AnyPosition {
+    fn default() -> Self {
+        Self::Chess(Chess::default())
+    }
+}
+
+impl From<Chess> for AnyPosition {
+    fn from(position: Chess) -> Self {
+        Self::Chess(position)
+    }
+}
+
+impl From<Fairy> for AnyPosition {
+    fn from(position: Fairy) -> Self {
+        Self::Fairy(position)
+    }
+}
+
+impl Sealed for AnyPosition {
+    #[inline(always)]
+    fn setup(&self) -> &Setup {
+        with_rules!(self, position => position.setup())
+    }
+
+    fn letters(&self) -> &[u8] {
+        with_rules!(self, position => position.letters())
+    }
+
+    fn visit_moves(&self, from: Bitboard, to: Bitboard, visit: &mut dyn FnMut(Move)) {
+        with_rules!(self, position => position.visit_moves(from, to, visit));
+    }
+}
+
+impl Position for AnyPosition {
+    fn make(&mut self, mv: Move) -> Undo {
+        with_rules!(self, position => position.make(mv))
+    }
+
+    fn unmake(&mut self, mv: Move, undo: Undo) {
+        with_rules!(self, position => position.unmake(mv, undo));
+    }
+
+    fn in_check(&self) -> bool {
+        with_rules!(self, position => position.in_check())
+    }
+
+    fn cannot_mate(&self, color: Color) -> bool {
+        with_rules!(self, position => position.cannot_mate(color))
+    }
+
+    fn is_chess960(&self) -> bool {
+        with_rules!(self, position => position.is_chess960())
+    }
+
+    fn fen(&self) -> String {
+        with_rules!(self, position => position.fen())
+    }
+}
+
+impl fmt::Display for AnyPosition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for rank in (0..8).rev() {
+            write!(f, "{} ", rank + 1)?;
+            for file in 0..8 {
+                let piece = self.board().piece_at(Square::at(file, rank));
+                write!(f, " {}", piece.map_or('.', |piece| self.letter(piece)))?;
+            }
+            writeln!(f)?;
+        }
+        write!(f, "   a b c d e f g h")
+    }
+}

@@ -1,0 +1,8 @@
+//! What any fast program needs. It knows nothing of chess.
+
+pub(crate) mod cancel;
+pub(crate) mod cpu;
+#[cfg(feature = "cli")]
+pub(crate) mod files;
+pub(crate) mod memory;
+pub(crate) mod text;

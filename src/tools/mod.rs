@@ -1,0 +1,4 @@
+//! Jobs that are built on the engine and its players. They know nothing of terminals or HTTP.
+
+#[cfg(feature = "cli")]
+pub(crate) mod train;

@@ -1,0 +1,161 @@
+//! The network's weights in floating point, and their rounding to integers.
+
+use std::ops::Range;
+use std::slice::{ChunksExact, ChunksExactMut};
+
+use fearless_simd::{f32x16, prelude::*};
+use rand::RngExt;
+
+use crate::engine::eval::features::INPUTS;
+use crate::engine::eval::network::{HIDDEN_SCALE, OUTPUT_SCALE};
+use crate::engine::eval::{Network, NetworkError, WdlModel};
+
+const LANES: usize = 16;
+/// Weights stay within this, so that the rounded ones pass the network's overflow checks.
+pub(super) const WEIGHT_LIMIT: f32 = 1.98;
+
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Block([f32; LANES]);
+
+impl Block {
+    #[inline(always)]
+    pub fn of<S: Simd>(values: f32x16<S>) -> Self {
+        Self(values.into())
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+        f32x16::from_slice(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, simd: S, amount: f32x16<S>) {
+        (self.load(simd) + amount).store_slice(&mut self.0);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub hidden: usize,
+    pub buckets: usize,
+}
+
+impl Shape {
+    /// This shape, if a network may have it.
+    pub fn checked(self) -> Result<Self, &'static str> {
+        Network::weight_count(self.hidden, self.buckets)
+            .map(|_| self)
+            .ok_or("the hidden size must be a multiple of 32 up to 2048, and the buckets 1 to 16")
+    }
+
+    /// The rows that feed the hidden layer, and those that read it.
+    fn layers(self) -> [Range<usize>; 2] {
+        [0..INPUTS + 1, INPUTS + 1..self.rows()]
+    }
+
+    #[inline(always)]
+    fn rows(self) -> usize {
+        INPUTS + 1 + 2 * self.buckets
+    }
+}
+
+/// One number for each weight: the weights themselves, their gradient, or an average of that.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Model {
+    pub shape: Shape,
+    /// The output biases, and then columns: each has a block of every row of the integer network.
+    blocks: Vec<Block>,
+}
+
+impl Model {
+    pub fn zero(shape: Shape) -> Self {
+        Self { shape, blocks: bytemuck::zeroed_vec(1 + shape.rows() * shape.hidden / LANES) }
+    }
+
+    pub fn random(shape: Shape, rng: &mut impl RngExt) -> Self {
+        let (mut model, spread) = (Self::zero(shape), (shape.hidden as f32).powf(-0.5));
+        for row in 0..shape.rows() {
+            for weight in model.row_mut(row) {
+                *weight = match row {
+                    ..INPUTS => rng.random_range(-0.04..0.04),
+                    // Every neuron starts inside the range where it has a gradient.
+                    INPUTS => 0.25,
+                    _ => rng.random_range(-spread..spread),
+                };
+            }
+        }
+        model
+    }
+
+    /// Takes over a network that is no wider. Neurons beyond its own start with no say.
+    pub fn adopt(&mut self, network: &Network) {
+        let (buckets, [first, outputs]) = (self.shape.buckets, self.shape.layers());
+        let old_rows: Vec<_> = network.weights().chunks(network.hidden()).collect();
+        let old_bucket = |bucket: usize| bucket * network.buckets() / buckets;
+        for row in first {
+            self.adopt_row(row, old_rows[row], HIDDEN_SCALE);
+        }
+        for (index, row) in outputs.enumerate() {
+            self.row_mut(row).for_each(|weight| *weight = 0.0);
+            let old = old_rows[INPUTS + 1 + 2 * old_bucket(index / 2) + index % 2];
+            self.adopt_row(row, old, OUTPUT_SCALE);
+        }
+        for (bucket, bias) in self.output_biases_mut().iter_mut().enumerate() {
+            *bias = network.output_biases()[old_bucket(bucket)] as f32
+                / (HIDDEN_SCALE * OUTPUT_SCALE) as f32;
+        }
+    }
+
+    fn adopt_row(&mut self, row: usize, integers: &[i16], scale: i32) {
+        for (weight, &integer) in self.row_mut(row).zip(integers) {
+            *weight = f32::from(integer) / scale as f32;
+        }
+    }
+
+    pub fn quantise(&self, wdl: WdlModel) -> Result<Network, NetworkError> {
+        let round = |value: f32, scale: i32| (value * scale as f32).round() as i32;
+        let mut weights = Vec::new();
+        for (rows, scale) in self.shape.layers().into_iter().zip([HIDDEN_SCALE, OUTPUT_SCALE]) {
+            let values = rows.flat_map(|row| self.columns().flat_map(move |column| column[row].0));
+            weights.extend(values.map(|value| round(value, scale) as i16));
+        }
+        let biases =
+            self.output_biases().iter().map(|&bias| round(bias, HIDDEN_SCALE * OUTPUT_SCALE));
+        Network::new(self.shape.hidden, &weights, biases.collect(), wdl)
+    }
+
+    #[inline(always)]
+    pub fn values(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.blocks)
+    }
+
+    #[inline(always)]
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.blocks)
+    }
+
+    #[inline(always)]
+    pub fn output_biases(&self) -> &[f32] {
+        &self.blocks[0].0[..self.shape.buckets]
+    }
+
+    #[inline(always)]
+    pub fn output_biases_mut(&mut self) -> &mut [f32] {
+        &mut self.blocks[0].0[..self.shape.buckets]
+    }
+
+    #[inline(always)]
+    pub fn columns(&self) -> ChunksExact<'_, Block> {
+        self.blocks[1..].chunks_exact(self.shape.rows())
+    }
+
+    #[inline(always)]
+    pub fn columns_mut(&mut self) -> ChunksExactMut<'_, Block> {
+        self.blocks[1..].chunks_exact_mut(self.shape.rows())
+    }
+
+    fn row_mut(&mut self, row: usize) -> impl Iterator<Item = &mut f32> {
+        self.columns_mut().flat_map(move |column| &mut column[row].0)
+    }
+}

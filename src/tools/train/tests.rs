@@ -1,0 +1,198 @@
+use std::sync::{Arc, LazyLock};
+
+use fearless_simd::dispatch;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::data::{DataFile, ScoredGame, read_games};
+use super::dataset::Dataset;
+use super::model::{Model, Shape};
+use super::sample::Sample;
+use super::self_play::SelfPlay;
+use super::trainer::{Recipe, Trainer};
+use super::{import, passes, wdl_fit};
+use crate::engine::eval::{Evaluator, WdlModel};
+use crate::rules::board::Color;
+use crate::rules::chess::Chess;
+use crate::rules::position::Position;
+use crate::support::cancel::Cancel;
+use crate::support::cpu;
+
+const SHAPE: Shape = Shape { hidden: 32, buckets: 2 };
+const RECIPE: Recipe =
+    Recipe { shape: SHAPE, epochs: 4, batch: 256, rate: 0.004, result_share: 0.1, seed: 1 };
+
+static GAMES: LazyLock<Vec<ScoredGame>> = LazyLock::new(|| {
+    let mut player = SelfPlay::new(None, 30).unwrap();
+    (0..300).map(|seed| player.play(seed, &Cancel::new()).unwrap()).collect()
+});
+
+fn file_of(games: &[ScoredGame]) -> Vec<u8> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut data = DataFile::open(file.path()).unwrap();
+    games.iter().for_each(|game| data.append(game).unwrap());
+    drop(data);
+    std::fs::read(file.path()).unwrap()
+}
+
+fn games_in(content: &[u8]) -> (Vec<ScoredGame>, usize) {
+    let mut games = Vec::new();
+    let damaged = read_games(content, |game| games.push(game)).unwrap();
+    (games, damaged)
+}
+
+fn outline(games: &[ScoredGame]) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+    games.iter().map(|game| (game.start.fen(), game.plies.clone(), game.winner)).collect()
+}
+
+fn trainer(threads: usize) -> Trainer {
+    let mut data = Dataset::default();
+    data.add(&file_of(&GAMES)).unwrap();
+    Trainer::new(RECIPE, data, None, threads).unwrap()
+}
+
+fn positions() -> Vec<Chess> {
+    let middle = |game: &ScoredGame| {
+        let mut position = game.start.clone();
+        for &(mv, _) in &game.plies[..game.plies.len() / 2] {
+            position.make(mv);
+        }
+        position
+    };
+    GAMES[..30]
+        .iter()
+        .map(middle)
+        .filter(|position| position.board().occupied().count() > 12)
+        .collect()
+}
+
+#[test]
+fn a_seed_decides_its_game_whatever_was_played_before() {
+    assert_eq!(SelfPlay::new(None, 30).unwrap().play(7, &Cancel::new()).unwrap(), GAMES[7]);
+    assert!((15..=50).contains(&GAMES.iter().filter(|game| game.start.is_chess960()).count()));
+}
+
+#[test]
+fn a_torn_game_costs_only_itself() {
+    let (first, two) = (file_of(&GAMES[..1]), file_of(&GAMES[..2]));
+    for kept in [first.len() + 1, first.len() + 40, two.len() - 1] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(file.path(), &two[..kept]).unwrap();
+        DataFile::open(file.path()).unwrap().append(&GAMES[2]).unwrap();
+        let (games, damaged) = games_in(&std::fs::read(file.path()).unwrap());
+        assert_eq!(outline(&games), outline(&[GAMES[0].clone(), GAMES[2].clone()]));
+        assert_eq!(damaged, kept - first.len());
+    }
+    let (joined, damaged) = games_in(&[first, two].concat());
+    assert_eq!((joined.len(), damaged), (3, 0));
+}
+
+#[test]
+fn another_kind_of_file_is_never_appended_to() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for content in [&b"notes"[..], b"TABIYAGM\x02\0\0\0"] {
+        std::fs::write(file.path(), content).unwrap();
+        assert!(DataFile::open(file.path()).is_err());
+        assert_eq!(std::fs::read(file.path()).unwrap(), content);
+    }
+}
+
+#[test]
+fn gradients_match_finite_differences() {
+    let mut model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
+    // One position for each bucket.
+    let ending = Chess::from_fen("8/5k2/1p6/8/3R4/6P1/2K5/8 b - -").unwrap();
+    let samples = [Sample::new(&Chess::default(), 900, None), Sample::new(&ending, -600, None)];
+    let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => passes::learn(simd, model, &mut { samples }, 0.0, gradient));
+    let (mut gradient, mut unused) = (Model::zero(SHAPE), Model::zero(SHAPE));
+    loss(&model, &mut gradient);
+    assert!(gradient.values().iter().filter(|slope| slope.abs() > 1e-3).count() > 300);
+    for (index, &slope) in gradient.values().iter().enumerate() {
+        let weight = model.values()[index];
+        let [above, below] = [0.002, -0.002].map(|step| {
+            model.values_mut()[index] = weight + step;
+            loss(&model, &mut unused)
+        });
+        model.values_mut()[index] = weight;
+        assert!(((above - below) as f32 / 0.004 - slope).abs() < 1e-4, "weight {index}");
+    }
+}
+
+#[test]
+fn a_position_gets_the_same_output_in_any_company() {
+    let model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
+    let outputs = |samples: &[Sample]| dispatch!(cpu::level(), simd => passes::outputs(simd, &model, samples));
+    let samples: Vec<_> =
+        positions().iter().map(|position| Sample::new(position, 0, None)).collect();
+    let alone: Vec<_> = samples.chunks(1).flat_map(outputs).collect();
+    assert_eq!(outputs(&samples.repeat(60)), alone.repeat(60));
+}
+
+#[test]
+fn the_integer_network_matches_the_float_one_at_any_width() {
+    let mut trainer = trainer(2);
+    let first = trainer.run_epoch(&mut |_| {});
+    assert!(
+        (1..4).map(|_| trainer.run_epoch(&mut |_| {})).last().unwrap().training
+            < first.training / 2.0
+    );
+    let network = Arc::new(trainer.network().unwrap());
+    for shape in [SHAPE, Shape { hidden: 64, buckets: 4 }] {
+        let mut model = Model::random(shape, &mut Xoshiro256PlusPlus::seed_from_u64(3));
+        model.adopt(&network);
+        for position in positions() {
+            let (float, integer) = dispatch!(cpu::level(), simd => (
+                passes::outputs(simd, &model, &[Sample::new(&position, 0, None)])[0],
+                Evaluator::new(Some(network.clone()), 0).evaluate(&position),
+            ));
+            assert!((400.0 * float - integer as f32).abs() < 1.5, "{float} against {integer}");
+        }
+        assert!(shape != SHAPE || model.quantise(network.wdl).unwrap() == *network);
+    }
+}
+
+#[test]
+fn training_goes_on_from_a_checkpoint() {
+    let (mut first, mut second) = (trainer(1), trainer(1));
+    first.run_epoch(&mut |_| {});
+    let mut checkpoint = first.checkpoint();
+    second.resume(&checkpoint).unwrap();
+    assert_eq!(second.checkpoint(), checkpoint);
+    let [unbroken, resumed] =
+        [&mut first, &mut second].map(|trainer| trainer.run_epoch(&mut |_| {}).training);
+    assert!((resumed / unbroken - 1.0).abs() < 0.1);
+    checkpoint[99] ^= 1;
+    assert_eq!(second.resume(&checkpoint), Err("it is damaged"));
+}
+
+#[test]
+fn the_fit_finds_the_model_that_made_the_results() {
+    let truth = WdlModel { even_when_full: 330.0, even_when_empty: 150.0, spread: 0.5 };
+    let mut observations = Vec::new();
+    for (score, pieces) in (-600..=600).step_by(200).flat_map(|score| [(score, 6), (score, 30)]) {
+        for (share, half_points) in truth.per_mille(score, pieces).into_iter().zip([2, 1, 0]) {
+            observations.extend(vec![(score, pieces, half_points); share as usize]);
+        }
+    }
+    let fitted = wdl_fit::fit(&observations);
+    assert!((fitted.even_score(30) / truth.even_score(30) - 1.0).abs() < 0.04, "{fitted:?}");
+    assert!(
+        (fitted.even_score(6) / truth.even_score(6) - 1.0).abs() < 0.04
+            && (fitted.spread - 0.5).abs() < 0.03
+    );
+}
+
+#[test]
+fn imported_scores_come_from_the_wanted_player_alone() {
+    let pgn = "[White \"Tabiya dev\"]\n[Black \"Other\"]\n\n1. e4 {book} e5 {-0.20/9 0.1s} 2. Nf3 {+0.31/12 0.05s} Nc6 {0.00/9} 3. Bb5 {+M3/7} 0-1";
+    let record = crate::formats::pgn::Reader::new(pgn.as_bytes()).next().unwrap().unwrap();
+    let scores = |player| {
+        let game =
+            import(&record, player, WdlModel { even_when_full: 200.0, ..WdlModel::HAND_SET })?;
+        assert_eq!(game.winner, Some(Color::Black));
+        Ok(game.plies.iter().map(|&(_, score)| score).collect::<Vec<_>>())
+    };
+    assert_eq!(scores(""), Ok(vec![None, Some(-40), Some(62), Some(0), None]));
+    assert_eq!(scores("Tabiya"), Ok(vec![None, None, Some(62), None, None]));
+    assert_eq!(scores("Nobody"), Err("no scores"));
+}
