@@ -138,14 +138,14 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             .least_gain
             .unwrap_or_else(|| -20 - self.history.noisy(self.position.board(), mv) / 64);
         !matches!(mv.promotion(), Some(Kind::KNIGHT | Kind::BISHOP | Kind::ROOK))
-            && self.gains_at_least(mv, gain)
+            && self.see_at_least(mv, gain)
     }
 
     #[inline(always)]
-    pub(super) fn gains_at_least(&self, mv: Move, gain: i32) -> bool {
+    pub(super) fn see_at_least(&self, mv: Move, gain: i32) -> bool {
         self.target.run(
             #[inline(always)]
-            || self.position.exchange_at_least(mv, gain),
+            || self.position.see_at_least(mv, gain),
         )
     }
 

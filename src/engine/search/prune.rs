@@ -167,10 +167,10 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     pub(super) fn is_bad_move(&self, node: &Node, candidate: Candidate) -> bool {
         if candidate.is_noisy {
-            return !self.gains_at_least(candidate.mv, -noisy_exchange_margin() * node.depth);
+            return !self.see_at_least(candidate.mv, -noisy_exchange_margin() * node.depth);
         }
         (node.depth <= 4 && candidate.history < -history_prune_margin() * node.depth)
-            || !self.gains_at_least(
+            || !self.see_at_least(
                 candidate.mv,
                 -quiet_exchange_margin() * expected_depth(node, candidate).squared(),
             )

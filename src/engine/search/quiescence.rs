@@ -78,6 +78,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let far_behind = node.eval + quiescence_futility_margin() <= node.alpha;
         !recaptures
             && mv.promotion().is_none()
-            && (node.moves_seen > 2 || (far_behind && !self.gains_at_least(mv, 1)))
+            && (node.moves_seen > 2 || (far_behind && !self.see_at_least(mv, 1)))
     }
 }

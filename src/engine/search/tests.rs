@@ -167,9 +167,6 @@ fn exchanges_are_played_out_with_pieces_from_behind() {
     ] {
         let position = Chess::from_fen(fen).unwrap();
         let mv = parse_coordinates(&position, mv).unwrap();
-        assert!(
-            position.exchange_at_least(mv, gain) && !position.exchange_at_least(mv, gain + 1),
-            "{fen}"
-        );
+        assert!(position.see_at_least(mv, gain) && !position.see_at_least(mv, gain + 1), "{fen}");
     }
 }

@@ -1,6 +1,6 @@
 //! Polyglot opening books.
 
+mod book;
 mod keys;
-mod polyglot;
 
-pub(crate) use polyglot::Book;
+pub(crate) use book::Book;

@@ -1,11 +1,12 @@
 //! Opening the files that users name, and replacing them in one step.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use tempfile::NamedTempFile;
+
+use crate::support::files;
 
 /// How the archives that databases come in begin, and what unpacks each to a pipe.
 const ARCHIVES: [(&[u8], &str); 6] = [
@@ -36,44 +37,19 @@ pub(super) fn open_text(path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
     Ok(source)
 }
 
-/// A file that appears whole or not at all. Making one shows early that it can be written.
-pub(super) struct Replacement {
-    path: PathBuf,
-    draft: NamedTempFile,
+/// Writes a file, which appears whole or not at all.
+pub(super) fn replace(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    files::replace(path, content.as_ref()).with_context(|| cannot_write(path))
 }
 
-impl Replacement {
-    pub fn of(path: &Path) -> anyhow::Result<Self> {
-        let path = path.canonicalize().unwrap_or_else(|_| path.into());
-        // Renaming over a device or a pipe would remove it.
-        ensure!(
-            path.is_file() || !path.exists(),
-            "cannot write {}: it is not a plain file",
-            path.display()
-        );
-        let folder = path.parent().unwrap_or(Path::new("."));
-        let create = |name: &Path| File::create_new(name);
-        let draft = tempfile::Builder::new().make_in(folder, create);
-        let draft = draft.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { path, draft })
-    }
+/// Shows, before any time is spent, that a plot can be written. Its name must end in `.svg`, so
+/// that a slip of the hand cannot destroy other work.
+pub(super) fn check_plot(path: &Path) -> anyhow::Result<()> {
+    let is_svg = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
+    ensure!(is_svg, "the file of --plot must end in .svg");
+    files::draft(path).map(drop).with_context(|| cannot_write(path))
+}
 
-    /// A plot. Its name must end in `.svg`, so that a slip of the hand cannot destroy other work.
-    pub fn of_plot(path: &Path) -> anyhow::Result<Self> {
-        let is_svg = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
-        ensure!(is_svg, "the file of --plot must end in .svg");
-        Self::of(path)
-    }
-
-    pub fn commit(mut self, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
-        let write = || -> io::Result<()> {
-            self.draft.write_all(content.as_ref())?;
-            if let Ok(old) = self.path.metadata() {
-                self.draft.as_file().set_permissions(old.permissions())?;
-            }
-            self.draft.as_file().sync_all()?;
-            self.draft.persist(&self.path).map(drop).map_err(|failure| failure.error)
-        };
-        write().with_context(|| format!("cannot write {}", self.path.display()))
-    }
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

@@ -36,7 +36,7 @@ fn is_calm(position: &impl Rules, mv: Move) -> bool {
         && mv.promotion().is_none()
         && after.board().occupied().count() == position.board().occupied().count()
         && !after.in_check()
-        && !after.legal_moves().into_iter().any(|reply| after.exchange_at_least(reply, 1))
+        && !after.legal_moves().into_iter().any(|reply| after.see_at_least(reply, 1))
 }
 
 #[cfg(test)]

@@ -15,22 +15,22 @@ const KNIGHT_STEPS: [Step; 8] =
 const KING_STEPS: [Step; 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
-static REACH: [Reach; 64] = reach_table();
+static EMPTY_BOARD: [Attacks; 64] = empty_board_table();
 static BETWEEN: [[u64; 64]; 64] = between_table();
 
 #[inline(always)]
 pub(crate) fn knight(from: Square) -> Bitboard {
-    Bitboard(REACH[from.index()].knight)
+    Bitboard(EMPTY_BOARD[from.index()].knight)
 }
 
 #[inline(always)]
 pub(crate) fn king(from: Square) -> Bitboard {
-    Bitboard(REACH[from.index()].king)
+    Bitboard(EMPTY_BOARD[from.index()].king)
 }
 
 #[inline(always)]
 pub(crate) fn pawn(color: Color, from: Square) -> Bitboard {
-    Bitboard(REACH[from.index()].pawn[color.index()])
+    Bitboard(EMPTY_BOARD[from.index()].pawn[color.index()])
 }
 
 /// Every square that some pawn of the set attacks.
@@ -41,7 +41,7 @@ pub(crate) fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
 
 #[inline(always)]
 pub(crate) fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    let reach = &REACH[from.index()];
+    let reach = &EMPTY_BOARD[from.index()];
     let along = |line| sliders::across(from, line, occupied);
     Bitboard(along(reach.diagonal) | along(reach.bishop_rays ^ reach.diagonal))
 }
@@ -54,19 +54,19 @@ pub(crate) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
 /// What a bishop attacks on an empty board.
 #[inline(always)]
 pub(crate) fn bishop_rays(from: Square) -> Bitboard {
-    Bitboard(REACH[from.index()].bishop_rays)
+    Bitboard(EMPTY_BOARD[from.index()].bishop_rays)
 }
 
 /// What a rook attacks on an empty board.
 #[inline(always)]
 pub(crate) fn rook_rays(from: Square) -> Bitboard {
-    Bitboard(REACH[from.index()].rook_rays)
+    Bitboard(EMPTY_BOARD[from.index()].rook_rays)
 }
 
 /// The other squares of the file or diagonal through `square` that a pawn's `step` runs along.
 #[inline(always)]
 pub(crate) fn line(square: Square, step: i8) -> Bitboard {
-    let reach = &REACH[square.index()];
+    let reach = &EMPTY_BOARD[square.index()];
     Bitboard(match step.abs() {
         7 => reach.bishop_rays ^ reach.diagonal,
         8 => reach.file,
@@ -83,7 +83,7 @@ pub(crate) fn between(one: Square, other: Square) -> Bitboard {
 /// What a rook attacks along its rank.
 #[inline(always)]
 pub(crate) fn along_rank(from: Square, occupied: Bitboard) -> Bitboard {
-    let reach = &REACH[from.index()];
+    let reach = &EMPTY_BOARD[from.index()];
     Bitboard(sliders::across(from, reach.rook_rays ^ reach.file, occupied))
 }
 
@@ -106,7 +106,7 @@ const fn reach(from: Square, steps: &[Step], range: i8) -> u64 {
 /// What is reached from one square of an empty board. It fills one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Reach {
+struct Attacks {
     pawn: [u64; 2],
     knight: u64,
     king: u64,
@@ -117,7 +117,7 @@ struct Reach {
     diagonal: u64,
 }
 
-impl Reach {
+impl Attacks {
     const fn new(from: Square) -> Self {
         Self {
             pawn: [reach(from, &[(-1, 1), (1, 1)], 1), reach(from, &[(-1, -1), (1, -1)], 1)],
@@ -131,10 +131,10 @@ impl Reach {
     }
 }
 
-const fn reach_table() -> [Reach; 64] {
-    let (mut table, mut from) = ([Reach::new(Square::from_index(0)); 64], 1);
+const fn empty_board_table() -> [Attacks; 64] {
+    let (mut table, mut from) = ([Attacks::new(Square::from_index(0)); 64], 1);
     while from < 64 {
-        table[from] = Reach::new(Square::from_index(from as u8));
+        table[from] = Attacks::new(Square::from_index(from as u8));
         from += 1;
     }
     table

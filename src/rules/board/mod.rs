@@ -3,17 +3,17 @@
 pub(crate) mod attacks;
 mod bitboard;
 mod chess_move;
-pub(crate) mod lanes;
+pub(crate) mod kogge_stone;
 mod piece;
+mod piece_set;
 mod placement;
 mod sliders;
-mod squad;
 mod square;
 pub(crate) mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
 pub use chess_move::{Move, MoveKind};
 pub use piece::{Color, Kind, Piece};
+pub(crate) use piece_set::{PieceSet, attack_map};
 pub use placement::Board;
-pub(crate) use squad::{Squad, attack_map};
 pub use square::{ParseSquareError, Square};

@@ -4,7 +4,7 @@ use crate::rules::board::{Bitboard, Color, Move, MoveKind, Square};
 
 /// What castling asks of the back rank, with a bit for each file.
 #[derive(Clone, Copy)]
-struct Needs {
+struct Path {
     /// What the king and the rook cross or land on, except for their own squares.
     empty: u8,
     /// The king's whole way, from where it stands to where it lands.
@@ -12,15 +12,15 @@ struct Needs {
 }
 
 /// By the files of the king and the rook.
-static NEEDS: [[Needs; 8]; 8] = {
-    let (mut table, mut index) = ([[Needs { empty: 0, safe: 0 }; 8]; 8], 0);
+static PATHS: [[Path; 8]; 8] = {
+    let (mut table, mut index) = ([[Path { empty: 0, safe: 0 }; 8]; 8], 0);
     while index < 64 {
         let (king, rook) = (index / 8, index % 8);
         let castle = Move::new(Square::at(king, 0), Square::at(rook, 0), MoveKind::Castle);
         let (king_to, rook_to) = castle.castling_targets();
         let safe = span(king, king_to.file());
         let empty = (safe | span(rook, rook_to.file())) & !(1 << king) & !(1 << rook);
-        table[king as usize][rook as usize] = Needs { empty, safe };
+        table[king as usize][rook as usize] = Path { empty, safe };
         index += 1;
     }
     table
@@ -28,10 +28,15 @@ static NEEDS: [[Needs; 8]; 8] = {
 
 /// Whether no piece and no attack stands in the way of castling.
 #[inline(always)]
-pub(super) fn way_is_clear(us: Color, castle: Move, occupied: Bitboard, danger: Bitboard) -> bool {
-    let needs = NEEDS[usize::from(castle.from().file())][usize::from(castle.to().file())];
+pub(super) fn path_is_clear(
+    us: Color,
+    castle: Move,
+    occupied: Bitboard,
+    king_danger: Bitboard,
+) -> bool {
+    let path = PATHS[usize::from(castle.from().file())][usize::from(castle.to().file())];
     let back_rank = |squares: Bitboard| (squares.0 >> us.choose(0, 56)) as u8;
-    needs.empty & back_rank(occupied) | needs.safe & back_rank(danger) == 0
+    path.empty & back_rank(occupied) | path.safe & back_rank(king_danger) == 0
 }
 
 /// Two files and those between them.

@@ -3,8 +3,10 @@
 use std::hint::cold_path;
 
 use super::castling;
-use super::threats::{Restraints, attackers};
-use crate::rules::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Squad, Square, attacks};
+use super::threats::{ChecksAndPins, attackers};
+use crate::rules::board::{
+    Bitboard, Board, Color, Kind, Move, MoveKind, PieceSet, Square, attacks,
+};
 use crate::rules::position::{EnPassant, Scope, Setup, Sink};
 
 #[inline(always)]
@@ -18,7 +20,7 @@ pub(super) fn generate(setup: &Setup, us: Color, scope: Scope, sink: &mut impl S
         occupied,
         scope,
         targets: scope.noisy_to(board.of_color(!us)) | scope.quiet_to(!occupied),
-        restraints: Restraints::new(board, us, king),
+        masks: ChecksAndPins::new(board, us, king),
     };
     generator.pawn_moves(sink);
     if let Some(chance) = setup.en_passant {
@@ -39,7 +41,7 @@ struct Generator<'a> {
     scope: Scope,
     /// The empty and enemy squares that the scope asks for.
     targets: Bitboard,
-    restraints: Restraints,
+    masks: ChecksAndPins,
 }
 
 impl Generator<'_> {
@@ -55,7 +57,7 @@ impl Generator<'_> {
         let pawns = self.movers(self.board.of_kind(Kind::PAWN));
         let (mut pushers, mut westward, mut eastward) =
             (pawns, pawns & !Bitboard::file(0), pawns & !Bitboard::file(7));
-        let pinned = pawns & self.restraints.pinned;
+        let pinned = pawns & self.masks.pinned;
         if pinned.any() {
             cold_path();
             pushers &= !pinned | attacks::line(self.king, up);
@@ -63,11 +65,11 @@ impl Generator<'_> {
             eastward &= !pinned | attacks::line(self.king, up + 1);
         }
 
-        let (empty, allowed) = (!self.occupied, self.restraints.allowed);
-        let victims = self.scope.noisy_to(self.board.of_color(!us)) & allowed;
+        let (empty, check_mask) = (!self.occupied, self.masks.check_mask);
+        let victims = self.scope.noisy_to(self.board.of_color(!us)) & check_mask;
         let single = pushers.step(up) & empty;
-        let double = (single & Bitboard::relative_rank(us, 2)).step(up) & empty & allowed;
-        let mut single = single & allowed;
+        let double = (single & Bitboard::relative_rank(us, 2)).step(up) & empty & check_mask;
+        let mut single = single & check_mask;
         let mut west = westward.step(up - 1) & victims;
         let mut east = eastward.step(up + 1) & victims;
 
@@ -96,10 +98,10 @@ impl Generator<'_> {
 
     #[inline(always)]
     fn piece_moves(&self, sink: &mut impl Sink) {
-        let (board, targets) = (self.board, self.targets & self.restraints.allowed);
-        sink.squad(Squad { board, squares: self.movers(!self.restraints.pinned) }, targets);
+        let (board, targets) = (self.board, self.targets & self.masks.check_mask);
+        sink.pieces(PieceSet { board, squares: self.movers(!self.masks.pinned) }, targets);
 
-        let pinned = self.restraints.pinned & self.scope.from;
+        let pinned = self.masks.pinned & self.scope.from;
         if pinned.any() {
             cold_path();
             // Of the king's lines, a pinned slider reaches only the one that it stands on.
@@ -120,17 +122,17 @@ impl Generator<'_> {
         let mut rooks = self.scope.quiet_to(castling_rooks);
         if rooks.any() {
             // The king must see the rook. In Chess960 a pinned one may shield the king's new square.
-            rooks &= attacks::along_rank(self.king, self.occupied) & !self.restraints.pinned;
+            rooks &= attacks::along_rank(self.king, self.occupied) & !self.masks.pinned;
         }
         if (steps | rooks).is_empty() {
             return;
         }
-        let danger = self.danger(sink);
-        sink.piece(self.king, steps & !danger);
+        let king_danger = self.king_danger(sink);
+        sink.piece(self.king, steps & !king_danger);
         for rook in rooks {
             cold_path();
             let castle = Move::new(self.king, rook, MoveKind::Castle);
-            if castling::way_is_clear(self.us, castle, self.occupied, danger) {
+            if castling::path_is_clear(self.us, castle, self.occupied, king_danger) {
                 sink.one(castle);
             }
         }
@@ -138,21 +140,21 @@ impl Generator<'_> {
 
     /// The squares where the king would be attacked.
     #[inline(always)]
-    fn danger(&self, sink: &impl Sink) -> Bitboard {
+    fn king_danger(&self, sink: &impl Sink) -> Bitboard {
         let board = self.board;
-        let mut danger = sink.attack_map(board, !self.us);
-        for checker in self.restraints.checkers {
+        let mut king_danger = sink.attack_map(board, !self.us);
+        for checker in self.masks.checkers {
             cold_path();
             // The king must not count on itself to hide the square behind it.
             let lifted = self.occupied ^ Bitboard::of(self.king);
             if board.diagonal_sliders().contains(checker) {
-                danger |= attacks::bishop(checker, lifted);
+                king_danger |= attacks::bishop(checker, lifted);
             }
             if board.straight_sliders().contains(checker) {
-                danger |= attacks::rook(checker, lifted);
+                king_danger |= attacks::rook(checker, lifted);
             }
         }
-        danger
+        king_danger
     }
 }
 

@@ -1,9 +1,9 @@
 //! Standard chess and Chess960, with moves generated legal from check and pin masks.
 
 mod castling;
-mod exchange;
 mod generate;
 mod position;
+mod see;
 mod start;
 mod threats;
 

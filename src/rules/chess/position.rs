@@ -2,8 +2,8 @@
 
 use fearless_simd::dispatch;
 
-use super::exchange;
 use super::generate::{en_passant_capturers, generate};
+use super::see;
 use super::start::{STANDARD_FEN, chess960_fen};
 use super::threats::{attackers, lacks_mating_material};
 use crate::rules::board::{Bitboard, Color, Kind, Move};
@@ -13,7 +13,7 @@ use crate::rules::position::{
 };
 use crate::support::cpu;
 
-/// The network's sums and the training data are sized for this many pieces.
+/// The NNUE accumulator and the training data are sized for this many pieces.
 const PIECE_LIMIT: u32 = 32;
 
 /// A position of standard chess or Chess960. The default is the usual start.
@@ -182,11 +182,11 @@ impl Rules for Chess {
 
     #[inline(always)]
     fn value_of(&self, kind: Kind) -> i32 {
-        exchange::value_of(kind)
+        see::value_of(kind)
     }
 
     #[inline(always)]
-    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
-        exchange::at_least(self.board(), self.setup.side, mv, threshold)
+    fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
+        see::at_least(self.board(), self.setup.side, mv, threshold)
     }
 }

@@ -21,15 +21,15 @@ pub(crate) fn attackers(
 }
 
 /// What the safety of its king allows a side's other pieces to do.
-pub(super) struct Restraints {
+pub(super) struct ChecksAndPins {
     pub checkers: Bitboard,
     /// Where a move must land: anywhere, or in check on the checker or in its way.
-    pub allowed: Bitboard,
+    pub check_mask: Bitboard,
     /// The pieces that must stay on their line through the king.
     pub pinned: Bitboard,
 }
 
-impl Restraints {
+impl ChecksAndPins {
     /// Of the sliders in line with the king, one with nothing in its way checks, and one with a
     /// single piece of ours in its way pins.
     #[inline(always)]
@@ -49,12 +49,12 @@ impl Restraints {
                 pinned |= blockers;
             }
         }
-        let mut allowed = Bitboard::FULL;
+        let mut check_mask = Bitboard::FULL;
         for checker in checkers {
             cold_path();
-            allowed &= attacks::between(king, checker) | Bitboard::of(checker);
+            check_mask &= attacks::between(king, checker) | Bitboard::of(checker);
         }
-        Self { checkers, allowed, pinned: pinned & board.of_color(us) }
+        Self { checkers, check_mask, pinned: pinned & board.of_color(us) }
     }
 }
 

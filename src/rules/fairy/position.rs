@@ -145,7 +145,7 @@ impl Rules for Fairy {
     }
 
     #[inline(always)]
-    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
+    fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         exchange::at_least(&self.tables, self.board(), mv, threshold)
     }
 }
@@ -175,12 +175,8 @@ mod tests {
             let moves = chess.legal_moves();
             for &mv in &moves {
                 for threshold in [-500, -220, -100, -10, 0, 1, 100, 230, 500] {
-                    let expected = chess.exchange_at_least(mv, threshold);
-                    assert_eq!(
-                        fairy.exchange_at_least(mv, threshold),
-                        expected,
-                        "{fairy:?} {mv:?}"
-                    );
+                    let expected = chess.see_at_least(mv, threshold);
+                    assert_eq!(fairy.see_at_least(mv, threshold), expected, "{fairy:?} {mv:?}");
                 }
             }
             chess.make(moves[scramble(ply) as usize % moves.len()]);
@@ -196,7 +192,7 @@ mod tests {
             [("c6k/8/Q7/8/p7/8/8/6K1 w - -", true), ("c6k/p7/Q7/8/p7/8/8/6K1 w - -", false)]
         {
             let position = Fairy::from_fen(Arc::clone(&army), fen).unwrap();
-            assert_eq!(position.exchange_at_least(queen_takes_pawn, 0), safe, "{fen}");
+            assert_eq!(position.see_at_least(queen_takes_pawn, 0), safe, "{fen}");
         }
     }
 }

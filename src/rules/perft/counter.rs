@@ -3,8 +3,8 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::table::Table;
-use super::tally::count_replies;
+use super::bulk::count_replies;
+use super::cache::PerftCache;
 use crate::rules::board::{Color, Move};
 use crate::rules::position::{Record, Rules, Scope};
 
@@ -12,15 +12,15 @@ use crate::rules::position::{Record, Rules, Scope};
 const POLL_DEPTH: u32 = 3;
 
 pub(super) struct Counter<'a> {
-    table: Option<&'a Table>,
+    cache: Option<&'a PerftCache>,
     cancelled: &'a dyn Fn() -> bool,
     /// The move lists of the current line, end to end.
     moves: Vec<Move>,
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(table: Option<&'a Table>, cancelled: &'a dyn Fn() -> bool) -> Self {
-        Self { table, cancelled, moves: Vec::new() }
+    pub fn new(cache: Option<&'a PerftCache>, cancelled: &'a dyn Fn() -> bool) -> Self {
+        Self { cache, cancelled, moves: Vec::new() }
     }
 
     /// The number of leaves `depth` plies down, or `None` once cancelled.
@@ -39,8 +39,8 @@ impl<'a> Counter<'a> {
         if depth >= POLL_DEPTH && (self.cancelled)() {
             return None;
         }
-        let Some(table) = self.table else { return self.expand(simd, position, depth) };
-        let slot = table.slot(position, depth);
+        let Some(cache) = self.cache else { return self.expand(simd, position, depth) };
+        let slot = cache.slot(position, depth);
         slot.get().or_else(|| self.expand(simd, position, depth).inspect(|&count| slot.set(count)))
     }
 
@@ -55,8 +55,8 @@ impl<'a> Counter<'a> {
             (2, Color::White) => count_replies(simd, position, Color::White, moves).into(),
             (2, Color::Black) => count_replies(simd, position, Color::Black, moves).into(),
             _ => {
-                if let Some(table) = self.table {
-                    prefetch_children(table, position, moves, depth - 1);
+                if let Some(cache) = self.cache {
+                    prefetch_children(cache, position, moves, depth - 1);
                 }
                 let mut total = 0;
                 for index in first..self.moves.len() {
@@ -76,10 +76,10 @@ impl<'a> Counter<'a> {
 /// A probe that waits for memory takes half as long as the count that it may save. Asked for
 /// together, the children's slots arrive together.
 #[inline(always)]
-fn prefetch_children(table: &Table, position: &mut impl Rules, moves: &[Move], depth: u32) {
+fn prefetch_children(cache: &PerftCache, position: &mut impl Rules, moves: &[Move], depth: u32) {
     for &mv in moves {
         let undo = position.make(mv);
-        table.slot(position, depth).prefetch();
+        cache.slot(position, depth).prefetch();
         position.unmake(mv, undo);
     }
 }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use fearless_simd::dispatch;
 
+use super::cache::PerftCache;
 use super::counter::Counter;
 use super::jobs::{Jobs, Watcher};
 use super::options::{MAX_DEPTH, Options, PerftError};
-use super::table::Table;
 use crate::rules::notation::coordinates;
 use crate::rules::position::{Position, Rules};
 use crate::rules::variant::{AnyPosition, with_rules};
@@ -82,9 +82,9 @@ pub(crate) fn divide_watched(
     if depth == 0 {
         return Ok(Some(Divide { moves: Vec::new(), total: 1 }));
     }
-    let table = Table::new(options.hash_megabytes, depth, position.legal_moves().len())?;
+    let cache = PerftCache::new(options.hash_megabytes, depth, position.legal_moves().len())?;
     Ok(with_rules!(position, root => {
-        divide_root(root, depth, options.threads, table.as_ref(), watcher)
+        divide_root(root, depth, options.threads, cache.as_ref(), watcher)
     }))
 }
 
@@ -92,13 +92,13 @@ fn divide_root(
     root: &impl Rules,
     depth: u32,
     threads: usize,
-    table: Option<&Table>,
+    cache: Option<&PerftCache>,
     watcher: &dyn Watcher,
 ) -> Option<Divide> {
     let legal = root.legal_moves();
     let counts = Jobs::new(root, &legal, depth, threads).run(watcher, |mut position, depth| {
         let cancelled = || watcher.cancelled();
-        let mut counter = Counter::new(table, &cancelled);
+        let mut counter = Counter::new(cache, &cancelled);
         dispatch!(cpu::level(), simd => counter.count(simd, &mut position, depth))
     })?;
     let mut moves: Vec<_> = legal.iter().map(|&mv| (coordinates(root, mv), 0)).collect();

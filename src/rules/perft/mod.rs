@@ -9,13 +9,13 @@
 //! # Ok::<(), perft::PerftError>(())
 //! ```
 
+mod bulk;
+mod cache;
 mod counter;
 mod divide;
 mod jobs;
 mod options;
 mod statistics;
-mod table;
-mod tally;
 
 pub use divide::{Divide, count, divide};
 pub(crate) use divide::{divide_until, divide_watched};

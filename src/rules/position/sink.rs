@@ -1,7 +1,7 @@
 //! How a generator is told which moves are wanted, and how it hands them over.
 
 use crate::rules::board::{
-    Bitboard, Board, Color, Kind, Move, MoveKind, Squad, Square, attack_map,
+    Bitboard, Board, Color, Kind, Move, MoveKind, PieceSet, Square, attack_map,
 };
 
 /// Which legal moves to generate. Constant fields cost nothing once the generator is inlined.
@@ -53,8 +53,8 @@ pub(crate) trait Sink {
 
     /// The moves of several pieces, each to those of `targets` that it attacks.
     #[inline(always)]
-    fn squad(&mut self, squad: Squad, targets: Bitboard) {
-        squad.for_each(
+    fn pieces(&mut self, pieces: PieceSet, targets: Bitboard) {
+        pieces.for_each(
             #[inline(always)]
             |from, attacked| self.piece(from, attacked & targets),
         );

@@ -159,6 +159,7 @@ pub(crate) trait Rules: Position {
     /// A kind's worth in exchanges, with a pawn near 100.
     fn value_of(&self, kind: Kind) -> i32;
 
-    /// Whether a legal move wins at least `threshold` once the captures on its target are over.
-    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool;
+    /// Static exchange evaluation (SEE): whether a legal move wins at least `threshold` once the
+    /// captures on its target are over.
+    fn see_at_least(&self, mv: Move, threshold: i32) -> bool;
 }

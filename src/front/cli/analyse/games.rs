@@ -11,7 +11,7 @@ use super::judgement::{Judgement, Loss, Tally, for_white, winning_chances};
 use super::plot::{self, Graph, Point};
 use crate::formats::pgn::Record;
 use crate::formats::report::Score;
-use crate::front::cli::files::Replacement;
+use crate::front::cli::files::{check_plot, replace};
 use crate::front::cli::pgn::GameFile;
 use crate::front::cli::terminal::{Verdict, complain, progress_bar};
 use crate::rules::board::{Color, Move};
@@ -29,7 +29,7 @@ pub(super) fn analyse(
     plot: Option<&Path>,
     json: bool,
 ) -> anyhow::Result<Verdict> {
-    let plot = plot.map(Replacement::of_plot).transpose()?;
+    plot.map(check_plot).transpose()?;
     let (mut graphs, mut overall, mut analysed) = (Vec::new(), BTreeMap::<String, Tally>::new(), 0);
     while let Some(mut record) = file.next_sound()? {
         let Some(findings) = examine(&record, &mut analyst, file.games)? else {
@@ -66,7 +66,7 @@ pub(super) fn analyse(
         ));
     }
     if let Some(file) = plot.filter(|_| analysed > 0) {
-        file.commit(plot::draw(&graphs)?)?;
+        replace(file, plot::draw(&graphs)?)?;
     }
     Ok(if file.faulty > 0 || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })
 }

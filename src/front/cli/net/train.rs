@@ -10,7 +10,7 @@ use anyhow::{Context, anyhow, ensure};
 use super::plot::losses_svg;
 use crate::engine::eval::Network;
 use crate::front::cli::args;
-use crate::front::cli::files::{Replacement, open};
+use crate::front::cli::files::{check_plot, open, replace};
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
 use crate::tools::train::{Dataset, Losses, Recipe, Shape, Trainer};
 
@@ -72,7 +72,7 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     ensure!(!args.output.exists(), "{} exists, and is never overwritten", args.output.display());
-    args.plot.as_deref().map(Replacement::of_plot).transpose()?;
+    args.plot.as_deref().map(check_plot).transpose()?;
     let checkpoint = args.output.with_added_extension("checkpoint");
     let (mut trainer, positions) = prepare(args)?;
     if checkpoint.exists() {
@@ -83,7 +83,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
         complain(format_args!("going on after epoch {}", trainer.history().len()));
     }
     // Writing one now finds a bad path before any time is spent.
-    Replacement::of(&checkpoint)?.commit(trainer.checkpoint())?;
+    replace(&checkpoint, trainer.checkpoint())?;
     let (epochs, _) = args.schedule();
     for epoch in trainer.history().len() + 1..=epochs {
         let (bar, started) = (progress_bar(positions as u64), Instant::now());
@@ -93,13 +93,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
         complain(format_args!(
             "epoch {epoch}: loss {training:.6}, held out {validation:.6}, {rate:.0} positions a second"
         ));
-        Replacement::of(&checkpoint)?.commit(trainer.checkpoint())?;
+        replace(&checkpoint, trainer.checkpoint())?;
         if let Some(path) = &args.plot {
-            Replacement::of_plot(path)?.commit(losses_svg(trainer.history())?)?;
+            replace(path, losses_svg(trainer.history())?)?;
         }
     }
     let network = trainer.network().context("the trained network cannot be used")?;
-    Replacement::of(&args.output)?.commit(network.to_bytes())?;
+    replace(&args.output, network.to_bytes())?;
     std::fs::remove_file(&checkpoint)?;
     let (hidden, even) = (network.hidden(), network.wdl.even_score(24));
     writeln!(

@@ -10,7 +10,7 @@ use super::keyboard::Keyboard;
 use super::panels::dial;
 use super::screen::Screen;
 use crate::formats::pgn::Record;
-use crate::front::cli::files::Replacement;
+use crate::front::cli::files::replace;
 use crate::play::player::human::Desk;
 use crate::rules::game::{Game, GameEvent, Observer};
 use crate::support::cancel::Cancel;
@@ -98,7 +98,7 @@ impl Table {
         let mut own_files = lock(&self.own_files);
         let is_free = path.canonicalize().map_or(true, |path| own_files.contains(&path));
         ensure!(is_free, "{} exists already; choose another name", path.display());
-        Replacement::of(&path)?.commit(self.record(game).to_string())?;
+        replace(&path, self.record(game).to_string())?;
         own_files.extend(path.canonicalize());
         Ok(())
     }

@@ -11,8 +11,8 @@ use crate::support::{cpu, memory};
 /// The entries that a position may be kept in.
 const WAYS: usize = 4;
 
-/// A table that threads share without locks.
-pub(super) struct Table(Vec<Bucket>);
+/// A cache that threads share without locks.
+pub(super) struct PerftCache(Vec<Bucket>);
 
 /// One cache line.
 #[derive(Default)]
@@ -26,14 +26,14 @@ struct Entry {
     count: AtomicU64,
 }
 
-/// The place in the table for one position and depth.
+/// The place in the cache for one position and depth.
 pub(super) struct Slot<'a> {
     bucket: &'a Bucket,
     key: u64,
 }
 
-impl Table {
-    /// A table of at most `megabytes`. Fresh memory is slow to touch, so it is no larger than a count
+impl PerftCache {
+    /// A cache of at most `megabytes`. Fresh memory is slow to touch, so it is no larger than a count
     /// to `depth` is likely to fill, from a position with so many `moves`.
     pub fn new(megabytes: usize, depth: u32, moves: usize) -> Result<Option<Self>, PerftError> {
         const USUAL_MOVES: usize = 20;

@@ -1,4 +1,4 @@
-//! The attacks of many pieces, found piece by piece. `lanes` finds the same with vectors.
+//! The attacks of many pieces, found piece by piece. `kogge_stone` finds the same with vectors.
 
 use super::attacks;
 use super::bitboard::Bitboard;
@@ -8,12 +8,12 @@ use super::square::Square;
 
 /// The knights, bishops, rooks and queens that stand on some of the squares of a board.
 #[derive(Clone, Copy)]
-pub(crate) struct Squad<'a> {
+pub(crate) struct PieceSet<'a> {
     pub board: &'a Board,
     pub squares: Bitboard,
 }
 
-impl Squad<'_> {
+impl PieceSet<'_> {
     /// Visits each piece with the squares that it attacks. A queen comes once as a bishop and once
     /// as a rook.
     #[inline(always)]
@@ -36,6 +36,6 @@ impl Squad<'_> {
 pub(crate) fn attack_map(board: &Board, side: Color) -> Bitboard {
     let mut map =
         attacks::pawns(side, board.pieces(side, Kind::PAWN)) | attacks::king(board.king(side));
-    Squad { board, squares: board.of_color(side) }.for_each(|_, attacked| map |= attacked);
+    PieceSet { board, squares: board.of_color(side) }.for_each(|_, attacked| map |= attacked);
     map
 }

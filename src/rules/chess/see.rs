@@ -1,4 +1,4 @@
-//! Static exchange evaluation: who gains when both sides capture on one square, cheapest first.
+//! Static exchange evaluation (SEE): who gains when both sides capture on one square, cheapest first.
 
 use super::threats::attackers;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, MoveKind, attacks};
@@ -24,36 +24,38 @@ pub(super) fn at_least(board: &Board, us: Color, mv: Move, threshold: i32) -> bo
     winner_of_recaptures(board, us, mv, at_stake - surplus - 1) == us
 }
 
-/// Plays out the recaptures after `mv`. Each side in turn must capture or concede, and `lead` is
+/// Plays out the recaptures after `mv`. Each side in turn must capture or concede, and `swap` is
 /// how far past its goal that capture would put it.
 #[inline(always)]
-fn winner_of_recaptures(board: &Board, us: Color, mv: Move, mut lead: i32) -> Color {
+fn winner_of_recaptures(board: &Board, us: Color, mv: Move, mut swap: i32) -> Color {
     let square = mv.to();
     let mut occupied = board.occupied() & !Bitboard::of(mv.from()) & !Bitboard::of(square);
-    let mut reaching =
+    let mut all_attackers =
         attackers(board, us, square, occupied) | attackers(board, !us, square, occupied);
     let mut side = !us;
     loop {
-        reaching &= occupied;
-        let Some((kind, piece)) = cheapest(board, reaching & board.of_color(side)) else {
+        all_attackers &= occupied;
+        let Some((kind, piece)) =
+            least_valuable_attacker(board, all_attackers & board.of_color(side))
+        else {
             return !side;
         };
         if kind == Kind::KING {
-            return if (reaching & board.of_color(!side)).any() { !side } else { side };
+            return if (all_attackers & board.of_color(!side)).any() { !side } else { side };
         }
-        lead = value_of(kind) - lead - 1;
-        if lead < 0 {
+        swap = value_of(kind) - swap - 1;
+        if swap < 0 {
             return side;
         }
         occupied ^= piece;
-        reaching |= attacks::bishop(square, occupied) & board.diagonal_sliders()
+        all_attackers |= attacks::bishop(square, occupied) & board.diagonal_sliders()
             | attacks::rook(square, occupied) & board.straight_sliders();
         side = !side;
     }
 }
 
 #[inline(always)]
-fn cheapest(board: &Board, candidates: Bitboard) -> Option<(Kind, Bitboard)> {
+fn least_valuable_attacker(board: &Board, candidates: Bitboard) -> Option<(Kind, Bitboard)> {
     if candidates.is_empty() {
         return None;
     }

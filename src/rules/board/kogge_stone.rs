@@ -7,8 +7,8 @@ use fearless_simd::{u64x4, u64x8};
 
 use super::bitboard::Bitboard;
 use super::piece::{Color, Kind};
+use super::piece_set::PieceSet;
 use super::placement::Board;
-use super::squad::Squad;
 use super::square::Square;
 
 /// East, north, north-west and north-east, then their opposites.
@@ -22,26 +22,27 @@ const BLACK_PAWN_LANES: [u64; 8] = [0, 0, 0, 0, 0, 0, !0, !0];
 
 /// Whether lanes beat tables at this level. They need wide vectors with a shift for each lane.
 #[inline(always)]
-pub(crate) fn are_fast(simd: impl Simd) -> bool {
+pub(crate) fn is_fast(simd: impl Simd) -> bool {
     vector_bits(simd) >= 256
 }
 
-/// Numbers that add up to the squad's number of moves to `targets`. No two pieces reach a square
+/// Numbers that add up to the pieces' number of moves to `targets`. No two pieces reach a square
 /// from the same direction, so within a lane each move has a bit of its own.
 #[inline(always)]
-pub(crate) fn count_moves<S: Simd>(simd: S, squad: Squad, targets: Bitboard) -> u64x8<S> {
-    let (slides, leaps) = (SLIDES.advance(spread_sliders(simd, squad)), leap_knights(simd, squad));
+pub(crate) fn count_moves<S: Simd>(simd: S, pieces: PieceSet, targets: Bitboard) -> u64x8<S> {
+    let (slides, leaps) =
+        (SLIDES.advance(spread_sliders(simd, pieces)), leap_knights(simd, pieces));
     (slides & targets.0).count_ones() + (leaps & targets.0).count_ones()
 }
 
 /// Every square that `side` attacks. The king and the pawns join the sliders' last step.
 #[inline(always)]
 pub(crate) fn attack_map<S: Simd>(simd: S, board: &Board, side: Color) -> Bitboard {
-    let squad = Squad { board, squares: board.of_color(side) };
+    let pieces = PieceSet { board, squares: board.of_color(side) };
     let pawn_lanes = u64x8::simd_from(simd, side.choose(WHITE_PAWN_LANES, BLACK_PAWN_LANES));
     let steppers = pawn_lanes & board.of_kind(Kind::PAWN).0 | board.of_kind(Kind::KING).0;
-    let slides = SLIDES.advance(spread_sliders(simd, squad) | steppers & squad.squares.0);
-    let (low, high) = (slides | leap_knights(simd, squad)).split();
+    let slides = SLIDES.advance(spread_sliders(simd, pieces) | steppers & pieces.squares.0);
+    let (low, high) = (slides | leap_knights(simd, pieces)).split();
     let (low, high) = (low | high).split();
     let pair = low | high;
     Bitboard(pair[0] | pair[1])
@@ -50,7 +51,7 @@ pub(crate) fn attack_map<S: Simd>(simd: S, board: &Board, side: Color) -> Bitboa
 /// The sliders, and the empty squares that they reach. This is a Kogge-Stone fill: they spread
 /// over one open square, then two more, then four more.
 #[inline(always)]
-fn spread_sliders<S: Simd>(simd: S, Squad { board, squares }: Squad) -> u64x8<S> {
+fn spread_sliders<S: Simd>(simd: S, PieceSet { board, squares }: PieceSet) -> u64x8<S> {
     let rook_lanes = u64x8::simd_from(simd, ROOK_LANES);
     let sliders = rook_lanes & board.of_kind(Kind::ROOK).0
         | !rook_lanes & board.of_kind(Kind::BISHOP).0
@@ -65,7 +66,7 @@ fn spread_sliders<S: Simd>(simd: S, Squad { board, squares }: Squad) -> u64x8<S>
 }
 
 #[inline(always)]
-fn leap_knights<S: Simd>(simd: S, Squad { board, squares }: Squad) -> u64x8<S> {
+fn leap_knights<S: Simd>(simd: S, PieceSet { board, squares }: PieceSet) -> u64x8<S> {
     LEAPS.advance(u64x8::splat(simd, board.of_kind(Kind::KNIGHT).0) & squares.0)
 }
 

@@ -1,11 +1,13 @@
-//! Counts moves without listing them.
+//! Bulk counting: the moves of the last ply are counted, and neither listed nor made.
 
 use std::sync::atomic::{Ordering, compiler_fence};
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use crate::rules::board::{Bitboard, Board, Color, Move, Squad, Square, attack_map, lanes};
+use crate::rules::board::{
+    Bitboard, Board, Color, Move, PieceSet, Square, attack_map, kogge_stone,
+};
 use crate::rules::position::{Record, Rules, Scope, Sink};
 
 /// The number of replies to all of `moves`. Nearly all of a perft's time goes here.
@@ -16,15 +18,15 @@ pub(super) fn count_replies<S: Simd>(
     us: Color,
     moves: &[Move],
 ) -> u64 {
-    let mut tally = Tally { simd, moves: 0, moves_by_lane: u64x8::splat(simd, 0) };
+    let mut counter = BulkCounter { simd, moves: 0, moves_by_lane: u64x8::splat(simd, 0) };
     for &mv in moves {
         let undo = position.make_as(us, mv, Record::RulesOnly);
         free_registers();
-        position.generate(!us, Scope::ALL, &mut tally);
+        position.generate(!us, Scope::ALL, &mut counter);
         free_registers();
         position.unmake_as(us, mv, undo, Record::RulesOnly);
     }
-    tally.moves + tally.moves_by_lane.reduce_sum()
+    counter.moves + counter.moves_by_lane.reduce_sum()
 }
 
 /// Emits no instruction, but makes the compiler read the board afresh. Left alone, it saves copies
@@ -34,14 +36,14 @@ fn free_registers() {
     compiler_fence(Ordering::SeqCst);
 }
 
-struct Tally<S: Simd> {
+struct BulkCounter<S: Simd> {
     simd: S,
     moves: u64,
     /// More moves. Adding up the lanes is slow, so it is left to the end.
     moves_by_lane: u64x8<S>,
 }
 
-impl<S: Simd> Sink for Tally<S> {
+impl<S: Simd> Sink for BulkCounter<S> {
     #[inline(always)]
     fn one(&mut self, _: Move) {
         self.moves += 1;
@@ -53,12 +55,12 @@ impl<S: Simd> Sink for Tally<S> {
     }
 
     #[inline(always)]
-    fn squad(&mut self, squad: Squad, targets: Bitboard) {
+    fn pieces(&mut self, pieces: PieceSet, targets: Bitboard) {
         free_registers();
-        if lanes::are_fast(self.simd) {
-            self.moves_by_lane += lanes::count_moves(self.simd, squad, targets);
+        if kogge_stone::is_fast(self.simd) {
+            self.moves_by_lane += kogge_stone::count_moves(self.simd, pieces, targets);
         } else {
-            squad.for_each(
+            pieces.for_each(
                 #[inline(always)]
                 |from, attacked| self.piece(from, attacked & targets),
             );
@@ -77,8 +79,8 @@ impl<S: Simd> Sink for Tally<S> {
 
     #[inline(always)]
     fn attack_map(&self, board: &Board, side: Color) -> Bitboard {
-        if lanes::are_fast(self.simd) {
-            lanes::attack_map(self.simd, board, side)
+        if kogge_stone::is_fast(self.simd) {
+            kogge_stone::attack_map(self.simd, board, side)
         } else {
             attack_map(board, side)
         }
