@@ -97,12 +97,22 @@ def check_trees(tabiya: str, path: Path, rows: list[Row]) -> Iterator[str]:
             yield next((f"game {row['game']}: {a} became {b}" for a, b in pairs if a != b), "")
 
 
+def is_cut_off(path: Path) -> bool:
+    """Whether the last game's tags give a result that its moves lack. python-chess allows that."""
+    text = decode(path.read_bytes())
+    tags = list(re.finditer(r'\[Result "(.*?)"\]', text))
+    return bool(tags) and tags[-1][1] != "*" and tags[-1][1] not in text[tags[-1].end() :]
+
+
 def main(tabiya: str, folder: Path) -> bool:
     logging.getLogger("chess.pgn").disabled = True
     files: dict[str, list[Row]] = defaultdict(list)
     with (folder / "expected.tsv").open(encoding="utf-8") as table:
         for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
             files[row["file"]].append(row)
+    for name, rows in files.items():
+        if is_cut_off(folder / name):
+            rows[-1] |= {"note": "error: illegal ending", "final_fen": ""}
     all_agree = True
     for title, check in (("expected.tsv", check_table), ("python-chess trees", check_trees)):
         games = [

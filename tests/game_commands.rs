@@ -328,6 +328,108 @@ fn resuming_a_game_never_costs_its_file_a_result_or_a_name() {
 }
 
 #[test]
+fn a_save_changes_only_its_own_game() {
+    let legacy = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [(&str, &str, Encode); 3] = [
+        ("\u{feff}", "\n", &|text| text.into()),
+        ("", "\r\n", &legacy),
+        ("\u{feff}", "\r\n", &utf16),
+    ];
+    for (mark, end, encode) in forms {
+        let bytes = |text: &str| encode(&text.replace('\n', end));
+        let above = format!("{mark}Мои лучшие партии\n{{Заметка}}\n\n1.d4  1-0\n\n");
+        let (below, added) = ("\n\n{Конец}\n", "\n[Round \"9\"]\n1.c4   0-1");
+        let folder = Folder::with(&[]);
+        let path = folder.0.path().join("a.pgn");
+        fs::write(&path, bytes(&format!("{above}[White \"Карпов\"]\n1.e4 *{below}"))).unwrap();
+
+        let mut child = folder.start(&format!("{PEOPLE} --pgn a.pgn --game 2"));
+        let mut out = BufReader::new(child.stdout.take().unwrap());
+        out.read_line(&mut String::new()).unwrap();
+        fs::File::options().append(true).open(&path).unwrap().write_all(&bytes(added)).unwrap();
+        child.stdin.take().unwrap().write_all(b"e5\nsave a.pgn\nNf3\nsave a.pgn\n").unwrap();
+        let said = std::io::read_to_string(out).unwrap();
+        assert!(child.wait().unwrap().success() && said.matches("Saved to").count() == 2, "{said}");
+
+        let game = "[White \"Карпов\"]\n[Black \"Human\"]\n1. e4 e5 2. Nf3 *".parse::<Record>();
+        let expected = format!("{above}{}{below}{added}", game.unwrap().to_string().trim_end());
+        assert_eq!(fs::read(&path).unwrap(), bytes(&expected));
+    }
+}
+
+#[test]
+fn a_save_that_would_cost_other_text_is_refused() {
+    let fen = "[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"]\n";
+    for text in ["1. d4 * 1. e4 *", &fen.repeat(2)] {
+        let folder = Folder::with(&[("a.pgn", text)]);
+        let out = folder.run(&format!("{PEOPLE} --pgn a.pgn --game 2"), "save a.pgn").out;
+        assert!(out.contains("Not saved") && folder.read("a.pgn") == text, "{out}");
+    }
+    let folder = Folder::with(&[("a.pgn", "1. e4 *")]);
+    let mut child = folder.start(&format!("{PEOPLE} --pgn a.pgn"));
+    let mut out = BufReader::new(child.stdout.take().unwrap());
+    out.read_line(&mut String::new()).unwrap();
+    fs::write(folder.0.path().join("a.pgn"), "1. e4 c5 *").unwrap();
+    child.stdin.take().unwrap().write_all(b"save a.pgn\n").unwrap();
+    assert_says(&std::io::read_to_string(out).unwrap(), &["has been changed"]);
+    assert!(child.wait().unwrap().success() && folder.read("a.pgn") == "1. e4 c5 *");
+}
+
+#[test]
+fn a_guessed_code_page_is_named_and_can_be_overruled() {
+    let folder = Folder::with(&[]);
+    fs::write(folder.0.path().join("a.pgn"), b"[White \"R\xe9ti\"]\n1. e4 *").unwrap();
+    let guessed = folder.run("pgn a.pgn --to pgn", "");
+    assert!(guessed.out.contains("Réti") && guessed.err.contains("windows-1252; --encoding"));
+    let given = folder.run("pgn a.pgn --to pgn --encoding cp1251", "");
+    assert!(given.out.contains("Rйti") && given.err.is_empty());
+    assert_eq!(folder.run("pgn a.pgn --encoding klingon", "").status, 2);
+}
+
+#[test]
+fn archives_are_read_whole_or_reported() {
+    let game = b"[Result \"1-0\"]\n1. e4 e5 1-0\n";
+    let gzip = |bytes: &[u8]| packed(flate2::read::GzEncoder::new(bytes, Default::default()));
+    let bzip2 = packed(bzip2::read::BzEncoder::new(&game[..], Default::default()));
+    let zstd =
+        ruzstd::encoding::compress_to_vec(&game[..], ruzstd::encoding::CompressionLevel::Fastest);
+    let skippable = b"\x50\x2a\x4d\x18\x02\0\0\0ab";
+    let mut tar = tar::Builder::new(Vec::new());
+    for (name, bytes) in [("1.pgn.bz2", &bzip2[..]), ("._2.pgn", b"1. e9"), ("2.pgn", game)] {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        tar.append_data(&mut header, name, bytes).unwrap();
+    }
+    let tar = tar.into_inner().unwrap();
+    let folder = Folder::with(&[]);
+    let count = |bytes: &[u8]| {
+        fs::write(folder.0.path().join("a"), bytes).unwrap();
+        folder.run("pgn a", "")
+    };
+    let frames = [skippable, &zstd[..], skippable, &zstd].concat();
+    for archive in [gzip(game).repeat(2), bzip2.repeat(2), frames, gzip(&tar), tar.clone()] {
+        assert_eq!(count(&archive).out, "a: 2 games, 0 faulty, 4 plies\n");
+    }
+    let mut flipped = zstd.clone();
+    *flipped.last_mut().unwrap() ^= 1;
+    let nested = (0..5).fold(game.to_vec(), |bytes, _| gzip(&bytes));
+    let cut_tar = &tar[..tar.len() - 1024 - 512 + 5];
+    for damaged in [&gzip(game)[..30], &bzip2[..30], &zstd[..20], &flipped, cut_tar, &nested] {
+        let run = count(damaged);
+        assert!(run.status == 2 && run.err.contains("damaged or cut off"), "{}", run.err);
+    }
+    assert_says(&count(b"PK\x03\x04").err, &["unzip -p"]);
+}
+
+fn packed(mut encoder: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    encoder.read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+#[test]
 fn a_control_of_unequal_periods_is_kept_and_not_misread() {
     let tag = "[TimeControl \"40/7200:3600\"]";
     let folder = Folder::with(&[("a.pgn", &format!("{tag}\n1. e4 {{[%clk 1:00:00]}} *"))]);

@@ -367,7 +367,121 @@ fn a_comment_is_never_written_so_that_it_reads_as_the_next_game() {
 
 #[test]
 fn a_repeated_event_tag_does_not_split_the_written_game() {
-    let written = read(b"[event \"a\"][Event \"b\"] 1. e4 *");
+    let written = read(b"[event \"a\"][Event \"b\"][white \"c\"][White \"d\"] 1. e4 *");
     assert!(written[0].contains("[Event \"a\"]") && written[0].contains("[Event2 \"b\"]"));
     assert_eq!(read(written[0].as_bytes()), written);
+}
+
+#[test]
+fn code_pages_are_told_apart() {
+    use encoding_rs::{GBK, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
+    for (code_page, name, comment) in [
+        (WINDOWS_1251, "Карпов, Анатолий", "Белые стоят лучше."),
+        (WINDOWS_1250, "Dvořák, Jiří", "Bílý má převahu, černý se těžko brání."),
+        (WINDOWS_1250, "Świercz, Dariusz", "Białe mają przewagę."),
+        (WINDOWS_1253, "Παπαϊωάννου, Ιωάννης", "Τα λευκά έχουν πλεονέκτημα."),
+        (WINDOWS_1252, "Muñoz, José", "Las blancas están mejor."),
+        (WINDOWS_1252, "Hübner, Robert", "Weiß steht besser."),
+        (WINDOWS_1252, "Høi, Carsten", "Hvid står bedst."),
+        (WINDOWS_1252, "Ståhlberg", "±"),
+        (WINDOWS_1252, "Anon", "½-½"),
+        (WINDOWS_1252, "O’Kelly", "“Good” – or not…"),
+        (WINDOWS_1252, "Anon", "a\u{a0}b"),
+        (WINDOWS_1252, "Anon", "±"),
+        (GBK, "丁立人", "白方的局面更好，黑方很难防守。"),
+    ] {
+        let text = format!("[White \"{name}\"]\n1. e4 {{{comment}}} *\n");
+        let joined = [CLEAN.as_bytes(), &code_page.encode(&text).0, CLEAN.as_bytes()].concat();
+        assert_eq!(read(&joined), read(format!("{CLEAN}{text}{CLEAN}").as_bytes()));
+    }
+}
+
+#[test]
+fn a_game_that_is_cut_off_is_faulty() {
+    let whole = "[Result \"1-0\"]\n\n1. e4 {Good.} e5 2. Nf3 (2. f4) Nc6 1-0";
+    for end in whole.find(']').unwrap() + 1..whole.len() {
+        let games = read(format!("{CLEAN}{}", &whole[..end]).as_bytes());
+        assert!(games.len() == 3 && games[2].starts_with("line "), "{games:?}");
+    }
+    let fault = fault("[Result \"1-0\"]\n\n1. e4 e5\n2. Nf3");
+    assert!(fault.line == 4 && fault.cause.contains("cut off"), "{fault:?}");
+    assert_eq!(movetext("[Result \"*\"]\n1. e4"), "1. e4 *");
+}
+
+#[test]
+fn a_repeated_tag_starts_a_new_game() {
+    let fens = ["4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "4k3/8/8/8/8/8/8/1R2K3 w - - 0 1"];
+    for layout in [
+        "[FEN \"@\"]\n",
+        "[FEN \"@\"] ",
+        "[SetUp \"1\"]\n[ fen \"@\"]\n",
+        "[Id \"7\"]\n[FEN \"@\"]\n",
+    ] {
+        let text = fens.map(|fen| layout.replace('@', fen)).concat();
+        let starts = Reader::new(text.as_bytes()).map(|game| game.unwrap().start().fen());
+        assert_eq!(starts.collect::<Vec<_>>(), fens, "{text}");
+    }
+    let annotated = read(b"[Event \"a\"]\n[Annotator \"b\"]\n[Annotator \"c\"]\n1. e4 *");
+    assert!(annotated.len() == 1 && annotated[0].matches("Annotator").count() == 2);
+}
+
+#[test]
+fn moves_may_be_numbered_from_zero_and_glyphs_escaped() {
+    for text in ["0. e4 e5 1. Nf3 $14", "0.e4 0...e5\n1.Nf3 \\$14 \\*", "01. e4 e5 02. Nf3\\$14"] {
+        assert_eq!(read(text.as_bytes()), read(b"1. e4 e5 2. Nf3 $14 *"), "{text}");
+    }
+    assert_eq!(
+        read(b"0. e4 e5\n1. f4\n0. d4 d5\n0.5-0.5"),
+        read(b"1. e4 e5 2. f4 * 1. d4 d5 1/2-1/2")
+    );
+}
+
+#[test]
+fn what_one_game_holds_is_limited_by_name() {
+    for (start, part, limit, name) in [
+        ("1. e4 ", "(d4)", 50_000, "50,000 variations"),
+        ("1. e4 ", "{}", 100_000, "100,000 comments"),
+        ("1. e4 ", "$1", 100_000, "100,000 comments and glyphs"),
+        ("[A \"b\"]", "{}", 100_000, "100,000 comments"),
+        ("[A \"b\"]", "[C \"d\"]", 999, "1,000 tags"),
+        ("1. e4 ", "-- ", 249_999, "250,000 plies"),
+    ] {
+        let game = |count| format!("{start}{} *", part.repeat(count));
+        assert!(game(limit).parse::<Record>().is_ok(), "{name}");
+        assert!(fault(&game(limit + 1)).cause.contains(name), "{name}");
+    }
+}
+
+#[test]
+fn a_date_is_exported_if_it_can_mean_only_one() {
+    let written = |date: &str| {
+        let exported = &read(format!("[Date \"{date}\"] 1. e4 *").as_bytes())[0];
+        exported.parse::<Record>().unwrap().tag("Date").unwrap().to_owned()
+    };
+    for typed in ["2020-1-5", "2020/01/05", "2020.1.5", "20200105", "5 Jan 2020", "January 5, 2020"]
+    {
+        assert_eq!(written(typed), "2020.01.05", "{typed}");
+    }
+    for (typed, exported) in [
+        ("25.12.2020", "2020.12.25"),
+        ("12/25/2020", "2020.12.25"),
+        ("5/5/2020", "2020.05.05"),
+        ("2020", "2020.??.??"),
+        ("2020-3", "2020.03.??"),
+    ] {
+        assert_eq!(written(typed), exported);
+    }
+    for kept in [
+        "01/02/2024",
+        "20-1-5",
+        "2020-2-30",
+        "2020.??.05",
+        "????.??.??",
+        "1984/85",
+        "2010/11",
+        "2020-01-05 10:00",
+        "",
+    ] {
+        assert_eq!(written(kept), kept);
+    }
 }

@@ -1,5 +1,7 @@
 //! What any fast program needs. It knows nothing of chess.
 
+#[cfg(feature = "cli")]
+pub(crate) mod archive;
 pub(crate) mod cancel;
 pub(crate) mod cpu;
 #[cfg(feature = "cli")]

@@ -1,5 +1,6 @@
 //! Grows a record from its moves, comments and parentheses, checking every move.
 
+use super::allowance::Allowance;
 use super::error::Fault;
 use super::line::{Line, LineId, Ply};
 use super::record::Record;
@@ -16,6 +17,9 @@ pub(super) struct Builder {
     here: Place,
     /// The lines that the open variations have interrupted.
     suspended: Vec<Place>,
+    plies: Allowance,
+    variations: Allowance,
+    notes: Allowance,
 }
 
 /// The end of a line that is being read.
@@ -30,7 +34,14 @@ impl Builder {
         let here = Place { line: 0, position: start.clone(), last: None };
         let lines = vec![Line { plies: Vec::with_capacity(128), ..Line::default() }];
         let record = Record { tags, end: start.clone(), start, lines };
-        Self { record, here, suspended: Vec::new() }
+        Self {
+            record,
+            here,
+            suspended: Vec::new(),
+            plies: Allowance::PLIES,
+            variations: Allowance::VARIATIONS,
+            notes: Allowance::NOTES,
+        }
     }
 
     pub fn record(&self) -> &Record {
@@ -40,35 +51,37 @@ impl Builder {
     #[inline]
     pub fn play(&mut self, text: &str) -> Result<(), Box<Fault>> {
         let found = with_rules!(&self.here.position, position => parse_san(position, text));
-        found.map(|mv| self.push(mv)).map_err(|error| self.fault(text, error))
+        self.push(found.map_err(|error| self.fault(text, error))?)
     }
 
     pub fn pass(&mut self) -> Result<(), Box<Fault>> {
         if self.here.position.in_check() {
             return Err(self.fault("--", "a side in check cannot pass"));
         }
-        self.push(Move::NULL);
-        Ok(())
+        self.push(Move::NULL)
     }
 
     #[inline]
-    fn push(&mut self, mv: Move) {
+    fn push(&mut self, mv: Move) -> Result<(), Box<Fault>> {
+        self.plies.spend()?;
         self.here.last = Some((mv, self.here.position.make(mv)));
         self.line().plies.push(Ply::new(mv));
+        Ok(())
     }
 
-    pub fn comment(&mut self, text: &str) {
-        self.line().last_notes().append(text);
+    pub fn comment(&mut self, text: &str) -> Result<(), Box<Fault>> {
+        self.notes.spend().map(|()| self.line().last_notes().append(text))
     }
 
-    pub fn nag(&mut self, nag: u8) {
-        self.line().last_notes().nags.push(nag);
+    pub fn nag(&mut self, nag: u8) -> Result<(), Box<Fault>> {
+        self.notes.spend().map(|()| self.line().last_notes().nags.push(nag))
     }
 
     pub fn open(&mut self) -> Result<(), Box<Fault>> {
         if self.suspended.len() == NESTING_LIMIT {
             return Err(Fault::new("variations are nested beyond the limit of 1,024").into());
         }
+        self.variations.spend()?;
         let mut position = self.here.position.clone();
         let (mv, undo) =
             self.here.last.ok_or_else(|| Fault::new("a variation comes before any move"))?;
@@ -101,6 +114,19 @@ impl Builder {
             }
         }
         Ok(())
+    }
+
+    /// Takes the end of moves that give no result. If the tags give one, some moves are lost.
+    pub fn break_off(&mut self) -> Result<(), Box<Fault>> {
+        match self.record.result() {
+            "*" => Ok(()),
+            tagged => {
+                let cause = format!(
+                    "it is cut off: the Result tag says {tagged}, but the moves end with no result"
+                );
+                Err(Fault::new(cause).into())
+            }
+        }
     }
 
     pub fn finish(self) -> Record {

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead};
 
+use encoding_rs::Encoding;
 use memchr::{memchr, memchr_iter, memchr2};
 
 use super::tag;
@@ -41,6 +42,8 @@ pub(super) struct Lexer<R> {
     window: Window<R>,
     /// The line of the next token, from 1.
     pub line: u64,
+    /// The line on which the last token ended.
+    pub last_line: u64,
     /// The bytes consumed so far.
     pub offset: u64,
     /// The line ends between the last token and the next.
@@ -49,7 +52,11 @@ pub(super) struct Lexer<R> {
 
 impl<R: BufRead> Lexer<R> {
     pub fn new(source: R) -> Self {
-        Self { window: Window::new(source), line: 1, offset: 0, line_ends: 1 }
+        Self { window: Window::of_file(source), line: 1, last_line: 1, offset: 0, line_ends: 1 }
+    }
+
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        self.window.encoding()
     }
 
     /// Skips to the next token and returns its first byte.
@@ -211,7 +218,7 @@ impl<R: BufRead> Lexer<R> {
     #[inline]
     fn take(&mut self, length: usize) -> &str {
         self.offset += length as u64;
-        self.line_ends = 0;
+        (self.line_ends, self.last_line) = (0, self.line);
         self.window.consume(length)
     }
 

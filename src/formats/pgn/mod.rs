@@ -13,14 +13,18 @@
 //! # Ok::<(), tabiya::pgn::ReadError>(())
 //! ```
 
+mod allowance;
 mod builder;
 mod commands;
+mod date;
 mod error;
 mod format;
+mod header;
 mod lexer;
 mod line;
 mod reader;
 mod record;
+mod stored;
 mod tag;
 mod word;
 mod writer;
@@ -30,3 +34,4 @@ pub(crate) use format::Format;
 pub use line::{Line, LineId, Ply};
 pub use reader::Reader;
 pub use record::Record;
+pub(crate) use stored::StoredGame;

@@ -1,19 +1,26 @@
 //! Finds where games begin and end, and keeps one game's fault from spoiling the next.
 
 use std::io::{self, BufRead};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use encoding_rs::Encoding;
+
+use super::allowance::Allowance;
 use super::builder::Builder;
 use super::error::{Fault, ReadError};
+use super::header::Header;
 use super::lexer::{GAME_LIMIT, Lexer, Token};
 use super::record::Record;
-use super::tag::{self, starts_tag};
-use super::word::{Word, starts_moves};
+use super::tag::starts_tag;
+use super::word::{Word, is_move_zero, starts_moves};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
-use crate::support::text::excerpt;
 
 /// The games of a PGN source, one at a time, with every move checked. It reads UTF-8, UTF-16 and
-/// Latin-1, and skips text between games. A game may take 16 MiB and nest 1,024 variations.
+/// legacy code pages, which it guesses, and skips text between games.
+///
+/// A game may take 16 MiB, and hold 1,000 tags, 250,000 plies, 100,000 comments and glyphs, and
+/// 50,000 variations nested 1,024 deep.
 ///
 /// ```
 /// use tabiya::pgn::Reader;
@@ -34,6 +41,10 @@ pub struct Reader<R> {
     /// The line of a comment between games that is never closed, until it is reported.
     unclosed_comment: Option<u64>,
     broken: bool,
+    /// Whether comments that stand apart from a game become part of it.
+    gathers_comments: bool,
+    /// The lines of the last game, unless it shares one with other text.
+    lines: Option<RangeInclusive<u64>>,
 }
 
 /// A game that is being read. After its first fault, the rest is only skipped.
@@ -66,39 +77,6 @@ impl<T> Draft<T> {
     }
 }
 
-/// A game's tags, and the lines of the two that can be wrong.
-#[derive(Default)]
-struct Header {
-    tags: Vec<(String, String)>,
-    variant: Option<(String, u64)>,
-    fen: Option<(String, u64)>,
-}
-
-impl Header {
-    fn add(&mut self, text: &str, line: u64) -> Result<(), Box<Fault>> {
-        let malformed =
-            || Fault::new(format!("'{}' is not a tag like [Name \"value\"]", excerpt(text)));
-        let (name, value) = tag::parse(text).ok_or_else(malformed)?;
-        let given = || {
-            Some((value.trim().to_owned(), line)).filter(|(text, _)| !matches!(&**text, "" | "?"))
-        };
-        if name.eq_ignore_ascii_case("FEN") {
-            self.fen = given();
-        } else if name.eq_ignore_ascii_case("Variant") {
-            self.variant = given();
-        }
-        self.tags.push((name, value));
-        Ok(())
-    }
-
-    /// Whether the tag that `text` starts with belongs to the next game, since this one has it.
-    fn is_followed_by(&self, text: &str, after_blank_line: bool) -> bool {
-        let name = text[1..].split([' ', '"']).next().unwrap_or_default();
-        (after_blank_line || name == "Event")
-            && self.tags.iter().take(64).any(|(known, _)| known == name)
-    }
-}
-
 impl<R: BufRead> Reader<R> {
     /// A reader that knows the built-in variants.
     pub fn new(source: R) -> Self {
@@ -117,6 +95,8 @@ impl<R: BufRead> Reader<R> {
             skipped_text: false,
             unclosed_comment: None,
             broken: false,
+            gathers_comments: true,
+            lines: None,
         }
     }
 
@@ -125,11 +105,26 @@ impl<R: BufRead> Reader<R> {
         self.skipped_text || !self.preface.is_empty()
     }
 
+    /// What the source so far is in, if not UTF-8.
+    pub(crate) fn encoding(&self) -> Option<&'static Encoding> {
+        self.lexer.encoding()
+    }
+
+    /// Makes each record hold only what stands on its `last_lines`.
+    pub(super) fn without_outer_comments(self) -> Self {
+        Self { gathers_comments: false, ..self }
+    }
+
+    /// The lines of the game just read, unless it shares one with other text.
+    pub(super) fn last_lines(&self) -> Option<RangeInclusive<u64>> {
+        self.lines.clone()
+    }
+
     fn read(&mut self) -> Result<Option<Record>, ReadError> {
         if !self.find_game()? && self.unclosed_comment.is_none() {
             return Ok(None);
         }
-        self.games += 1;
+        (self.games, self.lines) = (self.games + 1, None);
         if let Some(line) = self.unclosed_comment.take() {
             return Err(ReadError::Game(Fault {
                 game: self.games,
@@ -137,6 +132,10 @@ impl<R: BufRead> Reader<R> {
                 ..Fault::new(UNCLOSED_COMMENT)
             }));
         }
+        if !self.gathers_comments {
+            self.preface.clear();
+        }
+        let first_line = (self.lexer.line_ends > 0).then_some(self.lexer.line);
         let stray_line = self.starts_midway()?.then_some(self.lexer.line);
         let Draft { content, deadline } = self.read_tags()?;
         let mut draft = Draft { content: content.and_then(|header| self.set_up(header)), deadline };
@@ -144,10 +143,13 @@ impl<R: BufRead> Reader<R> {
             draft.fail(line, "these moves have no tags and do not start at move 1");
         }
         for comment in self.preface.drain(..) {
-            draft.content.iter_mut().for_each(|builder| builder.comment(&comment));
+            draft.update(self.lexer.line, |builder| builder.comment(&comment));
         }
         self.read_moves(&mut draft)?;
         self.read_afterword(&mut draft)?;
+        let ends_line = self.lexer.peek()?.is_none() || self.lexer.line > self.lexer.last_line;
+        self.lines = first_line.filter(|_| ends_line).map(|first| first..=self.lexer.last_line);
+        self.read_last_comments(&mut draft)?;
         match draft.content {
             Ok(builder) => Ok(Some(builder.finish())),
             Err(fault) => Err(ReadError::Game(Fault { game: self.games, ..*fault })),
@@ -205,7 +207,8 @@ impl<R: BufRead> Reader<R> {
 
     fn read_tags(&mut self) -> io::Result<Draft<Header>> {
         let deadline = self.lexer.offset + GAME_LIMIT as u64;
-        let mut draft = Draft { content: Ok(Header::default()), deadline };
+        let mut draft = Draft { content: Ok(Header::new()), deadline };
+        let mut comments = Allowance::NOTES;
         loop {
             let (first, line) = (self.lexer.peek()?, self.lexer.line);
             let after_blank_line = self.lexer.line_ends > 1;
@@ -227,8 +230,9 @@ impl<R: BufRead> Reader<R> {
                     }
                 }
                 (Some(first @ (b';' | b'{')), _) => match self.lexer.token(first)? {
-                    Token::Comment(text) if draft.content.is_ok() => self.preface.push(text.into()),
-                    Token::Comment(_) => {}
+                    Token::Comment(text) => draft.update(line, |_| {
+                        comments.spend().map(|()| self.preface.push(text.into()))
+                    }),
                     _ => {
                         draft.check_size(line, self.lexer.offset);
                         draft.fail(line, UNCLOSED_COMMENT);
@@ -273,9 +277,10 @@ impl<R: BufRead> Reader<R> {
     /// Reads to the end of the game.
     fn read_moves(&mut self, draft: &mut Draft<Builder>) -> io::Result<()> {
         let (mut depth, mut opened_on) = (0_u64, 0);
+        let first_number = if is_move_zero(self.lexer.glimpse()?) { b'0' } else { b'1' };
         while let Some(first) = self.lexer.peek()? {
             if self.lexer.at_tag(first)?
-                || (first == b'1' && depth == 0 && self.starts_anew(draft)?)
+                || (first == first_number && depth == 0 && self.starts_anew(draft)?)
             {
                 break;
             }
@@ -289,9 +294,7 @@ impl<R: BufRead> Reader<R> {
                     }
                     word => draft.update(line, |builder| add_word(builder, word)),
                 },
-                Token::Comment(text) => {
-                    draft.content.iter_mut().for_each(|builder| builder.comment(text))
-                }
+                Token::Comment(text) => draft.update(line, |builder| builder.comment(text)),
                 Token::UnclosedComment => {
                     draft.check_size(line, self.lexer.offset);
                     draft.fail(line, UNCLOSED_COMMENT);
@@ -311,10 +314,11 @@ impl<R: BufRead> Reader<R> {
         if depth > 0 {
             draft.fail(opened_on, "the variation that opens here is never closed");
         }
+        draft.update(self.lexer.last_line, Builder::break_off);
         Ok(())
     }
 
-    /// Whether a line starts again from move 1, as in a list of games without tags or results.
+    /// Whether a line starts again from the first move, as in a list of games without tags or results.
     fn starts_anew(&mut self, draft: &Draft<Builder>) -> io::Result<bool> {
         let past_first_move = match &draft.content {
             Ok(builder) => builder.record().moves().len() >= 2,
@@ -323,8 +327,9 @@ impl<R: BufRead> Reader<R> {
         if self.lexer.line_ends == 0 || !past_first_move {
             return Ok(false);
         }
-        let rest = self.lexer.glimpse()?.strip_prefix("1.");
-        Ok(rest.is_some_and(|rest| !rest.trim_start().starts_with('.')))
+        let line = self.lexer.glimpse()?;
+        let is_numbered = line.starts_with("1.") || is_move_zero(line);
+        Ok(is_numbered && !line[2..].trim_start().starts_with('.'))
     }
 
     /// A comment after the result is this game's, unless a blank line sets it above the next.
@@ -332,13 +337,20 @@ impl<R: BufRead> Reader<R> {
         while self.lexer.peek()? == Some(b'{') && self.lexer.line_ends < 2 {
             let line = self.lexer.line;
             if let Some(text) = self.outer_comment()? {
-                draft.content.iter_mut().for_each(|builder| builder.comment(&text));
+                draft.update(line, |builder| builder.comment(&text));
                 draft.check_size(line, self.lexer.offset);
             }
         }
+        Ok(())
+    }
+
+    /// Comments at the end of the source join the last game.
+    fn read_last_comments(&mut self, draft: &mut Draft<Builder>) -> io::Result<()> {
         self.read_preface()?;
-        if let (None, Ok(builder)) = (self.lexer.peek()?, &mut draft.content) {
-            self.preface.drain(..).for_each(|comment| builder.comment(&comment));
+        if self.gathers_comments && self.lexer.peek()?.is_none() {
+            draft.update(self.lexer.last_line, |builder| {
+                self.preface.drain(..).try_for_each(|comment| builder.comment(&comment))
+            });
         }
         Ok(())
     }
@@ -351,15 +363,14 @@ fn add_word(builder: &mut Builder, word: Word) -> Result<(), Box<Fault>> {
     match word {
         Word::Move(text, nag) => {
             builder.play(text)?;
-            nag.into_iter().for_each(|nag| builder.nag(nag));
+            nag.map_or(Ok(()), |nag| builder.nag(nag))
         }
-        Word::Null => builder.pass()?,
+        Word::Null => builder.pass(),
         Word::Nag(nag) => builder.nag(nag),
         // Within a variation it is the annotator's verdict.
         Word::Result(result) if result != "*" => builder.comment(result),
-        Word::Result(_) | Word::Filler => {}
+        Word::Result(_) | Word::Filler => Ok(()),
     }
-    Ok(())
 }
 
 impl<R: BufRead> Iterator for Reader<R> {

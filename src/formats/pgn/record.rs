@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use super::date;
 use super::line::{Line, LineId, Ply};
 use crate::rules::board::Move;
 use crate::rules::game::{Ending, Game};
@@ -110,8 +111,7 @@ impl Record {
 
     /// Sets the Date tag to the day of `time` in UTC.
     pub(crate) fn set_date(&mut self, time: SystemTime) {
-        let since_1970 = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        self.set_tag("Date", date(since_1970.as_secs() / 86_400));
+        self.set_tag("Date", date::of(time));
     }
 
     /// `1-0`, `0-1`, `1/2-1/2` or `*`. The reader fills in the Result tag from the end of the moves.
@@ -170,30 +170,5 @@ fn termination(ending: &Ending) -> &'static str {
         Ending::FlagFall(_) => "time forfeit",
         Ending::Forfeit(_) => "rules infraction",
         Ending::Adjudication => "adjudication",
-    }
-}
-
-/// The date so many days after the start of 1970.
-fn date(mut days: u64) -> String {
-    let (mut year, mut month) = (1970, 1);
-    loop {
-        let length = match month {
-            2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        if days < length {
-            return format!("{year}.{month:02}.{:02}", days + 1);
-        }
-        (days, year, month) = (days - length, year + month / 12, month % 12 + 1);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn dates_follow_the_calendar() {
-        let dates = [0, 11_016, 20_088, 47_541].map(super::date);
-        assert_eq!(dates, ["1970.01.01", "2000.02.29", "2024.12.31", "2100.03.01"]);
     }
 }

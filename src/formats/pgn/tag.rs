@@ -13,6 +13,17 @@ fn split_name(text: &str) -> Option<(&str, &str)> {
     (!name.is_empty()).then_some((name, rest.trim_start()))
 }
 
+/// The name of the tag that `text` starts with.
+pub(super) fn name(text: &str) -> Option<&str> {
+    split_name(text).map(|(name, _)| name)
+}
+
+/// Whether a game has this tag only once, so that a second one starts the next game.
+pub(super) fn is_unique(name: &str) -> bool {
+    matches!(name, "Event" | "Site" | "Date" | "Round" | "White" | "Black" | "Result")
+        || matches!(name, "SetUp" | "FEN" | "Variant")
+}
+
 /// Whether `text` starts with a tag, and not with some other use of a bracket.
 pub(super) fn starts_tag(text: &str) -> bool {
     split_name(text).is_some_and(|(name, rest)| rest.starts_with(QUOTES) || name == "Event")
@@ -45,7 +56,12 @@ fn unescape(value: &str) -> String {
     if !value.contains('\\') {
         return value.into();
     }
-    value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
+    let (mut text, mut symbols) = (String::new(), value.chars().peekable());
+    while let Some(symbol) = symbols.next() {
+        let escaped = symbols.next_if(|next| symbol == '\\' && matches!(next, '\\' | '"'));
+        text.push(escaped.unwrap_or(symbol));
+    }
+    text
 }
 
 /// A tag's line, whatever its name and value hold.

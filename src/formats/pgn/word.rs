@@ -66,12 +66,14 @@ impl<'a> Word<'a> {
         match text.as_bytes() {
             [] => Self::Filler,
             [b'A'..=b'Y' | b'a'..=b'h', .., b'1'..=b'8' | b'O'] => Self::Move(text, None),
-            _ => Self::unusual(text),
+            // Some exporters escape `$` and `*`, as for Markdown.
+            _ => Self::unusual(text.trim_matches('\\')),
         }
     }
 
     fn unusual(text: &'a str) -> Self {
         match text {
+            "" => Self::Filler,
             "1-0" | "1–0" | "1:0" => Self::Result("1-0"),
             "0-1" | "0–1" | "0:1" => Self::Result("0-1"),
             "1/2-1/2" | "1/2–1/2" | "1/2" | "½-½" | "½–½" | "½:½" | "0.5-0.5" => {
@@ -114,7 +116,15 @@ fn without_number(text: &str) -> &str {
     let is_numbered = digits + rest.len() < text.len()
         || rest.is_empty()
         || rest.starts_with(char::is_alphabetic);
-    if is_numbered && !text.starts_with('0') { rest } else { text }
+    let is_whole =
+        text.starts_with('0') && (digits + rest.len() == text.len() || text == "0.5-0.5");
+    if is_numbered && !is_whole { rest } else { text }
+}
+
+/// Whether `text` starts with the move number 0.
+#[inline]
+pub(super) fn is_move_zero(text: &str) -> bool {
+    text.starts_with("0.") && !text.starts_with("0.5")
 }
 
 /// Whether a line outside any game is the start of one that has no tags, and not prose.
@@ -133,7 +143,7 @@ pub(super) fn starts_moves(line: &str) -> bool {
         return match first {
             Some(Word::Move(text, _)) => is_spelled_like_a_move(text) || roughly(text),
             Some(word) => word == Word::Null,
-            None => line.trim_end() == "1.",
+            None => matches!(line.trim_end(), "0." | "1."),
         };
     }
     let is_move = |word| matches!(word, Word::Move(text, _) if is_spelled_like_a_move(text));

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::line::{Annotations, Line, Ply};
 use super::record::Record;
-use super::tag;
+use super::{date, tag};
 use crate::rules::board::Color;
 use crate::rules::notation::{move_number, san};
 use crate::rules::position::Position;
@@ -37,17 +37,24 @@ fn write_tags(record: &Record, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut others: Vec<_> = record.tags().collect();
     for (name, unknown) in roster {
         let index = others.iter().position(|(known, _)| known.eq_ignore_ascii_case(name));
-        writeln!(
-            f,
-            "{}",
-            tag::format(name, index.map_or(unknown, |index| others.remove(index).1))
-        )?;
+        write_tag(name, index.map_or(unknown, |index| others.remove(index).1), f)?;
     }
+    let mut written: Vec<_> = roster.map(|(name, _)| name).into();
     for (name, value) in others {
-        // A second Event tag would be read as the start of the next game.
-        writeln!(f, "{}", tag::format(if name == "Event" { "Event2" } else { name }, value))?;
+        // A second one would be read as the start of the next game.
+        if tag::is_unique(name) && written.contains(&name) {
+            write_tag(&format!("{name}2"), value, f)?;
+        } else {
+            write_tag(name, value, f)?;
+            written.push(name);
+        }
     }
     writeln!(f)
+}
+
+fn write_tag(name: &str, value: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let date = name.ends_with("Date").then(|| date::exported(value)).flatten();
+    writeln!(f, "{}", tag::format(name, date.as_deref().unwrap_or(value)))
 }
 
 /// How far one line has been written. A stack of these stands in for recursion.

@@ -1,12 +1,15 @@
 //! Flags that mean the same in every command.
 
-use std::path::PathBuf;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Context;
 use clap::Args;
+use encoding_rs::Encoding;
 
+use super::files::open_encoded;
 use super::terminal::complain;
 use crate::engine::search::{MAX_HASH, MAX_THREADS};
 use crate::formats::limits::Limits;
@@ -91,6 +94,26 @@ impl PositionArgs {
             }
         }
     }
+}
+
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub(super) struct TextArgs {
+    /// The file's encoding, such as windows-1251 [default: guessed]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+impl TextArgs {
+    pub fn open(self, path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
+        open_encoded(path, self.encoding)
+    }
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    [name.into(), format!("windows-{name}")]
+        .iter()
+        .find_map(|label: &String| Encoding::for_label_no_replacement(label.as_bytes()))
+        .ok_or("write a name such as utf-8, windows-1250, windows-1251, koi8-r or gbk")
 }
 
 #[derive(Args, Clone, Debug)]

@@ -1,40 +1,51 @@
 //! Opening the files that users name, and replacing them in one step.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::support::files;
+use crate::support::{archive, files};
 
-/// How the archives that databases come in begin, and what unpacks each to a pipe.
-const ARCHIVES: [(&[u8], &str); 6] = [
-    (b"\x1f\x8b", "zcat"),
-    (b"\x28\xb5\x2f\xfd", "zstdcat"),
-    (b"\x50\x2a\x4d\x18", "zstdcat"),
-    (b"BZh9", "bzcat"),
-    (b"\xfd7zXZ", "xzcat"),
-    (b"PK\x03\x04", "unzip -p"),
-];
+const BUFFER: usize = 1 << 16;
 
 /// Opens a file, or standard input for `-`.
 pub(super) fn open(path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
-    if path == "-" {
-        return Ok(Box::new(io::stdin().lock()));
-    }
-    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
+    Ok(Box::new(BufReader::with_capacity(BUFFER, open_unbuffered(path)?)))
 }
 
-/// The same, unless it is an archive.
+/// The same, unpacked if it is an archive.
 pub(super) fn open_text(path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
-    let (mut source, name) = (open(path)?, path.display());
-    let start = source.fill_buf().with_context(|| format!("cannot read {name}"))?;
-    if let Some((_, tool)) = ARCHIVES.iter().find(|(magic, _)| start.starts_with(magic)) {
-        bail!("{name} is compressed; pipe it through '{tool}' and give - as the file");
+    open_encoded(path, None)
+}
+
+/// The same, turned into UTF-8 if its encoding is given. A byte order mark overrides that.
+pub(super) fn open_encoded(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+) -> anyhow::Result<Box<dyn BufRead>> {
+    let name = path.display();
+    let mut source = match archive::unpack(open_unbuffered(path)?) {
+        Err(advice) if advice.kind() == io::ErrorKind::Unsupported => {
+            bail!("{name} is compressed; {advice}")
+        }
+        source => source.with_context(|| format!("cannot read {name}"))?,
+    };
+    if encoding.is_some() {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        source = Box::new(decoder.encoding(encoding).bom_override(true).build(source));
     }
-    Ok(source)
+    Ok(Box::new(BufReader::with_capacity(BUFFER, source)))
+}
+
+fn open_unbuffered(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
+    if path == "-" {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
 }
 
 /// Writes a file, which appears whole or not at all.

@@ -12,17 +12,23 @@ pub(crate) enum Line {
     TooLong,
 }
 
-/// The lines of UTF-8, UTF-16 or Latin-1 text, ended by LF, CR LF or CR. A byte order mark is
-/// dropped. A line is handed over as soon as its end arrives.
+/// The lines of UTF-8, UTF-16 or legacy text, ended by LF, CR LF or CR. A byte order mark is
+/// dropped.
 pub(crate) struct Lines<R> {
     window: Window<R>,
     limit: usize,
 }
 
 impl<R: BufRead> Lines<R> {
-    /// Lines of up to `limit` bytes.
+    /// Lines of up to `limit` bytes, each handed over as soon as its end arrives. What is not
+    /// Unicode is Windows-1252.
     pub fn new(source: R, limit: usize) -> Self {
-        Self { window: Window::new(source), limit }
+        Self { window: Window::of_dialogue(source), limit }
+    }
+
+    /// The same, but it reads ahead to guess the code page.
+    pub fn of_file(source: R, limit: usize) -> Self {
+        Self { window: Window::of_file(source), limit }
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {

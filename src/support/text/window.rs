@@ -2,16 +2,19 @@
 
 use std::io::{self, BufRead};
 
+use encoding_rs::{Encoding, WINDOWS_1252};
+
 use super::encoding::Transcoder;
 
 /// The most bytes decoded at once, so that a source held in memory is not copied whole.
 const CHUNK: usize = 1 << 16;
 
-/// A sliding view of a source in UTF-8, UTF-16 or Latin-1, as UTF-8 whose lines end in LF.
-/// It reads only when asked for more, so it suits a pipe that waits for an answer.
+/// A sliding view of a source in UTF-8, UTF-16 or a code page, as UTF-8 whose lines end in LF.
 pub(crate) struct Window<R> {
     source: R,
     transcoder: Option<Transcoder>,
+    /// The code page, where it is not to be guessed.
+    code_page: Option<&'static Encoding>,
     undecoded: Vec<u8>,
     text: String,
     consumed: usize,
@@ -20,16 +23,29 @@ pub(crate) struct Window<R> {
 }
 
 impl<R: BufRead> Window<R> {
-    pub fn new(source: R) -> Self {
+    /// It reads ahead when it has to guess a code page.
+    pub fn of_file(source: R) -> Self {
         Self {
             source,
             transcoder: None,
+            code_page: None,
             undecoded: Vec::new(),
             text: String::new(),
             consumed: 0,
             after_return: false,
             ended: false,
         }
+    }
+
+    /// It reads only when asked for more, so it suits a sender that waits for an answer. The code
+    /// page is Windows-1252.
+    pub fn of_dialogue(source: R) -> Self {
+        Self { code_page: Some(WINDOWS_1252), ..Self::of_file(source) }
+    }
+
+    /// What the text so far is in, if not UTF-8.
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        self.transcoder.as_ref()?.encoding()
     }
 
     /// The text that has been read and not yet consumed.
@@ -78,8 +94,9 @@ impl<R: BufRead> Window<R> {
         while self.text.len() == known && !self.ended {
             self.read()?;
             if self.transcoder.is_some() || self.ended || Transcoder::can_detect(&self.undecoded) {
-                let transcoder =
-                    self.transcoder.get_or_insert_with(|| Transcoder::detect(&self.undecoded));
+                let transcoder = self
+                    .transcoder
+                    .get_or_insert_with(|| Transcoder::detect(&self.undecoded, self.code_page));
                 let used = transcoder.decode(&self.undecoded, self.ended, &mut self.text);
                 self.undecoded.drain(..used);
                 self.unify_line_ends(known);

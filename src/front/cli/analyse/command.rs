@@ -10,8 +10,7 @@ use super::analyst::Analyst;
 use super::{games, position, suite};
 use crate::formats::epd::holds_board;
 use crate::formats::pgn::Format;
-use crate::front::cli::args::{self, LimitArgs, PositionArgs};
-use crate::front::cli::files::open_text;
+use crate::front::cli::args::{self, LimitArgs, PositionArgs, TextArgs};
 use crate::front::cli::pgn::GameFile;
 use crate::front::cli::terminal::{Verdict, cancel_on_interrupt};
 use crate::play::player::{PlayerSetup, PlayerSpec};
@@ -26,6 +25,8 @@ pub(in crate::front::cli) struct Args {
     /// A FEN, an EPD suite, a PGN file, or - for standard input [default: the starting position]
     #[arg(value_name = "FEN|FILE", conflicts_with = "fen")]
     input: Option<PathBuf>,
+    #[command(flatten)]
+    text: TextArgs,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
@@ -62,8 +63,8 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
         args.position.moves.is_none() && args.lines.is_none(),
         "--moves and --lines are for a position, not a file"
     );
-    let (format, source) =
-        Format::of(open_text(path)?).with_context(|| format!("cannot read {}", path.display()))?;
+    let (format, source) = Format::of(args.text.open(path)?)
+        .with_context(|| format!("cannot read {}", path.display()))?;
     let format = format
         .with_context(|| format!("{} holds neither EPD positions nor PGN games", path.display()))?;
     let source: Box<dyn BufRead> = Box::new(source);

@@ -9,14 +9,13 @@ use serde_json::json;
 use super::game_file::GameFile;
 use crate::formats::pgn::Record;
 use crate::formats::uci;
-use crate::front::cli::args::VariantArgs;
-use crate::front::cli::files::open_text;
+use crate::front::cli::args::{TextArgs, VariantArgs};
 use crate::front::cli::terminal::{Verdict, complain};
 use crate::rules::position::Position;
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
-    /// PGN files, or - for standard input
+    /// PGN files, which may be .gz, .bz2, .zst or .tar, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print every sound game in this form, instead of the counts
@@ -27,6 +26,8 @@ pub(in crate::front::cli) struct Args {
     json: bool,
     #[command(flatten)]
     rules: VariantArgs,
+    #[command(flatten)]
+    text: TextArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,11 +78,11 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
 
 /// A failure to write ends the command; a failure to read, the inner error, ends only this file.
 fn read_file(path: &Path, args: &Args, out: &mut impl Write) -> io::Result<anyhow::Result<Counts>> {
-    let mut file = match open_text(path).and_then(|source| GameFile::new(path, source, &args.rules))
-    {
-        Ok(file) => file,
-        Err(error) => return Ok(Err(error)),
-    };
+    let mut file =
+        match args.text.open(path).and_then(|source| GameFile::new(path, source, &args.rules)) {
+            Ok(file) => file,
+            Err(error) => return Ok(Err(error)),
+        };
     let mut plies = 0;
     loop {
         match file.next_sound() {

@@ -44,6 +44,12 @@ impl GameFile {
                     self.games > 0 || !self.reader.has_skipped_text(),
                     "{name} holds no PGN game"
                 );
+                if let Some(guess) = self.reader.encoding().filter(|it| it.is_ascii_compatible()) {
+                    let guess = guess.name();
+                    complain(format_args!(
+                        "note: {name} is not UTF-8, and was read as {guess}; --encoding names another"
+                    ));
+                }
                 return Ok(None);
             }
             Some(Err(ReadError::Io(error))) => {

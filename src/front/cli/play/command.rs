@@ -24,7 +24,7 @@ struct Session {
 }
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
-    let (specs, (mut origin, mut own_file)) = (args.specs()?, args.origin()?);
+    let (specs, (mut origin, mut saves)) = (args.specs()?, args.origin()?);
     let cancel = cancel_on_interrupt()?;
     let mut game = Game::from_position(origin.start().clone());
     let mut engines = [None, None];
@@ -38,14 +38,16 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
             names[index] = engine.name();
             engines[index] = Some(engine);
         }
-        own_file.take_if(|_| stored.is_some_and(|name| name != names[index]));
+        if stored.is_some_and(|name| name != names[index]) {
+            saves.forget();
+        }
         origin.set_tag(tag, &names[index]);
     }
 
     let is_human = specs.map(|spec| spec.kind == PlayerKind::Human);
     let viewer = if is_human == [false, true] { Color::Black } else { Color::White };
     let screen = Screen::new(origin.start(), viewer, names.clone());
-    let table = Arc::new(Table::new(&mut game, screen, origin.clone(), own_file, cancel.clone()));
+    let table = Arc::new(Table::new(&mut game, screen, origin.clone(), saves, cancel.clone()));
     replay(&origin, args.time_control(&origin), &mut game);
     table.screen().clocks.read(&game);
 

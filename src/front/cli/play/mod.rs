@@ -5,6 +5,7 @@ mod command;
 mod keyboard;
 mod options;
 mod panels;
+mod saves;
 mod screen;
 mod table;
 

@@ -7,10 +7,10 @@ use anyhow::{Context, anyhow, ensure};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::saves::Saves;
 use crate::engine::search::Strength;
 use crate::formats::pgn::Record;
-use crate::front::cli::args::{self, LimitArgs, PositionArgs};
-use crate::front::cli::files::open_text;
+use crate::front::cli::args::{self, LimitArgs, PositionArgs, TextArgs};
 use crate::front::cli::pgn::GameFile;
 use crate::play::player::{Player, PlayerKind, PlayerSetup, PlayerSpec};
 use crate::rules::board::Color;
@@ -40,6 +40,8 @@ pub(in crate::front::cli) struct Args {
     /// Which game of that file, from 1
     #[arg(long, value_name = "N", requires = "pgn", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
+    #[command(flatten)]
+    text: TextArgs,
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
@@ -117,12 +119,15 @@ impl Args {
         self.seed.unwrap_or_else(rand::random)
     }
 
-    /// The game so far, and its file if that holds no other and no result that saving would lose.
-    pub(super) fn origin(&self) -> anyhow::Result<(Record, Option<PathBuf>)> {
+    /// The game so far. It may be saved over its own file, unless that would lose a result.
+    pub(super) fn origin(&self) -> anyhow::Result<(Record, Saves)> {
+        let rules = &self.position.rules;
+        let mut saves = Saves::new(rules.catalogue()?, rules.chosen()?.unwrap_or_default());
         if let Some(path) = &self.pgn {
-            let (record, is_alone) = self.stored_game(path)?;
-            let own_file = path.canonicalize().ok().filter(|_| is_alone && record.result() == "*");
-            return Ok((record, own_file));
+            let (record, index) = (self.stored_game(path)?, self.game.unwrap_or(1) as usize - 1);
+            let is_open = record.result() == "*" && path != "-";
+            let adopted = is_open.then(|| saves.adopt(path, index, self.text.encoding));
+            return Ok((adopted.flatten().unwrap_or(record), saves));
         }
         let game = match (&self.position.fen, &self.position.moves, self.position.rules.chosen()?) {
             (None, None, Some(variant)) => Game::from_position(
@@ -133,11 +138,11 @@ impl Args {
         let mut record = Record::from_game(&game);
         record.set_tag("Event", "Casual game");
         record.set_date(SystemTime::now());
-        Ok((record, None))
+        Ok((record, saves))
     }
 
-    fn stored_game(&self, path: &Path) -> anyhow::Result<(Record, bool)> {
-        let mut file = GameFile::new(path, open_text(path)?, &self.position.rules)?;
+    fn stored_game(&self, path: &Path) -> anyhow::Result<Record> {
+        let mut file = GameFile::new(path, self.text.open(path)?, &self.position.rules)?;
         let (name, number) = (path.display(), self.game.unwrap_or(1));
         let game = loop {
             let game = file.next_any()?.with_context(|| format!("{name} has no game {number}"))?;
@@ -150,7 +155,7 @@ impl Args {
             is_alone || self.game.is_some(),
             "{name} holds several games; choose one with --game"
         );
-        Ok((game.map_err(|fault| anyhow!(file.describe(&fault)))?, is_alone))
+        game.map_err(|fault| anyhow!(file.describe(&fault)))
     }
 
     /// The time control, and whether it is the one that `origin` was played at. Without its clock

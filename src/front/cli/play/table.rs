@@ -1,16 +1,13 @@
 //! The terminal at which the game is played.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-use anyhow::ensure;
 
 use super::keyboard::Keyboard;
 use super::panels::dial;
+use super::saves::Saves;
 use super::screen::Screen;
 use crate::formats::pgn::Record;
-use crate::front::cli::files::replace;
 use crate::play::player::human::Desk;
 use crate::rules::game::{Game, GameEvent, Observer};
 use crate::support::cancel::Cancel;
@@ -21,8 +18,7 @@ pub(super) struct Table {
     keyboard: Mutex<Keyboard>,
     /// The game as it began, with the tags and annotations that it came with.
     origin: Record,
-    /// The files that hold only this game, and so may be overwritten.
-    own_files: Mutex<Vec<PathBuf>>,
+    saves: Mutex<Saves>,
     /// Why the output could not be written. That stops the game.
     failure: Mutex<Option<io::Error>>,
     cancel: Cancel,
@@ -38,15 +34,14 @@ impl Table {
         game: &mut Game,
         screen: Screen,
         origin: Record,
-        own_file: Option<PathBuf>,
+        saves: Saves,
         cancel: Cancel,
     ) -> Self {
         let screen = Arc::new(Mutex::new(screen));
         let observer = Arc::clone(&screen);
         game.observe(move |game: &Game, event: &GameEvent| lock(&observer).notify(game, event));
-        let (keyboard, own_files) =
-            (Mutex::new(Keyboard::new()), Mutex::new(own_file.into_iter().collect()));
-        Self { screen, keyboard, origin, own_files, failure: Mutex::default(), cancel }
+        let (keyboard, saves) = (Mutex::new(Keyboard::new()), Mutex::new(saves));
+        Self { screen, keyboard, origin, saves, failure: Mutex::default(), cancel }
     }
 
     pub fn screen(&self) -> MutexGuard<'_, Screen> {
@@ -95,12 +90,7 @@ impl Table {
         let in_home =
             name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.unwrap_or_else(|| name.into());
-        let mut own_files = lock(&self.own_files);
-        let is_free = path.canonicalize().map_or(true, |path| own_files.contains(&path));
-        ensure!(is_free, "{} exists already; choose another name", path.display());
-        replace(&path, self.record(game).to_string())?;
-        own_files.extend(path.canonicalize());
-        Ok(())
+        lock(&self.saves).save(&path, &self.record(game))
     }
 }
 

@@ -1,0 +1,59 @@
+//! Text as a file holds it, for changing a part and leaving the rest.
+
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+/// The bytes of `text`, unless the encoding lacks one of its characters.
+pub(crate) fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
+    let utf16 = |order: fn(u16) -> [u8; 2]| Some(text.encode_utf16().flat_map(order).collect());
+    if encoding == UTF_16LE {
+        utf16(u16::to_le_bytes)
+    } else if encoding == UTF_16BE {
+        utf16(u16::to_be_bytes)
+    } else {
+        let (bytes, _, is_lossy) = encoding.encode(text);
+        (!is_lossy).then(|| bytes.into())
+    }
+}
+
+/// Where each line lies in bytes that have not been decoded, without its byte order mark and end.
+pub(crate) struct RawLines<'a> {
+    bytes: &'a [u8],
+    start: usize,
+    /// CR LF, CR and LF, each with its bytes.
+    ends: [(&'static str, Vec<u8>); 3],
+}
+
+impl<'a> RawLines<'a> {
+    pub fn new(bytes: &'a [u8], encoding: &'static Encoding) -> Self {
+        let ends =
+            ["\r\n", "\r", "\n"].map(|end| (end, encode(end, encoding).unwrap_or(end.into())));
+        Self { bytes, start: 0, ends }
+    }
+
+    /// What ends the first line.
+    pub fn first_end(self) -> Option<&'static str> {
+        self.next_end().map(|(_, (end, _))| *end)
+    }
+
+    fn next_end(&self) -> Option<(usize, &(&'static str, Vec<u8>))> {
+        let unit = self.ends[2].1.len();
+        (self.start..self.bytes.len()).step_by(unit).find_map(|at| {
+            Some((at, self.ends.iter().find(|(_, end)| self.bytes[at..].starts_with(end))?))
+        })
+    }
+}
+
+impl Iterator for RawLines<'_> {
+    type Item = Range<usize>;
+
+    fn next(&mut self) -> Option<Range<usize>> {
+        let rest = self.bytes.get(self.start..)?;
+        let (end, length) =
+            self.next_end().map_or((self.bytes.len(), 1), |(at, end)| (at, end.1.len()));
+        let mark = Encoding::for_bom(rest).map_or(0, |(_, length)| length);
+        let start = std::mem::replace(&mut self.start, end + length);
+        Some(start + mark..end)
+    }
+}
