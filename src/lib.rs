@@ -48,16 +48,16 @@ pub use front::fuzzing;
 pub use engine::eval::NetworkError;
 pub use engine::search::{Searcher, Strength};
 pub use formats::limits::Limits;
-pub use formats::pgn;
 pub use formats::report::{Report, Score};
+pub use formats::{epd, pgn, polyglot};
 pub use play::player::{
     Action, Assessment, MinimaxPlayer, Offer, Player, PlayerError, RandomPlayer, Turn, UciPlayer,
     play_game,
 };
 pub use rules::board::{
-    Bitboard, Board, Color, Kind, Move, MoveKind, ParseSquareError, Piece, Square, Squares,
+    Bitboard, Board, Color, Kind, Move, MoveKind, ParseSquareError, Piece, Square, Squares, attacks,
 };
-pub use rules::chess::Chess;
+pub use rules::chess::{Chess, MoveList, Moves};
 pub use rules::fairy::Fairy;
 pub use rules::game::{
     Clock, Ending, Game, GameEvent, Observer, Outcome, ParseTimeControlError, PlayError, Status,

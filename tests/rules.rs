@@ -212,3 +212,21 @@ proptest! {
         });
     }
 }
+
+#[test]
+fn every_way_to_ask_for_the_moves_agrees() {
+    let crowded = "kBQQQQQQ/BR5Q/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1";
+    assert!(crowded.parse::<Chess>().unwrap().moves().len() > 218);
+    for fen in WIKI.map(|(fen, _)| fen).into_iter().chain([crowded]) {
+        let root: Chess = fen.parse().unwrap();
+        for mv in root.moves() {
+            assert_eq!(mv.to_string(), tabiya::notation::coordinates(&root, mv));
+            let mut position = root.clone();
+            position.make(mv);
+            let moves = position.legal_moves();
+            assert_eq!((&*position.moves(), position.count_moves()), (&*moves, moves.len()));
+            assert_eq!(position.checkers().is_empty(), !position.in_check());
+            assert_eq!(position.to_string().parse(), Ok(position));
+        }
+    }
+}

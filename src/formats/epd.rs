@@ -1,7 +1,22 @@
 //! EPD: one position a line, followed by operations such as `bm Qg6;` or `;D1 20`.
+//!
+//! ```
+//! use tabiya::{epd, notation};
+//!
+//! let text = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id \"back rank\";";
+//! for record in epd::records(text.as_bytes()) {
+//!     let record = record?;
+//!     let best = notation::parse_san(&record.position()?, &record.operands("bm")[0])?;
+//!     assert_eq!((record.operand("id"), best.to_string()), (Some("back rank"), "a1a8".into()));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 use std::io::{self, BufRead};
+use std::str::FromStr;
 
+use crate::rules::position::FenError;
+use crate::rules::variant::{AnyPosition, Variant};
 use crate::support::text::{Line, Lines, excerpt};
 
 pub(crate) const LINE_LIMIT: usize = 1 << 20;
@@ -9,35 +24,48 @@ const QUOTES: [char; 3] = ['"', '“', '”'];
 
 /// One line of an EPD file, or a bare FEN.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Epd {
+#[non_exhaustive]
+pub struct Epd {
     /// Its place in the file, from 1.
     pub line: usize,
     /// Six fields, not yet checked: the caller knows the variant.
     pub fen: String,
+    /// What follows the FEN, in order.
     pub operations: Vec<Operation>,
 }
 
 /// `bm Ba2 Nxf7`, `id "WAC.022"` or `D1 20`. Operands have lost their quotes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Operation {
+#[non_exhaustive]
+pub struct Operation {
+    /// The first word.
     pub opcode: String,
+    /// The other words.
     pub operands: Vec<String>,
 }
 
+/// Why there is no record.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum EpdError {
+#[non_exhaustive]
+pub enum EpdError {
     /// Nothing more can be read.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The lines after this one can still be read.
     #[error("line {line}: {problem}")]
-    Record { line: usize, problem: String },
+    Record {
+        /// Its place in the file, from 1.
+        line: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
 }
 
 /// The records of a file. Blank lines, comment lines and a title above the first are skipped.
-pub(crate) fn records(source: impl BufRead) -> impl Iterator<Item = Result<Epd, EpdError>> {
+/// A line may take 1 MiB.
+pub fn records(source: impl BufRead) -> impl Iterator<Item = Result<Epd, EpdError>> {
     let mut in_title = true;
-    Lines::new(source, LINE_LIMIT).zip(1..).filter_map(move |(text, line)| {
+    Lines::of_file(source, LINE_LIMIT).zip(1..).filter_map(move |(text, line)| {
         let record = match text {
             Err(error) => return Some(Err(error.into())),
             Ok(Line::TooLong) => Err("it is longer than the limit of 1 MiB".into()),
@@ -64,7 +92,7 @@ pub(crate) fn is_comment(text: &str) -> bool {
 
 impl Epd {
     /// Reads one record. The error says what is wrong with it.
-    pub fn parse(text: &str, line: usize) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str, line: usize) -> Result<Self, String> {
         let mut operations = split(text)?.into_iter();
         let mut fields = operations.next().unwrap_or_default();
         if fields.len() < 4 {
@@ -84,6 +112,12 @@ impl Epd {
         Ok(record)
     }
 
+    /// The position, as chess or, if its castling rights need that, as Chess960. For another
+    /// variant, give `fen` to [`Variant::position`].
+    pub fn position(&self) -> Result<AnyPosition, FenError> {
+        Variant::guess(&self.fen).position(&self.fen)
+    }
+
     /// The operands of an opcode, in either case; none if it is absent.
     pub fn operands(&self, opcode: &str) -> &[String] {
         let found = self.operations.iter().find(|known| known.opcode.eq_ignore_ascii_case(opcode));
@@ -93,6 +127,14 @@ impl Epd {
     /// The first operand of an opcode.
     pub fn operand(&self, opcode: &str) -> Option<&str> {
         self.operands(opcode).first().map(String::as_str)
+    }
+}
+
+impl FromStr for Epd {
+    type Err = EpdError;
+
+    fn from_str(text: &str) -> Result<Self, EpdError> {
+        Self::parse(text, 1).map_err(|problem| EpdError::Record { line: 1, problem })
     }
 }
 

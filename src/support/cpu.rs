@@ -12,6 +12,7 @@ use fearless_simd::Level;
 const OVERRIDE: &str = "TABIYA_CPU";
 
 /// The level that hot code runs at.
+#[inline]
 pub(crate) fn level() -> Level {
     chosen().1
 }
@@ -49,6 +50,7 @@ pub(crate) fn requested() -> Result<(&'static str, Level), String> {
     })
 }
 
+#[inline]
 fn chosen() -> (&'static str, Level) {
     static CHOSEN: OnceLock<(&str, Level)> = OnceLock::new();
     *CHOSEN.get_or_init(|| {

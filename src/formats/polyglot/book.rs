@@ -1,31 +1,43 @@
 //! Reading a book, and looking a position up in it.
 
-use std::io;
 use std::path::Path;
+use std::{fmt, io};
 
 use rand::seq::IndexedRandom;
 
 use super::keys::KEYS;
-use crate::rules::board::{Bitboard, Color, Kind, Move, Square, attacks};
+use crate::rules::board::{Color, Kind, Move, Square, attacks};
 use crate::rules::chess::Chess;
 use crate::rules::notation::parse_coordinates;
-use crate::rules::position::{Position, Sealed};
+use crate::rules::position::Position;
 
 const ENTRY_BYTES: usize = 16;
 const MAX_BYTES: u64 = 1 << 30;
 
-/// Entries sorted by key. Each is a big-endian key, move, weight and four unused bytes.
-pub(crate) struct Book(Vec<u8>);
+/// An opening book, held in memory. The [module](super) has an example.
+#[derive(Clone)]
+pub struct Book(
+    /// Entries sorted by key. Each is a big-endian key, move, weight and four unused bytes.
+    Vec<u8>,
+);
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Book").field("entries", &(self.0.len() / ENTRY_BYTES)).finish()
+    }
+}
 
 impl Book {
-    pub fn load(path: &Path) -> io::Result<Self> {
-        let metadata = path.metadata()?;
+    /// Reads a `.bin` file of at most 1 GiB.
+    pub fn load(path: impl AsRef<Path>) -> io::Result<Self> {
+        let metadata = path.as_ref().metadata()?;
         if !metadata.is_file() || metadata.len() > MAX_BYTES {
             return Err(io::Error::other("a book must be a file of at most 1 GiB"));
         }
         Self::from_bytes(std::fs::read(path)?)
     }
 
+    /// The book in these bytes, if they are one.
     pub fn from_bytes(bytes: Vec<u8>) -> io::Result<Self> {
         let (entries, rest) = bytes.as_chunks::<ENTRY_BYTES>();
         if !rest.is_empty() || !entries.is_sorted_by_key(key_of) {
@@ -36,10 +48,10 @@ impl Book {
         Ok(Self(bytes))
     }
 
-    /// The book's legal moves with their weights, in its own order. Weight 0 means never.
+    /// The book's legal moves with their weights, in its own order. Those of weight 0 are left
+    /// out. For `last_move`, see [`key`].
     pub fn moves(&self, position: &Chess, last_move: Option<Move>) -> Vec<(Move, u16)> {
-        let (entries, key) =
-            (self.0.as_chunks::<ENTRY_BYTES>().0, polyglot_key(position, last_move));
+        let (entries, key) = (self.0.as_chunks::<ENTRY_BYTES>().0, key(position, last_move));
         let first = entries.partition_point(|entry| key_of(entry) < key);
         let decoded =
             entries[first..].iter().take_while(|entry| key_of(entry) == key).filter_map(|entry| {
@@ -68,7 +80,11 @@ fn decode_move(position: &Chess, bits: u16) -> Option<Move> {
     parse_coordinates(position, &format!("{from}{to}{promotion}")).ok()
 }
 
-fn polyglot_key(position: &Chess, last_move: Option<Move>) -> u64 {
+/// The key that books have for a position.
+///
+/// It counts an en passant square whenever a pawn stands ready, even if the capture is illegal. A
+/// position remembers such a square from its FEN; after a move, give that as `last_move`.
+pub fn key(position: &Chess, last_move: Option<Move>) -> u64 {
     let board = position.board();
     let pieces = board.iter().map(|(square, piece)| 64 * (piece.index() ^ 1) + square.index());
     let castling = position.castling_rooks().into_iter().map(|rook| {
@@ -81,17 +97,13 @@ fn polyglot_key(position: &Chess, last_move: Option<Move>) -> u64 {
     pieces.chain(castling).chain(en_passant).chain(turn).fold(0, |key, index| key ^ KEYS[index])
 }
 
-/// Polyglot counts en passant whenever a pawn stands ready, even if the capture is illegal.
 fn passed_square(position: &Chess, last_move: Option<Move>) -> Option<Square> {
-    let Some(mv) = last_move else {
-        return position.setup().en_passant.map(|chance| chance.passed);
-    };
     let (board, us) = (position.board(), position.side_to_move());
-    let was_double_step = (board.of_kind(Kind::PAWN) & Bitboard::of(mv.to())).any()
-        && mv.from().distance(mv.to()) == 2;
-    let passed = mv.to().step(us.forward());
-    (was_double_step && (attacks::pawn(!us, passed) & board.pieces(us, Kind::PAWN)).any())
-        .then_some(passed)
+    let double_step = last_move.filter(|mv| {
+        board.of_kind(Kind::PAWN).contains(mv.to()) && mv.from().distance(mv.to()) == 2
+    });
+    let passed = double_step.map(|mv| mv.to().step(us.forward())).or(position.passed_square());
+    passed.filter(|&square| (attacks::pawn(!us, square) & board.pieces(us, Kind::PAWN)).any())
 }
 
 #[cfg(test)]
@@ -118,9 +130,25 @@ mod tests {
             ("a2a4 b7b5 h2h4 b5b4 c2c4 b4c3 a1a3", 0x5c3f_9b82_9b27_9560),
         ] {
             let (position, last) = after(moves);
-            assert_eq!(polyglot_key(&position, last), expected, "{moves}");
-            assert_eq!(polyglot_key(&position, None), expected, "{moves}");
+            assert_eq!(key(&position, last), expected, "{moves}");
+            assert_eq!(key(&position, None), expected, "{moves}");
         }
+    }
+
+    #[test]
+    fn a_pinned_pawn_counts_from_a_fen_as_after_a_move() {
+        let mut played: Chess = "4k3/2p5/8/KP5r/8/8/8/8 b - - 0 1".parse().unwrap();
+        let double_step = parse_coordinates(&played, "c7c5").unwrap();
+        played.make(double_step);
+        let mut given: Chess = "4k3/8/8/KPp4r/8/8/8/8 w - c6 0 2".parse().unwrap();
+        let without: Chess = "4k3/8/8/KPp4r/8/8/8/8 w - - 0 2".parse().unwrap();
+        let expected = key(&without, None) ^ KEYS[772 + 2];
+        assert_eq!([key(&given, None), key(&played, Some(double_step))], [expected; 2]);
+        assert_eq!(given, without);
+        for text in ["a5a4", "e8e7", "a4a5", "e7e8"] {
+            given.make(parse_coordinates(&given, text).unwrap());
+        }
+        assert_eq!(key(&given, None), key(&without, None));
     }
 
     #[test]
@@ -128,7 +156,7 @@ mod tests {
         let (position, last) = after("e2e4 e7e5 g1f3 g8f6 f1c4 f8c5");
         let entry = |from: u16, to: u16, weight: u16| {
             [
-                &polyglot_key(&position, last).to_be_bytes()[..],
+                &key(&position, last).to_be_bytes()[..],
                 &(from << 6 | to).to_be_bytes(),
                 &weight.to_be_bytes(),
                 &[0; 4],

@@ -126,7 +126,7 @@ fn set_tablebase_folders(engine: &mut Engine, folders: &str) -> Outcome {
 }
 
 fn set_book(engine: &mut Engine, path: &str) -> Outcome {
-    engine.book = (!path.is_empty()).then(|| Book::load(path.as_ref())).transpose()?;
+    engine.book = (!path.is_empty()).then(|| Book::load(path)).transpose()?;
     Ok(())
 }
 

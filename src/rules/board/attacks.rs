@@ -1,4 +1,14 @@
 //! The squares that each chess piece attacks, from tables built at compile time.
+//!
+//! ```
+//! use tabiya::{Bitboard, Color, attacks};
+//!
+//! let [a1, a4, b3] = ["a1", "a4", "b3"].map(|name| name.parse().unwrap());
+//! assert!(attacks::knight(a1).contains(b3) && attacks::pawn(Color::Black, a4).contains(b3));
+//! assert_eq!(attacks::rook(a1, Bitboard::of(a4)).count(), 7 + 3);
+//! assert_eq!(attacks::queen(a1, Bitboard::EMPTY).count(), 21);
+//! assert_eq!(attacks::between(a1, a4).count(), 2);
+//! ```
 
 use super::bitboard::Bitboard;
 use super::piece::Color;
@@ -18,37 +28,48 @@ const KING_STEPS: [Step; 8] =
 static EMPTY_BOARD: [Attacks; 64] = empty_board_table();
 static BETWEEN: [[u64; 64]; 64] = between_table();
 
+/// What a knight attacks.
 #[inline(always)]
-pub(crate) fn knight(from: Square) -> Bitboard {
+pub fn knight(from: Square) -> Bitboard {
     Bitboard(EMPTY_BOARD[from.index()].knight)
 }
 
+/// What a king attacks.
 #[inline(always)]
-pub(crate) fn king(from: Square) -> Bitboard {
+pub fn king(from: Square) -> Bitboard {
     Bitboard(EMPTY_BOARD[from.index()].king)
 }
 
+/// What a pawn of `color` attacks.
 #[inline(always)]
-pub(crate) fn pawn(color: Color, from: Square) -> Bitboard {
+pub fn pawn(color: Color, from: Square) -> Bitboard {
     Bitboard(EMPTY_BOARD[from.index()].pawn[color.index()])
 }
 
 /// Every square that some pawn of the set attacks.
 #[inline(always)]
-pub(crate) fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
+pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
     (pawns.east() | pawns.west()).forward(color)
 }
 
+/// What a bishop attacks: each diagonal, up to and including its first occupied square.
 #[inline(always)]
-pub(crate) fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
+pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
     let reach = &EMPTY_BOARD[from.index()];
     let along = |line| sliders::across(from, line, occupied);
     Bitboard(along(reach.diagonal) | along(reach.bishop_rays ^ reach.diagonal))
 }
 
+/// What a rook attacks: its rank and file, each way up to and including the first occupied square.
 #[inline(always)]
-pub(crate) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
+pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
     along_rank(from, occupied) | Bitboard(sliders::along_file(from, occupied))
+}
+
+/// What a bishop or a rook attacks.
+#[inline(always)]
+pub fn queen(from: Square, occupied: Bitboard) -> Bitboard {
+    bishop(from, occupied) | rook(from, occupied)
 }
 
 /// What a bishop attacks on an empty board.
@@ -76,7 +97,7 @@ pub(crate) fn line(square: Square, step: i8) -> Bitboard {
 
 /// The squares strictly between two on one rank, file or diagonal; otherwise none.
 #[inline(always)]
-pub(crate) fn between(one: Square, other: Square) -> Bitboard {
+pub fn between(one: Square, other: Square) -> Bitboard {
     Bitboard(BETWEEN[one.index()][other.index()])
 }
 

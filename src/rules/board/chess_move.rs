@@ -126,6 +126,24 @@ impl Move {
     }
 }
 
+/// Coordinates, as UCI has them in standard chess: `e2e4`, `e7e8q`, `e1g1`. Castling from other
+/// squares is the king taking its rook, and a variant's own piece is `?`. With the position,
+/// [`notation::coordinates`](crate::notation::coordinates) is exact for every variant.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (from, to) = (self.from(), self.to());
+        let letter = |kind: Kind| "pnbrqk".chars().nth(kind.index()).unwrap_or('?');
+        f.pad(&match self.kind() {
+            MoveKind::Null => "0000".into(),
+            MoveKind::Castle if from.file() == 4 && matches!(to.file(), 0 | 7) => {
+                format!("{from}{}", self.castling_targets().0)
+            }
+            MoveKind::Promotion(kind) => format!("{from}{to}{}", letter(kind)),
+            MoveKind::Normal | MoveKind::EnPassant | MoveKind::Castle => format!("{from}{to}"),
+        })
+    }
+}
+
 impl fmt::Debug for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind() {

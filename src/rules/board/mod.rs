@@ -1,6 +1,6 @@
 //! The vocabulary of the game: squares, sets of squares, pieces, moves and where pieces stand.
 
-pub(crate) mod attacks;
+pub mod attacks;
 mod bitboard;
 mod chess_move;
 pub(crate) mod kogge_stone;

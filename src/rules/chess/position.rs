@@ -1,12 +1,16 @@
 //! The `Chess` position.
 
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
+
 use fearless_simd::dispatch;
 
 use super::generate::{en_passant_capturers, generate};
 use super::see;
 use super::start::{STANDARD_FEN, chess960_fen};
 use super::threats::{attackers, lacks_mating_material};
-use crate::rules::board::{Bitboard, Color, Kind, Move};
+use crate::rules::board::{Bitboard, Color, Kind, Move, Square};
 use crate::rules::position::{
     CastlingStyle, EnPassant, FenDialect, FenError, Position, Record, Rules, STANDARD_LETTERS,
     Scope, Sealed, Setup, Sink, Undo,
@@ -16,20 +20,30 @@ use crate::support::cpu;
 /// The NNUE accumulator and the training data are sized for this many pieces.
 const PIECE_LIMIT: u32 = 32;
 
-/// A position of standard chess or Chess960. The default is the usual start.
+/// A position of standard chess or Chess960. The default is the usual start. It parses from a FEN,
+/// and prints as one.
 ///
 /// ```
 /// use tabiya::{Chess, Position};
 ///
-/// let position = Chess::from_fen("4k3/8/8/8/8/8/8/4K2R w K - 0 1")?;
+/// let position: Chess = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
 /// assert_eq!(position.legal_moves().len(), 15);
 /// assert_eq!(position.shredder_fen(), "4k3/8/8/8/8/8/8/4K2R w H - 0 1");
 /// # Ok::<(), tabiya::FenError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Chess {
     setup: Setup,
     chess960: bool,
+    given_en_passant: Option<GivenEnPassant>,
+}
+
+/// The en passant square of the FEN, even if the capture is illegal, and the moment that it is for.
+#[derive(Clone, Copy, Debug)]
+struct GivenEnPassant {
+    passed: Square,
+    key: u64,
+    fullmove_number: u32,
 }
 
 impl Chess {
@@ -82,6 +96,13 @@ impl Chess {
         })
     }
 
+    /// The square that a pawn has just passed, if the capture is legal or the FEN named it.
+    pub(crate) fn passed_square(&self) -> Option<Square> {
+        let now = (self.key(), self.fullmove_number());
+        let given = self.given_en_passant.filter(|given| (given.key, given.fullmove_number) == now);
+        self.en_passant_square().or(given.map(|given| given.passed))
+    }
+
     fn from_setup(mut setup: Setup) -> Result<Self, FenError> {
         let (board, us) = (&setup.board, setup.side);
         if board.occupied().count() > PIECE_LIMIT {
@@ -90,12 +111,15 @@ impl Chess {
         if attackers(board, us, board.king(!us), board.occupied()).any() {
             return Err(FenError::KingCapturable(!us));
         }
+        let passed = setup.en_passant.map(|chance| chance.passed);
         setup.en_passant = setup.en_passant.filter(|&chance| {
             chance.passed.file() == chance.pawn.file()
                 && en_passant_capturers(board, us, chance).any()
         });
         setup.key = setup.fresh_key();
-        let mut position = Self { setup, chess960: false };
+        let Setup { key, fullmove_number, .. } = setup;
+        let given_en_passant = passed.map(|passed| GivenEnPassant { passed, key, fullmove_number });
+        let mut position = Self { setup, chess960: false, given_en_passant };
         position.chess960 = position.needs_chess960();
         Ok(position)
     }
@@ -108,6 +132,35 @@ fn dialect(castling: CastlingStyle) -> FenDialect<'static> {
 impl Default for Chess {
     fn default() -> Self {
         Self::from_fen(STANDARD_FEN).expect("the starting position is legal")
+    }
+}
+
+impl PartialEq for Chess {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.setup, self.chess960) == (&other.setup, other.chess960)
+    }
+}
+
+impl Eq for Chess {}
+
+impl Hash for Chess {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.setup, self.chess960).hash(state);
+    }
+}
+
+impl FromStr for Chess {
+    type Err = FenError;
+
+    fn from_str(fen: &str) -> Result<Self, FenError> {
+        Self::from_fen(fen)
+    }
+}
+
+impl fmt::Display for Chess {
+    /// Chess960 has Shredder's castling letters, by which `parse` knows it.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&if self.chess960 { self.shredder_fen() } else { self.fen() })
     }
 }
 
@@ -128,10 +181,12 @@ impl Sealed for Chess {
 }
 
 impl Position for Chess {
+    #[inline]
     fn make(&mut self, mv: Move) -> Undo {
         self.make_as(self.setup.side, mv, Record::All)
     }
 
+    #[inline]
     fn unmake(&mut self, mv: Move, undo: Undo) {
         self.unmake_as(!self.setup.side, mv, undo, Record::All);
     }
