@@ -2,53 +2,64 @@
 
 use super::bare_king::off_centre;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square, attacks};
-use crate::rules::fairy::Phased;
+use crate::rules::fairy::Tapered;
 
-const MATERIAL: [Phased; 5] =
-    [Phased(85, 120), Phased(370, 370), Phased(385, 385), Phased(510, 660), Phased(1100, 1220)];
+const MATERIAL: [Tapered; 5] = [
+    Tapered(85, 120),
+    Tapered(370, 370),
+    Tapered(385, 385),
+    Tapered(510, 660),
+    Tapered(1100, 1220),
+];
 /// For each step away from the centre, by kind.
-const OFF_CENTRE: [Phased; 6] =
-    [Phased(0, 0), Phased(-8, -8), Phased(-3, -4), Phased(0, 0), Phased(0, -6), Phased(6, -13)];
+const OFF_CENTRE: [Tapered; 6] = [
+    Tapered(0, 0),
+    Tapered(-8, -8),
+    Tapered(-3, -4),
+    Tapered(0, 0),
+    Tapered(0, -6),
+    Tapered(6, -13),
+];
 /// For each safe square beyond the usual number, by kind.
-const MOBILITY: [(Phased, i32); 5] = [
-    (Phased(0, 0), 0),
-    (Phased(7, 7), 4),
-    (Phased(6, 6), 6),
-    (Phased(3, 5), 6),
-    (Phased(2, 4), 12),
+const MOBILITY: [(Tapered, i32); 5] = [
+    (Tapered(0, 0), 0),
+    (Tapered(7, 7), 4),
+    (Tapered(6, 6), 6),
+    (Tapered(3, 5), 6),
+    (Tapered(2, 4), 12),
 ];
 /// How much each attack near the enemy king counts, by kind.
 const KING_ATTACK: [i32; 5] = [0, 5, 4, 4, 5];
-const BISHOP_PAIR: Phased = Phased(30, 60);
-const OPEN_FILE: Phased = Phased(32, 8);
-const HALF_OPEN_FILE: Phased = Phased(14, 8);
-const OUTPOST: Phased = Phased(24, 14);
-const ATTACKED_BY_PAWN: Phased = Phased(-50, -35);
-const MAJOR_ATTACKED_BY_MINOR: Phased = Phased(40, 25);
-const ISOLATED: Phased = Phased(-9, -13);
-const DOUBLED: Phased = Phased(-9, -22);
+const BISHOP_PAIR: Tapered = Tapered(30, 60);
+const OPEN_FILE: Tapered = Tapered(32, 8);
+const HALF_OPEN_FILE: Tapered = Tapered(14, 8);
+const OUTPOST: Tapered = Tapered(24, 14);
+const ATTACKED_BY_PAWN: Tapered = Tapered(-50, -35);
+const MAJOR_ATTACKED_BY_MINOR: Tapered = Tapered(40, 25);
+const ISOLATED: Tapered = Tapered(-9, -13);
+const DOUBLED: Tapered = Tapered(-9, -22);
 const TEMPO: i32 = 18;
 /// The phase of the starting position. It falls to 0 as the pieces come off.
 const OPENING: i32 = 24;
 
 #[inline(always)]
 pub(super) fn evaluate(board: &Board, us: Color) -> i32 {
-    let Phased(middle, ending) = side(board, us) - side(board, !us);
+    let Tapered(middle, ending) = side(board, us) - side(board, !us);
     let count = |kind| board.of_kind(kind).count() as i32;
     let phase =
         count(Kind::KNIGHT) + count(Kind::BISHOP) + 2 * count(Kind::ROOK) + 4 * count(Kind::QUEEN);
     let phase = phase.min(OPENING);
-    let ending = ending * winning_chances(board, if ending > 0 { us } else { !us }) / 16;
+    let ending = ending * scale_factor(board, if ending > 0 { us } else { !us }) / 16;
     (middle * phase + ending * (OPENING - phase)) / OPENING + TEMPO
 }
 
 #[inline(always)]
-fn side(board: &Board, us: Color) -> Phased {
+fn side(board: &Board, us: Color) -> Tapered {
     pawns(board, us) + pieces(board, us) + king(board, us)
 }
 
 #[inline(always)]
-fn pawns(board: &Board, us: Color) -> Phased {
+fn pawns(board: &Board, us: Color) -> Tapered {
     let (own, theirs) = (board.pieces(us, Kind::PAWN), board.pieces(!us, Kind::PAWN));
     let stopped = span(theirs | theirs.east() | theirs.west(), !us);
     let files = span(own, us) | span(own, !us);
@@ -57,10 +68,10 @@ fn pawns(board: &Board, us: Color) -> Phased {
     let mut score = MATERIAL[0] * own.count() as i32
         + ISOLATED * (own & !(files.east() | files.west())).count() as i32
         + DOUBLED * (own & span(own, us)).count() as i32
-        + Phased(14, 0) * (own & centre & !home).count() as i32;
+        + Tapered(14, 0) * (own & centre & !home).count() as i32;
     for pawn in own & (attacks::pawns(us, own) | own.east() | own.west()) {
         let rank = i32::from(pawn.relative_to(us).rank());
-        score += Phased(3 + rank * rank, rank * rank);
+        score += Tapered(3 + rank * rank, rank * rank);
     }
     for pawn in own & !stopped & !span(own, !us) {
         score += passed_pawn(board, us, pawn);
@@ -69,17 +80,17 @@ fn pawns(board: &Board, us: Color) -> Phased {
 }
 
 #[inline(always)]
-fn passed_pawn(board: &Board, us: Color, pawn: Square) -> Phased {
+fn passed_pawn(board: &Board, us: Color, pawn: Square) -> Tapered {
     let advance = i32::from(pawn.relative_to(us).rank()) - 1;
     let stop = pawn.step(us.forward());
     let distance = |color| i32::from(board.king(color).distance(stop));
     let escort = (2 * distance(!us) - distance(us) - 2) * advance * advance * 2 / 3;
     let freedom = if board.occupied().contains(stop) { 3 } else { 6 };
-    Phased(advance * advance * 3, 10 + advance * advance * freedom + escort)
+    Tapered(advance * advance * 3, 10 + advance * advance * freedom + escort)
 }
 
 #[inline(always)]
-fn pieces(board: &Board, us: Color) -> Phased {
+fn pieces(board: &Board, us: Color) -> Tapered {
     let (own_pawns, their_pawns) = (board.pieces(us, Kind::PAWN), board.pieces(!us, Kind::PAWN));
     let guarded = attacks::pawns(!us, their_pawns);
     let safe = !(guarded | own_pawns | board.pieces(us, Kind::KING));
@@ -102,12 +113,12 @@ fn pieces(board: &Board, us: Color) -> Phased {
     }
     // Attackers help each other, and without the queen they seldom mate.
     let divisor = if board.pieces(us, Kind::QUEEN).any() { 7 } else { 20 };
-    score + Phased((pressure * pressure / divisor).min(600), 0)
+    score + Tapered((pressure * pressure / divisor).min(600), 0)
 }
 
-/// Phaseds for where the pieces stand among the pawns. `guarded` is what enemy pawns attack.
+/// Scores for where the pieces stand among the pawns. `guarded` is what enemy pawns attack.
 #[inline(always)]
-fn placement(board: &Board, us: Color, guarded: Bitboard) -> Phased {
+fn placement(board: &Board, us: Color, guarded: Bitboard) -> Tapered {
     let own_pawns = board.pieces(us, Kind::PAWN);
     let files = |pawns| span(pawns, us) | span(pawns, !us);
     let rooks = board.pieces(us, Kind::ROOK) & !files(own_pawns);
@@ -117,13 +128,13 @@ fn placement(board: &Board, us: Color, guarded: Bitboard) -> Phased {
     OPEN_FILE * (rooks & open).count() as i32
         + HALF_OPEN_FILE * (rooks & !open).count() as i32
         + OUTPOST * (board.pieces(us, Kind::KNIGHT) & outposts).count() as i32
-        + Phased(-14, 0) * (minors & Bitboard::relative_rank(us, 0)).count() as i32
+        + Tapered(-14, 0) * (minors & Bitboard::relative_rank(us, 0)).count() as i32
         + ATTACKED_BY_PAWN * (board.of_color(us) & !own_pawns & guarded).count() as i32
         + BISHOP_PAIR * i32::from(board.pieces(us, Kind::BISHOP).several())
 }
 
 #[inline(always)]
-fn king(board: &Board, us: Color) -> Phased {
+fn king(board: &Board, us: Color) -> Tapered {
     let (square, pawns) = (board.king(us), board.pieces(us, Kind::PAWN));
     let beside = Bitboard::of(square) | Bitboard::of(square).east() | Bitboard::of(square).west();
     let near = beside.forward(us);
@@ -132,12 +143,12 @@ fn king(board: &Board, us: Color) -> Phased {
     let wandering = 18 * i32::from(square.relative_to(us).rank())
         + 20 * i32::from((3..=5).contains(&square.file()));
     OFF_CENTRE[Kind::KING.index()] * off_centre(square)
-        + Phased(shelter as i32 - exposed as i32 - wandering, 0)
+        + Tapered(shelter as i32 - exposed as i32 - wandering, 0)
 }
 
 /// How much of an advantage in the ending can be turned into a win, in sixteenths.
 #[inline(always)]
-fn winning_chances(board: &Board, leader: Color) -> i32 {
+fn scale_factor(board: &Board, leader: Color) -> i32 {
     let force = |color| {
         let count = |kind| board.pieces(color, kind).count() as i32;
         3 * (count(Kind::KNIGHT) + count(Kind::BISHOP))

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::blueprint::{ArmyError, Blueprint, Design, Role};
+use super::blueprint::{ArmyError, Blueprint, PieceType, Role};
 use super::tables::Tables;
 use crate::rules::board::{Bitboard, Board, Color, Kind};
 use crate::rules::chess::lacks_mating_material;
 use crate::rules::position::{CastlingStyle, FenDialect, FenError, Setup};
 
 /// The piece of each kind, by index.
-type Roster = [Option<Design>; Kind::LIMIT];
+type PieceTypes = [Option<PieceType>; Kind::LIMIT];
 
 /// The rules of a variant: its pieces, its starting position and what pawns promote to.
 ///
@@ -22,9 +22,10 @@ type Roster = [Option<Design>; Kind::LIMIT];
 /// assert!(army.value('q') > Army::chess().value('q'));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias("rules", "rule set", "variant definition"))]
 pub struct Army {
     blueprint: Blueprint,
-    roster: Roster,
+    piece_types: PieceTypes,
     letters: [u8; Kind::LIMIT],
     castling_style: CastlingStyle,
     /// The kinds that do not move as the piece of chess with the same index does.
@@ -46,15 +47,17 @@ impl Army {
         if !(1..=60).contains(&name.chars().count()) || !name.chars().all(fits_a_name) {
             return Err(ArmyError::Name);
         }
-        blueprint.pieces.iter().try_for_each(Design::check)?;
-        let orthodox: Vec<_> = Design::all_orthodox().collect();
-        let roster = enrol(&blueprint, &orthodox)?;
-        let is_orthodox = |index: usize| match (&roster[index], orthodox.get(index)) {
-            (Some(design), Some(model)) => design.movement.is_same_as(&model.movement),
+        blueprint.pieces.iter().try_for_each(PieceType::check)?;
+        let orthodox: Vec<_> = PieceType::all_orthodox().collect();
+        let piece_types = assign_kinds(&blueprint, &orthodox)?;
+        let is_orthodox = |index: usize| match (&piece_types[index], orthodox.get(index)) {
+            (Some(piece), Some(model)) => piece.movement.is_same_as(&model.movement),
             _ => false,
         };
         let mut army = Self {
-            letters: roster.each_ref().map(|slot| slot.as_ref().map_or(0, |it| it.letter as u8)),
+            letters: piece_types
+                .each_ref()
+                .map(|slot| slot.as_ref().map_or(0, |it| it.letter as u8)),
             unorthodox: (0..Kind::LIMIT)
                 .filter(|&i| !is_orthodox(i))
                 .map(Kind::from_index)
@@ -62,9 +65,9 @@ impl Army {
             castling_style: CastlingStyle::Outermost,
             tables: OnceLock::new(),
             blueprint,
-            roster,
+            piece_types,
         };
-        army.settle_castling()?;
+        army.choose_castling_style()?;
         Ok(army)
     }
 
@@ -81,8 +84,8 @@ impl Army {
     /// What the search takes the piece with this letter to be worth, with a pawn near 100. The
     /// king is never traded, and has the value 0.
     pub fn value(&self, letter: char) -> Option<i32> {
-        let index = self.roster.iter().position(|slot| {
-            slot.as_ref().is_some_and(|design| design.letter.eq_ignore_ascii_case(&letter))
+        let index = self.piece_types.iter().position(|slot| {
+            slot.as_ref().is_some_and(|piece| piece.letter.eq_ignore_ascii_case(&letter))
         })?;
         Some(self.tables().value_of(Kind::from_index(index)))
     }
@@ -96,7 +99,7 @@ impl Army {
     }
 
     pub(super) fn tables(&self) -> &Arc<Tables> {
-        self.tables.get_or_init(|| Arc::new(Tables::new(&self.roster)))
+        self.tables.get_or_init(|| Arc::new(Tables::new(&self.piece_types)))
     }
 
     pub(super) fn dialect(&self) -> FenDialect<'_> {
@@ -107,14 +110,14 @@ impl Army {
     pub(super) fn read(&self, fen: &str) -> Result<Setup, FenError> {
         let mut setup = self.dialect().parse(fen)?;
         if !self.blueprint.castling
-            || self.design(Kind::ROOK).is_none_or(|it| it.role != Role::Castler)
+            || self.piece_type(Kind::ROOK).is_none_or(|it| it.role != Role::CastlingRook)
         {
             setup.castling = Bitboard::EMPTY;
         }
         let (board, us) = (&setup.board, setup.side);
         let takes_king = |from| {
-            self.design(board.mover(from).kind()).is_some_and(|design| {
-                design.movement.attacks(us, from, board.occupied()).contains(board.king(!us))
+            self.piece_type(board.mover(from).kind()).is_some_and(|piece| {
+                piece.movement.attacks(us, from, board.occupied()).contains(board.king(!us))
             })
         };
         if board.of_color(us).into_iter().any(takes_king) {
@@ -127,18 +130,20 @@ impl Army {
     /// the pieces of chess on the board.
     pub(super) fn cannot_mate(&self, board: &Board, color: Color) -> bool {
         if !board.of_color(color).several() {
-            return self.design(Kind::KING).is_some_and(|king| king.movement.attacks_mutually());
+            return self
+                .piece_type(Kind::KING)
+                .is_some_and(|king| king.movement.attacks_mutually());
         }
         lacks_mating_material(board, color)
             && self.unorthodox.iter().all(|&kind| board.of_kind(kind).is_empty())
     }
 
-    fn design(&self, kind: Kind) -> Option<&Design> {
-        self.roster.get(kind.index())?.as_ref()
+    fn piece_type(&self, kind: Kind) -> Option<&PieceType> {
+        self.piece_types.get(kind.index())?.as_ref()
     }
 
     /// Checks the start. If it castles as chess does, `K` and `Q` name only the corner rooks.
-    fn settle_castling(&mut self) -> Result<(), ArmyError> {
+    fn choose_castling_style(&mut self) -> Result<(), ArmyError> {
         let fen = self.blueprint.start_fen.clone();
         let rights = self.read(&fen).map_err(ArmyError::Start)?.castling;
         if let Some(idle) = self.idle_right(&fen).filter(|_| self.blueprint.castling) {
@@ -170,21 +175,21 @@ impl fmt::Debug for Army {
 
 /// Gives each piece a kind. A piece of chess keeps its own, and a new piece takes the kind of a
 /// piece of chess only when no other is left.
-fn enrol(blueprint: &Blueprint, orthodox: &[Design]) -> Result<Roster, ArmyError> {
+fn assign_kinds(blueprint: &Blueprint, orthodox: &[PieceType]) -> Result<PieceTypes, ArmyError> {
     let own_kinds = [Kind::KNIGHT, Kind::BISHOP, Kind::ROOK, Kind::QUEEN].map(Kind::index);
-    let own_kind = |design: &Design| {
-        own_kinds.into_iter().find(|&index| design.movement.is_same_as(&orthodox[index].movement))
+    let own_kind = |piece: &PieceType| {
+        own_kinds.into_iter().find(|&index| piece.movement.is_same_as(&orthodox[index].movement))
     };
     let mut pieces = blueprint.pieces.clone();
     pieces.sort_by_cached_key(|it| (it.reserved_kind().is_none(), own_kind(it).is_none()));
-    let mut roster = Roster::default();
-    for mut design in pieces {
-        let wanted = design.reserved_kind().map(Kind::index).or_else(|| own_kind(&design));
+    let mut piece_types = PieceTypes::default();
+    for mut piece in pieces {
+        let wanted = piece.reserved_kind().map(Kind::index).or_else(|| own_kind(&piece));
         let mut choices = wanted.into_iter().chain(orthodox.len()..Kind::LIMIT).chain(own_kinds);
-        let index = choices.find(|&index| roster[index].is_none());
-        let index = index.ok_or(ArmyError::TooManyKinds(design.letter))?;
-        design.movement.legs.retain(|leg| blueprint.double_step || !leg.initial);
-        roster[index] = Some(design);
+        let index = choices.find(|&index| piece_types[index].is_none());
+        let index = index.ok_or(ArmyError::TooManyKinds(piece.letter))?;
+        piece.movement.legs.retain(|leg| blueprint.double_step || !leg.initial);
+        piece_types[index] = Some(piece);
     }
-    if roster[Kind::KING.index()].is_some() { Ok(roster) } else { Err(ArmyError::NoKing) }
+    if piece_types[Kind::KING.index()].is_some() { Ok(piece_types) } else { Err(ArmyError::NoKing) }
 }

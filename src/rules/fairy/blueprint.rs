@@ -10,7 +10,7 @@ const ORTHODOX: [(&str, char, &str, Role); 6] = [
     ("pawn", 'p', "fmWfceFifmnD", Role::Pawn),
     ("knight", 'n', "N", Role::Plain),
     ("bishop", 'b', "B", Role::Plain),
-    ("rook", 'r', "R", Role::Castler),
+    ("rook", 'r', "R", Role::CastlingRook),
     ("queen", 'q', "Q", Role::Plain),
     ("king", 'k', "K", Role::King),
 ];
@@ -24,6 +24,7 @@ const ORTHODOX: [(&str, char, &str, Role); 6] = [
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[doc(alias = "VariantError")]
 pub enum ArmyError {
     /// The name could not be passed in a command or a UCI option.
     #[error("a variant's name is 1 to 60 letters, digits, '-', '_', '+' or '.'")]
@@ -68,13 +69,13 @@ pub(crate) enum Role {
     Plain,
     Pawn,
     /// It castles with the king.
-    Castler,
+    CastlingRook,
     King,
 }
 
 /// One kind of piece.
 #[derive(Clone, Debug)]
-pub(crate) struct Design {
+pub(crate) struct PieceType {
     /// Its key in a variant file, by which a variant that inherits it can change it.
     pub key: String,
     /// In lower case.
@@ -87,7 +88,7 @@ pub(crate) struct Design {
     pub values: [Option<i32>; 2],
 }
 
-impl Design {
+impl PieceType {
     pub fn new(key: &str, letter: char, movement: Movement, role: Role) -> Self {
         Self { key: key.into(), letter, movement, role, promoted_to: [false; 2], values: [None; 2] }
     }
@@ -123,7 +124,7 @@ impl Design {
         match self.role {
             Role::Plain => None,
             Role::Pawn => Some(Kind::PAWN),
-            Role::Castler => Some(Kind::ROOK),
+            Role::CastlingRook => Some(Kind::ROOK),
             Role::King => Some(Kind::KING),
         }
     }
@@ -146,9 +147,10 @@ impl Design {
 /// # Ok::<(), tabiya::fairy::ArmyError>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("builder", "variant builder"))]
 pub struct Blueprint {
     pub(crate) name: String,
-    pub(crate) pieces: Vec<Design>,
+    pub(crate) pieces: Vec<PieceType>,
     pub(crate) start_fen: String,
     pub(crate) castling: bool,
     pub(crate) double_step: bool,
@@ -160,13 +162,13 @@ impl Blueprint {
 
     /// Ordinary chess under a new name.
     pub fn chess(name: &str) -> Self {
-        let promotable = |design: Design| Design {
-            promoted_to: [matches!(design.role, Role::Plain | Role::Castler); 2],
-            ..design
+        let promotable = |piece: PieceType| PieceType {
+            promoted_to: [matches!(piece.role, Role::Plain | Role::CastlingRook); 2],
+            ..piece
         };
         Self {
             name: name.into(),
-            pieces: Design::all_orthodox().map(promotable).collect(),
+            pieces: PieceType::all_orthodox().map(promotable).collect(),
             start_fen: STANDARD_FEN.into(),
             castling: true,
             double_step: true,
@@ -179,10 +181,10 @@ impl Blueprint {
         if !letter.is_ascii_alphabetic() {
             return Err(ArmyError::Letter(letter));
         }
-        match self.design_mut(letter) {
-            Ok(design) => design.movement = movement,
+        match self.piece_mut(letter) {
+            Ok(piece) => piece.movement = movement,
             Err(_) => {
-                self.pieces.push(Design::new(
+                self.pieces.push(PieceType::new(
                     "",
                     letter.to_ascii_lowercase(),
                     movement,
@@ -195,8 +197,8 @@ impl Blueprint {
 
     /// Takes a piece out of the game.
     pub fn remove(mut self, letter: char) -> Result<Self, ArmyError> {
-        let letter = self.design_mut(letter)?.letter;
-        self.pieces.retain(|design| design.letter != letter);
+        let letter = self.piece_mut(letter)?.letter;
+        self.pieces.retain(|piece| piece.letter != letter);
         Ok(self)
     }
 
@@ -209,7 +211,7 @@ impl Blueprint {
     pub fn promotions_of(mut self, color: Color, letters: &str) -> Result<Self, ArmyError> {
         self.forbid_promotions(color);
         for letter in letters.chars() {
-            self.design_mut(letter)?.promoted_to[color.index()] = true;
+            self.piece_mut(letter)?.promoted_to[color.index()] = true;
         }
         Ok(self)
     }
@@ -217,7 +219,7 @@ impl Blueprint {
     /// Replaces a piece's derived values, on a scale where a pawn is about 100 and a queen 950.
     /// Values above 4,000 count as 4,000.
     pub fn value(mut self, letter: char, middlegame: u16, endgame: u16) -> Result<Self, ArmyError> {
-        self.design_mut(letter)?.values =
+        self.piece_mut(letter)?.values =
             [middlegame, endgame].map(|value| Some(i32::from(value).min(Self::VALUE_LIMIT)));
         Ok(self)
     }
@@ -235,10 +237,10 @@ impl Blueprint {
     }
 
     pub(crate) fn forbid_promotions(&mut self, color: Color) {
-        self.pieces.iter_mut().for_each(|design| design.promoted_to[color.index()] = false);
+        self.pieces.iter_mut().for_each(|piece| piece.promoted_to[color.index()] = false);
     }
 
-    pub(crate) fn design_mut(&mut self, letter: char) -> Result<&mut Design, ArmyError> {
+    pub(crate) fn piece_mut(&mut self, letter: char) -> Result<&mut PieceType, ArmyError> {
         let found = self.pieces.iter_mut().find(|piece| piece.letter.eq_ignore_ascii_case(&letter));
         found.ok_or(ArmyError::NoSuchPiece(letter))
     }

@@ -1,20 +1,20 @@
 //! Legal moves by make, test, unmake. Only a move that could affect the king needs the test.
 
+use super::checks::{CheckInfo, is_attacked};
 use super::tables::Tables;
-use super::threats::{KingWatch, is_attacked};
 use crate::rules::board::{Bitboard, Kind, Move, MoveKind, Square, attacks};
 use crate::rules::position::{EnPassant, Record, Scope, Setup, Sink};
 
 #[inline(never)]
 pub(super) fn generate(tables: &Tables, setup: &Setup, scope: Scope, sink: &mut impl Sink) {
     let (board, us) = (&setup.board, setup.side);
-    let mut judge = Judge::new(tables, setup);
+    let mut test = LegalityTest::new(tables, setup);
     let (occupied, enemies) = (board.occupied(), board.of_color(!us));
     let (own, pawns) = (board.of_color(us) & scope.from, board.of_kind(Kind::PAWN));
     for from in own & pawns {
         let (moves, attacks) = tables.moves_and_attacks(Kind::PAWN.of(us), from, occupied);
         let noisy = scope.noisy_to(attacks & enemies | moves & Bitboard::END_RANKS);
-        let targets = judge.legal(from, noisy | scope.quiet_to(moves & !Bitboard::END_RANKS));
+        let targets = test.legal(from, noisy | scope.quiet_to(moves & !Bitboard::END_RANKS));
         sink.piece(from, targets & !Bitboard::END_RANKS);
         for to in targets & Bitboard::END_RANKS {
             for &kind in tables.promotions(us) {
@@ -25,7 +25,7 @@ pub(super) fn generate(tables: &Tables, setup: &Setup, scope: Scope, sink: &mut 
     for from in own & !pawns {
         let (moves, attacks) = tables.moves_and_attacks(board.mover(from), from, occupied);
         let targets = scope.noisy_to(attacks & enemies) | scope.quiet_to(moves);
-        sink.piece(from, judge.legal(from, targets));
+        sink.piece(from, test.legal(from, targets));
     }
     if let Some(chance) =
         setup.en_passant.filter(|it| scope.noisy_to(Bitboard::of(it.passed)).any())
@@ -35,10 +35,10 @@ pub(super) fn generate(tables: &Tables, setup: &Setup, scope: Scope, sink: &mut 
         }
     }
     let king = board.king(us);
-    if own.contains(king) && !judge.watch.in_check {
+    if own.contains(king) && !test.check_info.in_check {
         for rook in scope.quiet_to(setup.castling & board.of_color(us)) {
             let castle = Move::new(king, rook, MoveKind::Castle);
-            if judge.may_castle(castle) {
+            if test.may_castle(castle) {
                 sink.one(castle);
             }
         }
@@ -55,8 +55,9 @@ pub(super) fn en_passant_capturers(tables: &Tables, setup: &Setup, chance: EnPas
         (attacks & !moves).contains(chance.passed)
             && is_safe(tables, &mut Setup { en_passant: Some(chance), ..setup.clone() }, capture)
     };
-    let suspects = tables.suspects(board, us, chance.passed) & board.of_kind(Kind::PAWN);
-    suspects.into_iter().filter(may_capture).collect()
+    let possible_attackers =
+        tables.possible_attackers(board, us, chance.passed) & board.of_kind(Kind::PAWN);
+    possible_attackers.into_iter().filter(may_capture).collect()
 }
 
 /// Whether a move leaves the mover's king out of check.
@@ -69,24 +70,24 @@ fn is_safe(tables: &Tables, trial: &mut Setup, mv: Move) -> bool {
 }
 
 /// Decides which moves of one position are legal.
-struct Judge<'a> {
+struct LegalityTest<'a> {
     tables: &'a Tables,
-    watch: KingWatch,
+    check_info: CheckInfo,
     /// A copy to make the moves on.
     trial: Setup,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> LegalityTest<'a> {
     #[inline(always)]
     fn new(tables: &'a Tables, setup: &Setup) -> Self {
-        let watch = KingWatch::new(tables, &setup.board, setup.side);
-        Self { tables, watch, trial: setup.clone() }
+        let check_info = CheckInfo::new(tables, &setup.board, setup.side);
+        Self { tables, check_info, trial: setup.clone() }
     }
 
     /// Those of `targets` that the piece on `from` may go to.
     #[inline(always)]
     fn legal(&mut self, from: Square, targets: Bitboard) -> Bitboard {
-        let KingWatch { in_check, departures, arrivals } = self.watch;
+        let CheckInfo { in_check, departures, arrivals } = self.check_info;
         let doubtful = if departures.contains(from) { targets } else { targets & arrivals };
         let mut legal = if in_check { Bitboard::EMPTY } else { targets & !doubtful };
         for to in doubtful {

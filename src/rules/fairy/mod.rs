@@ -21,22 +21,22 @@
 mod army;
 mod betza;
 mod blueprint;
-mod exchange;
+mod checks;
 mod generate;
 mod leg;
 mod movement;
 mod pattern;
 mod pawn_paths;
+mod piece_values;
 mod position;
+mod see;
 mod tables;
-mod threats;
-mod worth;
 
 pub use army::Army;
 pub use betza::BetzaError;
 pub use blueprint::{ArmyError, Blueprint};
-pub(crate) use blueprint::{Design, Role};
+pub(crate) use blueprint::{PieceType, Role};
 pub use movement::{MoveRule, Movement};
+pub(crate) use piece_values::Tapered;
 pub use position::Fairy;
 pub(crate) use tables::Tables;
-pub(crate) use worth::Phased;

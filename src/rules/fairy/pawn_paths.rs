@@ -1,7 +1,7 @@
 //! Where pawns can go in the long run, which defines passed and isolated pawns for any pawn.
 
 use super::pattern::Pattern;
-use super::worth::closure;
+use super::piece_values::closure;
 use crate::rules::board::{Bitboard, Square};
 
 /// What matters to a pawn of one side on one square, if no pawn captures.

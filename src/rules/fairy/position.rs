@@ -4,10 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::army::Army;
-use super::exchange;
+use super::checks::is_attacked;
 use super::generate::{en_passant_capturers, generate};
+use super::see;
 use super::tables::Tables;
-use super::threats::is_attacked;
 use crate::rules::board::{Bitboard, Color, Kind, Move, Square};
 use crate::rules::position::{
     EnPassant, FenError, Position, Record, Rules, Scope, Sealed, Setup, Sink, Undo,
@@ -146,7 +146,7 @@ impl Rules for Fairy {
 
     #[inline(always)]
     fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
-        exchange::at_least(&self.tables, self.board(), mv, threshold)
+        see::at_least(&self.tables, self.board(), mv, threshold)
     }
 }
 

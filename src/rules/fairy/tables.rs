@@ -3,22 +3,22 @@
 use std::array::from_fn;
 use std::cmp::Reverse;
 
-use super::blueprint::{Design, Role};
+use super::blueprint::{PieceType, Role};
 use super::leg::Purpose;
 use super::movement::Movement;
 use super::pattern::Pattern;
 use super::pawn_paths::{PawnPath, pawn_paths};
-use super::worth::{Phased, Worth};
+use super::piece_values::{PieceValues, Tapered};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Piece, Square};
 
 /// One side's piece of one kind.
-struct Mover {
+struct PiecePatterns {
     captures: Pattern,
     /// Absent if it moves just as it captures.
     moves: Option<Pattern>,
 }
 
-impl Mover {
+impl PiecePatterns {
     fn new(movement: &Movement, color: Color) -> Self {
         let purposes = movement.legs.iter().map(|leg| leg.purpose);
         let mut purposes = purposes.chain(movement.customs.iter().map(|custom| custom.purpose));
@@ -39,64 +39,67 @@ impl Mover {
 type Sources = [[Bitboard; Kind::LIMIT]; 64];
 
 pub(crate) struct Tables {
-    movers: [[Mover; Kind::SLOTS]; 2],
+    patterns: [[PiecePatterns; Kind::SLOTS]; 2],
     sources: [Box<Sources>; 2],
     /// For each side and square, where a pawn's double step leads.
     double_steps: [[Bitboard; 64]; 2],
     /// For each side, most valuable first.
     promotions: [Vec<Kind>; 2],
     pawn_paths: [[PawnPath; 64]; 2],
-    worths: Vec<Worth>,
+    piece_values: Vec<PieceValues>,
     values: [i32; Kind::SLOTS],
     /// The kinds other than the pawn and the king, cheapest first.
-    officers: Vec<Kind>,
+    piece_kinds: Vec<Kind>,
 }
 
 impl Tables {
     /// From the piece of each kind, by index.
-    pub(super) fn new(roster: &[Option<Design>]) -> Self {
-        let absent = Design::new("", '?', Movement::default(), Role::King);
-        let design = |index: usize| roster.get(index).and_then(Option::as_ref).unwrap_or(&absent);
-        let movers = Color::ALL.map(|color| from_fn(|i| Mover::new(&design(i).movement, color)));
-        let worths: Vec<_> = (movers[0].iter().enumerate())
-            .map(|(index, mover)| Worth::new(design(index), mover.patterns()))
+    pub(super) fn new(piece_types: &[Option<PieceType>]) -> Self {
+        let absent = PieceType::new("", '?', Movement::default(), Role::King);
+        let piece_type =
+            |index: usize| piece_types.get(index).and_then(Option::as_ref).unwrap_or(&absent);
+        let patterns =
+            Color::ALL.map(|color| from_fn(|i| PiecePatterns::new(&piece_type(i).movement, color)));
+        let piece_values: Vec<_> = (patterns[0].iter().enumerate())
+            .map(|(index, mover)| PieceValues::new(piece_type(index), mover.patterns()))
             .collect();
         let values = from_fn(|index| {
-            let Phased(middlegame, endgame) = worths[index].value;
+            let Tapered(middlegame, endgame) = piece_values[index].value;
             i32::midpoint(middlegame, endgame)
         });
-        let is_officer = |&index: &usize| matches!(design(index).role, Role::Plain | Role::Castler);
-        let mut officers: Vec<_> =
-            (0..Kind::LIMIT).filter(is_officer).map(Kind::from_index).collect();
-        officers.sort_by_key(|kind| values[kind.index()]);
+        let is_piece =
+            |&index: &usize| matches!(piece_type(index).role, Role::Plain | Role::CastlingRook);
+        let mut piece_kinds: Vec<_> =
+            (0..Kind::LIMIT).filter(is_piece).map(Kind::from_index).collect();
+        piece_kinds.sort_by_key(|kind| values[kind.index()]);
         let promotions = Color::ALL.map(|color| {
-            let mut kinds = officers.clone();
-            kinds.retain(|kind| design(kind.index()).promoted_to[color.index()]);
+            let mut kinds = piece_kinds.clone();
+            kinds.retain(|kind| piece_type(kind.index()).promoted_to[color.index()]);
             kinds.sort_by_key(|kind| Reverse(values[kind.index()]));
             kinds
         });
-        let pawn = |color: Color| movers[color.index()][Kind::PAWN.index()].patterns();
+        let pawn = |color: Color| patterns[color.index()][Kind::PAWN.index()].patterns();
         Self {
-            sources: movers.each_ref().map(|movers| sources(movers)),
+            sources: patterns.each_ref().map(|patterns| sources(patterns)),
             double_steps: Color::ALL
-                .map(|it| double_steps(&design(Kind::PAWN.index()).movement, it)),
+                .map(|it| double_steps(&piece_type(Kind::PAWN.index()).movement, it)),
             pawn_paths: Color::ALL.map(|color| pawn_paths(pawn(color), pawn(!color))),
-            movers,
+            patterns,
             promotions,
-            worths,
+            piece_values,
             values,
-            officers,
+            piece_kinds,
         }
     }
 
     #[inline(always)]
-    fn mover(&self, piece: Piece) -> &Mover {
-        &self.movers[piece.color().index()][piece.kind().index()]
+    fn patterns_of(&self, piece: Piece) -> &PiecePatterns {
+        &self.patterns[piece.color().index()][piece.kind().index()]
     }
 
     #[inline(always)]
     pub(super) fn capture_pattern(&self, piece: Piece) -> &Pattern {
-        &self.mover(piece).captures
+        &self.patterns_of(piece).captures
     }
 
     /// The squares on which a piece would capture.
@@ -114,7 +117,7 @@ impl Tables {
         occupied: Bitboard,
     ) -> (Bitboard, Bitboard) {
         let attacks = self.attacks(piece, from, occupied);
-        let moves = match &self.mover(piece).moves {
+        let moves = match &self.patterns_of(piece).moves {
             Some(pattern) => pattern.reach(from, occupied),
             None => attacks,
         };
@@ -123,7 +126,12 @@ impl Tables {
 
     /// The pieces of `color` that would attack `target` if the other pieces stood right.
     #[inline(always)]
-    pub(super) fn suspects(&self, board: &Board, color: Color, target: Square) -> Bitboard {
+    pub(super) fn possible_attackers(
+        &self,
+        board: &Board,
+        color: Color,
+        target: Square,
+    ) -> Bitboard {
         let sources = self.sources[color.index()][target.index()].iter().enumerate();
         let placed = sources.map(|(index, &from)| from & board.of_kind(Kind::from_index(index)));
         placed.fold(Bitboard::EMPTY, |all, more| all | more) & board.of_color(color)
@@ -145,8 +153,8 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub fn worth(&self, kind: Kind) -> &Worth {
-        &self.worths[kind.index()]
+    pub fn piece_values(&self, kind: Kind) -> &PieceValues {
+        &self.piece_values[kind.index()]
     }
 
     /// A kind's worth in exchanges.
@@ -157,14 +165,14 @@ impl Tables {
 
     /// The kinds other than the pawn and the king, cheapest first.
     #[inline(always)]
-    pub fn officers(&self) -> &[Kind] {
-        &self.officers
+    pub fn piece_kinds(&self) -> &[Kind] {
+        &self.piece_kinds
     }
 }
 
-fn sources(movers: &[Mover]) -> Box<Sources> {
+fn sources(patterns: &[PiecePatterns]) -> Box<Sources> {
     let mut sources = Box::new([[Bitboard::EMPTY; Kind::LIMIT]; 64]);
-    for (index, mover) in movers.iter().enumerate().take(Kind::LIMIT) {
+    for (index, mover) in patterns.iter().enumerate().take(Kind::LIMIT) {
         for from in Bitboard::FULL {
             for to in mover.captures.range(from) {
                 sources[to.index()][index] |= Bitboard::of(from);

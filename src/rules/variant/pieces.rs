@@ -1,7 +1,7 @@
 //! The settings of a variant file that add and remove pieces.
 
 use super::ini::{Fault, Setting, Span};
-use crate::rules::fairy::{ArmyError, Blueprint, Design, Movement, Role};
+use crate::rules::fairy::{ArmyError, Blueprint, Movement, PieceType, Role};
 
 /// The pieces that have a key of their own, besides those of chess, in Betza notation.
 const PREDEFINED: [(&str, &str); 30] = [
@@ -38,12 +38,12 @@ const PREDEFINED: [(&str, &str); 30] = [
 ];
 
 /// The piece that a key stands for, before it has its letter.
-pub(super) fn model(key: Span<'_>) -> Option<Design> {
+pub(super) fn model(key: Span<'_>) -> Option<PieceType> {
     let key = key.text.to_ascii_lowercase();
     let predefined = PREDEFINED.iter().find(|piece| piece.0 == key).map(|piece| piece.1);
     match predefined.or(is_custom(&key).then_some("")) {
-        Some(betza) => Some(Design::new(&key, '?', Movement::betza(betza).ok()?, Role::Plain)),
-        None => Design::orthodox(&key),
+        Some(betza) => Some(PieceType::new(&key, '?', Movement::betza(betza).ok()?, Role::Plain)),
+        None => PieceType::orthodox(&key),
     }
 }
 
@@ -55,10 +55,10 @@ fn is_custom(key: &str) -> bool {
 /// Returns the place that defines each new letter.
 pub(super) fn apply<'a>(
     blueprint: &mut Blueprint,
-    settings: Vec<(Setting<'a>, Design)>,
+    settings: Vec<(Setting<'a>, PieceType)>,
     faults: &mut Vec<Fault>,
 ) -> Vec<(char, Span<'a>)> {
-    let (mut added, mut places) = (Vec::<Design>::new(), Vec::new());
+    let (mut added, mut places) = (Vec::<PieceType>::new(), Vec::new());
     for (Setting { value, .. }, model) in settings {
         let inherited = blueprint.pieces.iter().position(|piece| piece.key == model.key);
         let inherited = inherited.map(|index| blueprint.pieces.remove(index));
@@ -66,42 +66,46 @@ pub(super) fn apply<'a>(
             continue;
         }
         match define(model, inherited, value) {
-            Ok(design) if added.iter().any(|other| other.letter == design.letter) => {
-                faults.push(value.fault(format!("two pieces have the letter '{}'", design.letter)));
+            Ok(piece) if added.iter().any(|other| other.letter == piece.letter) => {
+                faults.push(value.fault(format!("two pieces have the letter '{}'", piece.letter)));
             }
-            Ok(design) => {
-                places.push((design.letter, value));
-                added.push(design);
+            Ok(piece) => {
+                places.push((piece.letter, value));
+                added.push(piece);
             }
             Err(fault) => faults.push(fault),
         }
     }
-    for mut design in added {
-        blueprint.pieces.retain(|piece| piece.letter != design.letter);
-        let is_taken = blueprint.pieces.iter().any(|piece| piece.role == design.role);
-        if is_taken && design.role == Role::Castler {
-            design.role = Role::Plain;
+    for mut piece in added {
+        blueprint.pieces.retain(|piece| piece.letter != piece.letter);
+        let is_taken = blueprint.pieces.iter().any(|piece| piece.role == piece.role);
+        if is_taken && piece.role == Role::CastlingRook {
+            piece.role = Role::Plain;
         }
-        blueprint.pieces.push(design);
+        blueprint.pieces.push(piece);
     }
     places
 }
 
 /// Reads `letter` or `letter:Betza`. An inherited piece keeps its part in the rules.
-fn define(model: Design, inherited: Option<Design>, value: Span<'_>) -> Result<Design, Fault> {
+fn define(
+    model: PieceType,
+    inherited: Option<PieceType>,
+    value: Span<'_>,
+) -> Result<PieceType, Fault> {
     let (letter, betza) = value.split(|symbol| symbol == ':');
     let is_custom = is_custom(&model.key);
-    let mut design = inherited.unwrap_or(model);
-    design.letter = match letter.text.chars().collect::<Vec<_>>()[..] {
+    let mut piece = inherited.unwrap_or(model);
+    piece.letter = match letter.text.chars().collect::<Vec<_>>()[..] {
         [letter] if letter.is_ascii_alphabetic() => letter.to_ascii_lowercase(),
         [other] => return Err(letter.fault(ArmyError::Letter(other))),
         _ => return Err(letter.fault(format!("{} is neither one letter nor '-'", letter.quoted()))),
     };
     match betza {
-        Some(betza) if is_custom || design.role == Role::King => {
+        Some(betza) if is_custom || piece.role == Role::King => {
             let movement = Movement::betza(betza.text);
-            design.movement = movement.map_err(|error| betza.skip(error.offset()).fault(error))?;
-            design.values = [None; 2];
+            piece.movement = movement.map_err(|error| betza.skip(error.offset()).fault(error))?;
+            piece.values = [None; 2];
         }
         Some(betza) => return Err(betza.fault("only customPieceN and king take Betza notation")),
         None if is_custom => {
@@ -109,5 +113,5 @@ fn define(model: Design, inherited: Option<Design>, value: Span<'_>) -> Result<D
         }
         None => {}
     }
-    Ok(design)
+    Ok(piece)
 }

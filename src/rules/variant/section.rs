@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::ini::{Fault, Section, Setting, Span, is_gap};
 use super::pieces;
 use crate::rules::board::Color;
-use crate::rules::fairy::{Army, ArmyError, Blueprint, Design, Role};
+use crate::rules::fairy::{Army, ArmyError, Blueprint, PieceType, Role};
 
 type Apply = fn(&mut Blueprint, Span<'_>) -> Result<(), Fault>;
 
@@ -18,8 +18,8 @@ const KEYS: [(&str, Apply); 15] = [
     ("castling", |it, value| flag(value).map(|on| it.castling = on)),
     ("doubleStep", |it, value| flag(value).map(|on| it.double_step = on)),
     ("pawnTypes", |it, value| assign(it, value, Role::Pawn)),
-    ("castlingRookPiece", |it, value| assign(it, value, Role::Castler)),
-    ("castlingRookPieces", |it, value| assign(it, value, Role::Castler)),
+    ("castlingRookPiece", |it, value| assign(it, value, Role::CastlingRook)),
+    ("castlingRookPieces", |it, value| assign(it, value, Role::CastlingRook)),
     ("castlingKingPiece", confirm_king),
     ("promotionPieceTypes", |it, value| {
         Color::ALL.into_iter().try_for_each(|color| promote(it, value, color))
@@ -54,17 +54,17 @@ const FIXED: [(&str, &[&str]); 13] = [
 /// Applies a section to what it inherits. Every fault is listed, in the order of the file.
 pub(super) fn build(section: &Section<'_>, mut blueprint: Blueprint) -> Result<Army, Vec<Fault>> {
     let mut faults = section.faults.clone();
-    let (mut seen, mut designs) = (HashSet::new(), Vec::new());
+    let (mut seen, mut models) = (HashSet::new(), Vec::new());
     for &setting @ Setting { key, .. } in &section.settings {
         if !seen.insert(key.text.to_ascii_lowercase()) {
             faults.push(key.fault(format!("{} is set twice", key.quoted())));
         } else if let Some(model) = pieces::model(key) {
-            designs.push((setting, model));
+            models.push((setting, model));
         } else if !KEYS.iter().any(|(name, _)| key.is(name)) {
             faults.extend(refuse_unless_fixed(setting));
         }
     }
-    let places = pieces::apply(&mut blueprint, designs, &mut faults);
+    let places = pieces::apply(&mut blueprint, models, &mut faults);
     // After a fault a piece may be missing, and each mention of it would be a false alarm.
     if faults.is_empty() {
         let given = KEYS.iter().filter_map(|(name, apply)| Some((value_of(section, name)?, apply)));
@@ -119,11 +119,11 @@ fn flag(value: Span<'_>) -> Result<bool, Fault> {
     parsed.map_err(|_| value.fault(format!("{} is neither true nor false", value.quoted())))
 }
 
-fn design<'a>(
+fn piece_named<'a>(
     blueprint: &'a mut Blueprint,
     (letter, place): (char, Span<'_>),
-) -> Result<&'a mut Design, Fault> {
-    blueprint.design_mut(letter).map_err(|error| place.fault(error))
+) -> Result<&'a mut PieceType, Fault> {
+    blueprint.piece_mut(letter).map_err(|error| place.fault(error))
 }
 
 /// The letters of a list, which is `-` when it is empty.
@@ -145,7 +145,7 @@ fn assign(blueprint: &mut Blueprint, value: Span<'_>, role: Role) -> Result<(), 
         piece.role = Role::Plain;
     }
     let Some(chosen @ (letter, place)) = chosen else { return Ok(()) };
-    let piece = design(blueprint, chosen)?;
+    let piece = piece_named(blueprint, chosen)?;
     if piece.role != Role::Plain {
         return Err(place.fault(format!("'{letter}' is the king, pawn or castling rook already")));
     }
@@ -154,7 +154,7 @@ fn assign(blueprint: &mut Blueprint, value: Span<'_>, role: Role) -> Result<(), 
 }
 
 fn confirm_king(blueprint: &mut Blueprint, value: Span<'_>) -> Result<(), Fault> {
-    listed(value)?.try_for_each(|letter| match design(blueprint, letter)?.role {
+    listed(value)?.try_for_each(|letter| match piece_named(blueprint, letter)?.role {
         Role::King => Ok(()),
         _ => Err(letter.1.fault("castling by a piece other than the king is not supported")),
     })
@@ -163,7 +163,7 @@ fn confirm_king(blueprint: &mut Blueprint, value: Span<'_>) -> Result<(), Fault>
 fn promote(blueprint: &mut Blueprint, value: Span<'_>, color: Color) -> Result<(), Fault> {
     blueprint.forbid_promotions(color);
     for letter in listed(value)? {
-        let piece = design(blueprint, letter)?;
+        let piece = piece_named(blueprint, letter)?;
         if matches!(piece.role, Role::Pawn | Role::King) {
             return Err(letter.1.fault(ArmyError::Promotion(piece.letter)));
         }
@@ -182,7 +182,7 @@ fn set_values(blueprint: &mut Blueprint, value: Span<'_>, phase: usize) -> Resul
         let ([letter], Some(tail)) = (&letter.letters().collect::<Vec<_>>()[..], tail) else {
             return Err(malformed());
         };
-        let piece = design(blueprint, *letter)?;
+        let piece = piece_named(blueprint, *letter)?;
         if piece.role == Role::King {
             return Err(letter.1.fault("the king is never traded, and takes no value"));
         }

@@ -1,9 +1,9 @@
-//! Evaluation for any army. It knows no piece by name: values, square preferences and pawn paths
+//! Evaluation for any variant. It knows no piece by name: values, square preferences and pawn paths
 //! all come from how the pieces move.
 
-mod balance;
-mod camp;
 mod king;
 mod pawns;
+mod side;
+mod total;
 
-pub(crate) use balance::evaluate;
+pub(crate) use total::evaluate;

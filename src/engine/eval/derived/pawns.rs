@@ -1,11 +1,11 @@
 //! Pawns: advance, structure and the race to promote.
 
-use super::camp::Camp;
+use super::side::Side;
 use crate::rules::board::{Bitboard, Kind, Square};
-use crate::rules::fairy::Phased;
+use crate::rules::fairy::Tapered;
 
-const ISOLATED: Phased = Phased(-8, -12);
-const DOUBLED: Phased = Phased(-8, -22);
+const ISOLATED: Tapered = Tapered(-8, -12);
+const DOUBLED: Tapered = Tapered(-8, -22);
 
 // These three go by the pawn's rank, from its own side.
 const ADVANCE: [i32; 8] = [0, 0, 0, 2, 8, 22, 45, 0];
@@ -16,18 +16,18 @@ const PASSED: [i32; 8] = [0, 8, 10, 20, 40, 80, 125, 0];
 const CENTRE: [[i32; 4]; 3] = [[-3, 0, 4, 8], [-4, -4, 9, 20], [-3, -2, 4, 14]];
 
 #[inline(always)]
-pub(super) fn score(own: &Camp<'_>, enemy: &Camp<'_>) -> Phased {
+pub(super) fn score(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
     let (pawns, guarded) = (own.pieces(Kind::PAWN), own.by(Kind::PAWN));
     let connected = guarded | pawns.east() | pawns.west();
-    let mut score = own.tables.worth(Kind::PAWN).value * pawns.count();
+    let mut score = own.tables.piece_values(Kind::PAWN).value * pawns.count();
     for pawn in pawns {
         let path = own.tables.pawn_path(own.color, pawn);
         let (rank, file) = (usize::from(pawn.relative_to(own.color).rank()), pawn.file());
         let centre = CENTRE.get(rank.wrapping_sub(2));
-        score += Phased(centre.map_or(0, |row| row[usize::from(file.min(7 - file))]), 0);
-        score += Phased(ADVANCE[rank] / 2, ADVANCE[rank]);
+        score += Tapered(centre.map_or(0, |row| row[usize::from(file.min(7 - file))]), 0);
+        score += Tapered(ADVANCE[rank] / 2, ADVANCE[rank]);
         if connected.contains(pawn) {
-            score += Phased(CONNECTED[rank], CONNECTED[rank] * (rank as i32 - 1) / 4);
+            score += Tapered(CONNECTED[rank], CONNECTED[rank] * (rank as i32 - 1) / 4);
         } else if (path.helpers & pawns).is_empty() {
             score += ISOLATED;
         }
@@ -35,7 +35,7 @@ pub(super) fn score(own: &Camp<'_>, enemy: &Camp<'_>) -> Phased {
         if is_behind_another && (path.ahead & pawns & Bitboard::file(file)).any() {
             score += DOUBLED;
         } else if (path.stoppers & enemy.pieces(Kind::PAWN)).is_empty() {
-            score += passer(own, enemy, pawn, rank);
+            score += passed_pawn(own, enemy, pawn, rank);
         }
     }
     score
@@ -43,7 +43,7 @@ pub(super) fn score(own: &Camp<'_>, enemy: &Camp<'_>) -> Phased {
 
 /// A pawn that no pawn can stop counts for more the freer its way, and the nearer its own king.
 #[inline(always)]
-fn passer(own: &Camp<'_>, enemy: &Camp<'_>, pawn: Square, rank: usize) -> Phased {
+fn passed_pawn(own: &Side<'_>, enemy: &Side<'_>, pawn: Square, rank: usize) -> Tapered {
     let base = PASSED[rank];
     let (steps, _) =
         own.tables.moves_and_attacks(Kind::PAWN.of(own.color), pawn, own.board.occupied());
@@ -55,5 +55,5 @@ fn passer(own: &Camp<'_>, enemy: &Camp<'_>, pawn: Square, rank: usize) -> Phased
     let front = pawn.step(own.color.forward());
     let distance = |king: Square| i32::from(king.distance(front).min(5));
     let escort = (5 * distance(enemy.king) - 2 * distance(own.king) - 6) * (rank as i32 - 2).max(0);
-    Phased(base * freedom / 8, base * freedom / 5 + escort * 3 / 2)
+    Tapered(base * freedom / 8, base * freedom / 5 + escort * 3 / 2)
 }

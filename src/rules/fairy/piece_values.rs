@@ -5,15 +5,15 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-use super::blueprint::{Design, Role};
+use super::blueprint::{PieceType, Role};
 use super::pattern::Pattern;
 use crate::rules::board::{Bitboard, Square, zobrist};
 
 /// A score in the middlegame, and in the endgame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Phased(pub i32, pub i32);
+pub(crate) struct Tapered(pub i32, pub i32);
 
-impl Add for Phased {
+impl Add for Tapered {
     type Output = Self;
 
     #[inline(always)]
@@ -22,14 +22,14 @@ impl Add for Phased {
     }
 }
 
-impl AddAssign for Phased {
+impl AddAssign for Tapered {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
-impl Sub for Phased {
+impl Sub for Tapered {
     type Output = Self;
 
     #[inline(always)]
@@ -38,7 +38,7 @@ impl Sub for Phased {
     }
 }
 
-impl Mul<i32> for Phased {
+impl Mul<i32> for Tapered {
     type Output = Self;
     #[inline(always)]
     fn mul(self, times: i32) -> Self {
@@ -46,7 +46,7 @@ impl Mul<i32> for Phased {
     }
 }
 
-impl Mul<u32> for Phased {
+impl Mul<u32> for Tapered {
     type Output = Self;
     #[inline(always)]
     fn mul(self, times: u32) -> Self {
@@ -54,7 +54,7 @@ impl Mul<u32> for Phased {
     }
 }
 
-const PAWN: Phased = Phased(80, 120);
+const PAWN: Tapered = Tapered(80, 120);
 
 /// A dark square in the middle of the board.
 const CENTRE: Square = Square::at(3, 3);
@@ -65,44 +65,44 @@ const BOARDS: u64 = 48;
 
 /// A kind's worth, as White sees the board.
 #[derive(Debug)]
-pub(crate) struct Worth {
-    pub value: Phased,
+pub(crate) struct PieceValues {
+    pub value: Tapered,
     /// What standing on each square adds.
-    pub squares: [Phased; 64],
+    pub squares: [Tapered; 64],
     /// What having each number of safe moves adds.
-    pub freedom: [Phased; 64],
+    pub mobility: [Tapered; 64],
     /// It stays on squares of one colour, so two of opposite colours complete each other.
     pub is_colour_bound: bool,
 }
 
-impl Worth {
-    pub(super) fn new(design: &Design, [moves, captures]: [&Pattern; 2]) -> Self {
-        if design.role == Role::King {
-            let nothing = Phased::default();
-            let (squares, freedom) = ([nothing; 64], [nothing; 64]);
-            return Self { value: nothing, squares, freedom, is_colour_bound: false };
+impl PieceValues {
+    pub(super) fn new(piece: &PieceType, [moves, captures]: [&Pattern; 2]) -> Self {
+        if piece.role == Role::King {
+            let nothing = Tapered::default();
+            let (squares, mobility) = ([nothing; 64], [nothing; 64]);
+            return Self { value: nothing, squares, mobility, is_colour_bound: false };
         }
         let crowded = Mobility::measure(moves, captures, 85);
         let open = Mobility::measure(moves, captures, 68);
         let range = |from| moves.range(from) | captures.range(from);
         let visited = closure(Bitboard::of(CENTRE), range);
         let handicap = handicap(range(CENTRE), visited);
-        let derived = match design.role {
+        let derived = match piece.role {
             Role::Pawn => PAWN,
-            _ => Phased(crowded.value(handicap), open.value(handicap * 1.04)),
+            _ => Tapered(crowded.value(handicap), open.value(handicap * 1.04)),
         };
-        let [middlegame, endgame] = design.values;
+        let [middlegame, endgame] = piece.values;
         Self {
-            value: Phased(middlegame.unwrap_or(derived.0), endgame.unwrap_or(derived.1)),
+            value: Tapered(middlegame.unwrap_or(derived.0), endgame.unwrap_or(derived.1)),
             is_colour_bound: visited == Bitboard::DARK,
             squares: std::array::from_fn(|index| {
                 // A heavy piece in the middle of a crowded board is a target more than a threat.
                 let boldness = (330.0 / derived.0.max(330) as f32).powi(2);
                 let middlegame = crowded.preference(index) * boldness;
-                Phased(middlegame as i32, (open.preference(index) * 0.7) as i32)
+                Tapered(middlegame as i32, (open.preference(index) * 0.7) as i32)
             }),
-            freedom: std::array::from_fn(|count| {
-                Phased(crowded.freedom(count, 55.0), open.freedom(count, 80.0))
+            mobility: std::array::from_fn(|count| {
+                Tapered(crowded.bonus(count, 55.0), open.bonus(count, 80.0))
             }),
         }
     }
@@ -138,7 +138,7 @@ impl Mobility {
     }
 
     /// The first few moves matter most.
-    fn freedom(&self, count: usize, weight: f32) -> i32 {
+    fn bonus(&self, count: usize, weight: f32) -> i32 {
         let weight = weight * (self.mean / 5.0).min(1.0);
         (weight * ((count as f32 / self.mean).sqrt() - 0.9)) as i32
     }

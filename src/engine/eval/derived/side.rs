@@ -1,22 +1,22 @@
 //! One side's pieces: what they are worth, and what they attack.
 
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square, attacks};
-use crate::rules::fairy::{Phased, Tables};
+use crate::rules::fairy::{Tables, Tapered};
 
 /// For each attacked piece that is worth clearly more than its attacker.
-const THREAT: Phased = Phased(38, 28);
+const THREAT: Tapered = Tapered(38, 28);
 /// For each attacked piece or pawn that nothing defends.
-const HANGING: Phased = Phased(18, 20);
-const PAIR: Phased = Phased(25, 50);
-const OPEN_FILE: Phased = Phased(14, 4);
-const UNDEVELOPED: Phased = Phased(-12, -4);
+const HANGING: Tapered = Tapered(18, 20);
+const PAIR: Tapered = Tapered(25, 50);
+const OPEN_FILE: Tapered = Tapered(14, 4);
+const UNDEVELOPED: Tapered = Tapered(-12, -4);
 /// For a light piece in the enemy's half that a pawn defends.
-const OUTPOST: Phased = Phased(18, 10);
+const OUTPOST: Tapered = Tapered(18, 10);
 
 /// A piece worth less than this is light: it should come out early.
 const LIGHT: i32 = 420;
 
-pub(super) struct Camp<'a> {
+pub(super) struct Side<'a> {
     pub tables: &'a Tables,
     pub board: &'a Board,
     pub color: Color,
@@ -29,35 +29,38 @@ pub(super) struct Camp<'a> {
     /// The value of the pieces other than pawns.
     pub material: i32,
     /// How many pieces attack the enemy king's zone, and how many of its squares in all.
-    pub raiders: u32,
-    pub raids: u32,
+    pub king_attackers: u32,
+    pub king_attacks: u32,
 }
 
-impl<'a> Camp<'a> {
+impl<'a> Side<'a> {
     /// With the attacks of the pawns and the king alone.
     #[inline(always)]
     pub fn new(tables: &'a Tables, board: &'a Board, color: Color) -> Self {
         let king = board.king(color);
         let steps = tables.attacks(Kind::KING.of(color), king, board.occupied());
-        let inland = Square::at(king.file().clamp(1, 6), king.rank().clamp(1, 6));
-        let mut camp = Self {
+        let centre = Square::at(king.file().clamp(1, 6), king.rank().clamp(1, 6));
+        let mut side = Self {
             tables,
             board,
             color,
             king,
-            king_zone: steps | attacks::king(inland) | Bitboard::of(inland),
+            king_zone: steps | attacks::king(centre) | Bitboard::of(centre),
             by_kind: [Bitboard::EMPTY; Kind::SLOTS],
             attacked: Bitboard::EMPTY,
             attacked_twice: Bitboard::EMPTY,
             material: 0,
-            raiders: 0,
-            raids: 0,
+            king_attackers: 0,
+            king_attacks: 0,
         };
-        camp.note(Kind::KING, steps);
-        for pawn in camp.pieces(Kind::PAWN) {
-            camp.note(Kind::PAWN, tables.attacks(Kind::PAWN.of(color), pawn, board.occupied()));
+        side.add_attacks(Kind::KING, steps);
+        for pawn in side.pieces(Kind::PAWN) {
+            side.add_attacks(
+                Kind::PAWN,
+                tables.attacks(Kind::PAWN.of(color), pawn, board.occupied()),
+            );
         }
-        camp
+        side
     }
 
     #[inline(always)]
@@ -71,7 +74,7 @@ impl<'a> Camp<'a> {
     }
 
     #[inline(always)]
-    fn note(&mut self, kind: Kind, attacks: Bitboard) {
+    fn add_attacks(&mut self, kind: Kind, attacks: Bitboard) {
         self.attacked_twice |= self.attacked & attacks;
         self.attacked |= attacks;
         self.by_kind[kind.index()] |= attacks;
@@ -79,27 +82,27 @@ impl<'a> Camp<'a> {
 
     /// Scores the pieces other than pawns and the king, and notes what they attack.
     #[inline(always)]
-    pub fn deploy(&mut self, enemy: &Self) -> Phased {
+    pub fn score_pieces(&mut self, enemy: &Self) -> Tapered {
         let (occupied, enemies) = (self.board.occupied(), self.board.of_color(enemy.color));
         let stuck = self.pieces(Kind::PAWN) | self.pieces(Kind::KING);
         let safe = !enemy.by(Kind::PAWN) & !stuck;
-        let mut score = Phased::default();
-        for &kind in self.tables.officers() {
-            let (worth, pieces) = (self.tables.worth(kind), self.pieces(kind));
+        let mut score = Tapered::default();
+        for &kind in self.tables.piece_kinds() {
+            let (values, pieces) = (self.tables.piece_values(kind), self.pieces(kind));
             for from in pieces {
                 let (moves, attacks) =
                     self.tables.moves_and_attacks(kind.of(self.color), from, occupied);
                 let options = (moves | attacks & occupied) & safe;
-                score += worth.value
-                    + worth.squares[from.relative_to(self.color).index()]
-                    + worth.freedom[options.count() as usize]
-                    + self.post(kind, from, moves | attacks & enemies);
+                score += values.value
+                    + values.squares[from.relative_to(self.color).index()]
+                    + values.mobility[options.count() as usize]
+                    + self.placement(kind, from, moves | attacks & enemies);
                 self.material += self.tables.value_of(kind);
-                self.raiders += u32::from((attacks & enemy.king_zone).any());
-                self.raids += (attacks & enemy.king_zone).count();
-                self.note(kind, attacks);
+                self.king_attackers += u32::from((attacks & enemy.king_zone).any());
+                self.king_attacks += (attacks & enemy.king_zone).count();
+                self.add_attacks(kind, attacks);
             }
-            if worth.is_colour_bound
+            if values.is_colour_bound
                 && (pieces & Bitboard::DARK).any()
                 && (pieces & !Bitboard::DARK).any()
             {
@@ -111,7 +114,7 @@ impl<'a> Camp<'a> {
 
     /// What a square is worth for reasons other than the piece's mobility there.
     #[inline(always)]
-    fn post(&self, kind: Kind, from: Square, reach: Bitboard) -> Phased {
+    fn placement(&self, kind: Kind, from: Square, reach: Bitboard) -> Tapered {
         let (rank, file) = (from.relative_to(self.color).rank(), Bitboard::file(from.file()));
         if self.tables.value_of(kind) >= LIGHT {
             let is_open = (file & self.pieces(Kind::PAWN)).is_empty() && (reach & file).count() > 2;
@@ -124,10 +127,10 @@ impl<'a> Camp<'a> {
     }
 
     #[inline(always)]
-    pub fn threats(&self, enemy: &Self) -> Phased {
+    pub fn threats(&self, enemy: &Self) -> Tapered {
         let (mut cheaper, mut victims) = (self.by(Kind::PAWN), Bitboard::EMPTY);
-        let mut attackers = self.tables.officers().iter().peekable();
-        for &kind in self.tables.officers() {
+        let mut attackers = self.tables.piece_kinds().iter().peekable();
+        for &kind in self.tables.piece_kinds() {
             let bar = self.tables.value_of(kind) - 100;
             while let Some(&light) = attackers.next_if(|&&it| self.tables.value_of(it) < bar) {
                 cheaper |= self.by(light);

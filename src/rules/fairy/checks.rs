@@ -6,7 +6,7 @@ use crate::rules::board::{Bitboard, Board, Color, Square};
 
 /// Whether the piece on `from` attacks `target` when the squares `occupied` are.
 #[inline(always)]
-pub(super) fn hits(
+pub(super) fn attacks_square(
     tables: &Tables,
     board: &Board,
     from: Square,
@@ -19,12 +19,12 @@ pub(super) fn hits(
 /// Whether a piece of `victim` could be captured on `square`.
 pub(super) fn is_attacked(tables: &Tables, board: &Board, victim: Color, square: Square) -> bool {
     let occupied = board.occupied() | Bitboard::of(square);
-    let mut suspects = tables.suspects(board, !victim, square).into_iter();
-    suspects.any(|from| hits(tables, board, from, square, occupied))
+    let mut possible_attackers = tables.possible_attackers(board, !victim, square).into_iter();
+    possible_attackers.any(|from| attacks_square(tables, board, from, square, occupied))
 }
 
 /// Whether a king is in check, and which moves could change that.
-pub(super) struct KingWatch {
+pub(super) struct CheckInfo {
     pub in_check: bool,
     /// A move from one of these squares could.
     pub departures: Bitboard,
@@ -32,20 +32,24 @@ pub(super) struct KingWatch {
     pub arrivals: Bitboard,
 }
 
-impl KingWatch {
+impl CheckInfo {
     #[inline(always)]
     pub fn new(tables: &Tables, board: &Board, us: Color) -> Self {
         let king = board.king(us);
-        let suspects = tables.suspects(board, !us, king);
+        let possible_attackers = tables.possible_attackers(board, !us, king);
         let (mut influence, mut in_check) = (Influence::default(), false);
-        for from in suspects {
+        for from in possible_attackers {
             tables.capture_pattern(board.mover(from)).add_influence(from, king, &mut influence);
-            in_check |= hits(tables, board, from, king, board.occupied());
+            in_check |= attacks_square(tables, board, from, king, board.occupied());
         }
         Self {
             in_check,
             departures: influence.paths | Bitboard::of(king),
-            arrivals: if in_check { influence.paths | suspects } else { influence.hurdles },
+            arrivals: if in_check {
+                influence.paths | possible_attackers
+            } else {
+                influence.hurdles
+            },
         }
     }
 }
