@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Checks Tabiya's variants against Fairy-Stockfish. Exits with 1 if anything differs."""
+"""Checks Tabiya's variants against Fairy-Stockfish and python-chess. Exits with 1 on a difference."""
 
 import argparse
 import csv
+import io
 import math
 import random
 import resource
@@ -11,6 +12,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+LICHESS = ["3check", "kingofthehill", "racingkings", "horde", "antichess", "atomic", "crazyhouse"]
 
 
 class Engine:
@@ -33,6 +37,17 @@ class Engine:
             if count.isdigit() and " " not in name:
                 counts[name] = int(count)
         raise SystemExit("the engine ended before it had counted")
+
+    def describe(self, position: str) -> dict[str, str]:
+        """The fields that `d` prints, such as Fen and Result."""
+        self.send(f"position {position}\nd\nisready")
+        fields: dict[str, str] = {}
+        for line in self.replies:
+            name, _, value = line.strip().partition(": ")
+            if name == "readyok":
+                return fields
+            fields[name] = value
+        raise SystemExit("the engine ended before it had shown the position")
 
 
 @contextmanager
@@ -99,6 +114,83 @@ def check_games(program: str, ini: Path, variants: list[str], games: int) -> boo
     return differences == 0
 
 
+def perft(board: Any, depth: int) -> int:
+    if depth == 1:
+        return int(board.legal_moves.count())
+    nodes = 0
+    for move in list(board.legal_moves):
+        board.push(move)
+        nodes += perft(board, depth - 1)
+        board.pop()
+    return nodes
+
+
+def compare(what: str, found: object, expected: object, place: str) -> int:
+    """Returns the number of differences."""
+    if found != expected:
+        print(f"{place}\n  {what}: {found}\n  python-chess: {expected}")
+    return int(found != expected)
+
+
+def follow_game(engine: Engine, board: Any, rng: random.Random) -> int:
+    """Plays `board` out at random, and returns the number of differences on the way."""
+    position, wrong, counted_ply = "startpos", 0, rng.randrange(60)
+    while True:
+        moves = sorted(move.uci() for move in board.legal_moves)
+        wrong += compare("moves", sorted(engine.divide(position, 1)), moves, position)
+        shown, fen, outcome = engine.describe(position), board.fen(), board.outcome()
+        wrong += compare("FEN", shown["Fen"], fen, position)
+        if outcome:
+            # Only the whole game shows a repetition.
+            position = " ".join(["startpos moves", *(move.uci() for move in board.move_stack)])
+            result = engine.describe(position).get("Result")
+            return wrong + compare("result", result, outcome.result(), position)
+        wrong += compare("result", shown.get("Result"), None, position)
+        if board.ply() == counted_ply:
+            nodes = sum(engine.divide(position, 2).values())
+            wrong += compare("perft 2", nodes, perft(board, 2), position)
+        move = rng.choice(moves)
+        position = f"fen {fen} moves {move}"
+        board.push_uci(move)
+
+
+def compare_pgn(program: str, games: list[str]) -> int:
+    """Tabiya reads python-chess's PGN and writes it again: its SAN must be the same."""
+    import chess.pgn
+
+    def words(game: str) -> list[str]:
+        return game.split("\n\n")[1].replace("P@", "@").split()
+
+    command, text = [program, "pgn", "--to", "pgn", "-"], "\n\n".join(games)
+    written = subprocess.run(command, input=text, text=True, stdout=subprocess.PIPE, check=True)
+    copies = [f"[Event {game}" for game in written.stdout.split("[Event ")[1:]]
+    wrong = sum(
+        compare("SAN", words(copy), words(game), "PGN")
+        for copy, game in zip(copies, games, strict=True)
+    )
+    copy = chess.pgn.read_game(io.StringIO(copies[0]))
+    return wrong + compare("PGN errors", copy and copy.errors, [], copies[0])
+
+
+def check_lichess(program: str, variants: list[str], count: int) -> bool:
+    import chess.pgn
+    import chess.variant
+
+    differences = 0
+    for variant in variants:
+        rng, wrong, positions, games = random.Random(1), 0, 0, []
+        with start(program, variant) as engine:
+            for _ in range(count):
+                board = chess.variant.find_variant(variant)()
+                wrong += follow_game(engine, board, rng)
+                positions += board.ply() + 1
+                games.append(str(chess.pgn.Game.from_board(board)))
+        wrong += compare_pgn(program, games)
+        print(f"{variant}: {count} games, {positions} positions, {wrong} differences", flush=True)
+        differences += wrong
+    return differences == 0
+
+
 def time_perft(program: str, variant: str, depth: int) -> tuple[int, float]:
     """The count from the start, and the CPU seconds of the whole process."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
@@ -131,6 +223,9 @@ def main() -> bool:
     games.add_argument("ini", type=Path)
     games.add_argument("variants", nargs="+")
     games.add_argument("--games", type=int, default=20)
+    lichess = checks.add_parser("lichess", help="compare with python-chess in random games")
+    lichess.add_argument("variants", nargs="*", default=LICHESS)
+    lichess.add_argument("--games", type=int, default=1000)
     speed = checks.add_parser("speed", help="time perft against another engine")
     speed.add_argument("peer")
     speed.add_argument("variants", nargs="+")
@@ -140,6 +235,8 @@ def main() -> bool:
         return check_counts(args.engine, args.folder)
     if args.check == "games":
         return check_games(args.engine, args.ini, args.variants, args.games)
+    if args.check == "lichess":
+        return check_lichess(args.engine, args.variants, args.games)
     return check_speed(args.engine, args.peer, args.variants, args.depth)
 
 

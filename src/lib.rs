@@ -63,7 +63,7 @@ pub use rules::game::{
     Clock, Ending, Game, GameEvent, Observer, Outcome, ParseTimeControlError, PlayError, Status,
     TimeControl,
 };
-pub use rules::position::{FenError, Position, Undo};
+pub use rules::position::{FenError, Pocket, Position, Undo};
 pub use rules::variant::{
     AnyPosition, LoadError, NameTaken, Refusal, UnknownVariant, Variant, Variants,
 };

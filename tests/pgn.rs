@@ -169,7 +169,7 @@ fn a_fault_names_its_line_and_cause() {
         ("[Site \"?\"]\n[Round", 2, "is not a tag"),
         ("1. e4 ) *", 1, "closes no variation"),
         ("[Round \"1\"]\n[FEN \"8/8 w - -\"]\n*", 2, "2 ranks"),
-        ("[Variant \"Atomic\"]\n1. e4 *", 1, "no variant 'Atomic'"),
+        ("[Variant \"Shogi\"]\n1. e4 *", 1, "no variant 'Shogi'"),
         ("[Event \"two\nlines\"]\n[Site \"?\"]\n1. e4 *", 1, "is not a tag"),
     ] {
         let fault = fault(text);

@@ -30,7 +30,9 @@ pub fn uci(input: &[u8]) {
 pub fn fen(input: &[u8]) {
     static VARIANTS: std::sync::LazyLock<Variants> = std::sync::LazyLock::new(Variants::default);
     let text = String::from_utf8_lossy(input);
-    for name in ["chess", "chess960", "berolina", "knightmate"] {
+    for name in
+        ["chess", "chess960", "berolina", "knightmate", "3check", "horde", "atomic", "crazyhouse"]
+    {
         if let Ok(position) = VARIANTS.get(name).expect("it is built in").position(&text) {
             exercise(&position);
         }
@@ -82,9 +84,8 @@ pub fn betza(input: &[u8]) {
 /// A variant file.
 pub fn variants(input: &[u8]) {
     let mut variants = Variants::default();
-    let built_in = variants.names().len();
     if variants.load_text(input).is_ok() {
-        for name in &variants.names()[built_in..] {
+        for name in variants.added() {
             exercise(&variants.get(name).expect("it is listed").start());
         }
     }

@@ -31,7 +31,7 @@ impl Change {
         let plain =
             Self { lifted: (piece, from), dropped: (piece, to), also_lifted, also_dropped: None };
         match mv.kind() {
-            MoveKind::Normal | MoveKind::Null => plain,
+            MoveKind::Normal | MoveKind::Null | MoveKind::Drop(_) => plain,
             MoveKind::Promotion(kind) => Self { dropped: (kind.of(us), to), ..plain },
             MoveKind::EnPassant => {
                 Self { also_lifted: Some((Kind::PAWN.of(!us), to.step(-us.forward()))), ..plain }

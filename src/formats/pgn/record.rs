@@ -76,7 +76,7 @@ impl Record {
             Variant::Chess if fen == variant.start().fen() => return,
             Variant::Chess => {}
             Variant::Chess960 => self.set_tag("Variant", "Chess960"),
-            Variant::Fairy(_) => self.set_tag("Variant", variant.name()),
+            Variant::Fairy(_) => self.set_tag("Variant", variant.pgn_name()),
         }
         self.set_tag("SetUp", 1);
         self.set_tag("FEN", fen);

@@ -41,7 +41,7 @@ impl VariantArgs {
         for refusal in variants.load(path).context("--variant-file")? {
             complain(format_args!("{}: {refusal}", path.display()));
         }
-        let added = variants.names().split_off(Variants::default().names().len());
+        let added = variants.added();
         if self.variant.is_none() && !added.is_empty() {
             complain(format_args!(
                 "note: without --variant the rules are chess, unless a game names others; \

@@ -43,6 +43,9 @@ pub(super) fn display(engine: &Engine) {
     let (game, position) = (&engine.game, engine.game.position());
     let (fen, key, status) = (position.fen(), position.key(), game.status());
     engine.output.send(format_args!("\n{game}\n\nFen: {fen}\nKey: {key:016X}\nStatus: {status}"));
+    if let Some(outcome) = game.outcome() {
+        engine.output.send(format_args!("Result: {}", outcome.result()));
+    }
 }
 
 pub(super) fn evaluate(engine: &mut Engine) {

@@ -33,13 +33,17 @@ pub enum MoveKind {
     Promotion(Kind),
     /// The turn passes and no piece moves.
     Null,
+    /// A piece of this kind comes from the hand. Both of the move's squares are where it lands.
+    Drop(Kind),
 }
 
 // The top four bits. A promotion adds its kind's index, which is never 0, to `PROMOTION`.
+// A drop adds its kind's index to `DROP`, and is told from the others by its two equal squares.
 const NORMAL: u16 = 0;
 const EN_PASSANT: u16 = 1;
 const CASTLE: u16 = 2;
 const PROMOTION: u16 = 2;
+const DROP: u16 = 2;
 
 impl Move {
     /// Passing the turn. It is never legal, but searches and annotated games use it.
@@ -52,6 +56,7 @@ impl Move {
             MoveKind::EnPassant => EN_PASSANT,
             MoveKind::Castle => CASTLE,
             MoveKind::Promotion(kind) => PROMOTION + kind.index() as u16,
+            MoveKind::Drop(kind) => DROP + kind.index() as u16,
             MoveKind::Null => return Self::NULL,
         };
         match Self::from_bits(from.index() as u16 | (to.index() as u16) << 6 | flag << 12) {
@@ -74,7 +79,7 @@ impl Move {
         self.0.get()
     }
 
-    /// Where the moving piece stands.
+    /// Where the moving piece stands; for a drop, where it lands.
     #[inline(always)]
     pub const fn from(self) -> Square {
         Square::from_index(self.bits() as u8)
@@ -93,6 +98,9 @@ impl Move {
             NORMAL => MoveKind::Normal,
             EN_PASSANT if self.bits() == Self::NULL.bits() => MoveKind::Null,
             EN_PASSANT => MoveKind::EnPassant,
+            flag if self.from().index() == self.to().index() => {
+                MoveKind::Drop(Kind::from_index((flag - DROP) as usize))
+            }
             CASTLE => MoveKind::Castle,
             flag => MoveKind::Promotion(Kind::from_index((flag - PROMOTION) as usize)),
         }
@@ -108,6 +116,15 @@ impl Move {
     pub const fn promotion(self) -> Option<Kind> {
         match self.kind() {
             MoveKind::Promotion(kind) => Some(kind),
+            _ => None,
+        }
+    }
+
+    /// What comes from the hand, if this is a drop.
+    #[inline(always)]
+    pub const fn dropped(self) -> Option<Kind> {
+        match self.kind() {
+            MoveKind::Drop(kind) => Some(kind),
             _ => None,
         }
     }
@@ -139,6 +156,7 @@ impl fmt::Display for Move {
                 format!("{from}{}", self.castling_targets().0)
             }
             MoveKind::Promotion(kind) => format!("{from}{to}{}", letter(kind)),
+            MoveKind::Drop(kind) => format!("{}@{to}", letter(kind).to_ascii_uppercase()),
             MoveKind::Normal | MoveKind::EnPassant | MoveKind::Castle => format!("{from}{to}"),
         })
     }

@@ -81,7 +81,7 @@ impl Board {
         self.occupied().into_iter().map(|square| (square, self.mover(square)))
     }
 
-    /// Where one side's king stands.
+    /// Where one side's king stands. If a variant leaves it none, the square means nothing.
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
         self.pieces(color, Kind::KING).lowest()
@@ -99,7 +99,7 @@ impl Board {
         match mv.kind() {
             MoveKind::Normal | MoveKind::Promotion(_) => self.piece_at(mv.to()).map(Piece::kind),
             MoveKind::EnPassant => Some(Kind::PAWN),
-            MoveKind::Castle | MoveKind::Null => None,
+            MoveKind::Castle | MoveKind::Null | MoveKind::Drop(_) => None,
         }
     }
 
@@ -109,7 +109,7 @@ impl Board {
         if mv.is_normal() {
             self.piece_at(mv.to()).is_some()
         } else {
-            mv.kind() != MoveKind::Castle
+            !matches!(mv.kind(), MoveKind::Castle | MoveKind::Drop(_))
         }
     }
 

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use crate::rules::board::{
-    Bitboard, Board, Color, Move, PieceSet, Square, attack_map, kogge_stone,
+    Bitboard, Board, Color, Kind, Move, PieceSet, Square, attack_map, kogge_stone,
 };
 use crate::rules::position::Sink;
 
@@ -68,6 +68,11 @@ impl<S: Simd> Sink for BulkCounter<S> {
     #[inline(always)]
     fn promotions(&mut self, _: i8, targets: Bitboard) {
         self.moves += 4 * u64::from(targets.count());
+    }
+
+    #[inline(always)]
+    fn drops(&mut self, _: Kind, targets: Bitboard) {
+        self.moves += u64::from(targets.count());
     }
 
     #[inline(always)]

@@ -1,134 +1,11 @@
 //! The description of a variant, before it is checked.
 
+use super::error::ArmyError;
 use super::movement::Movement;
-use crate::rules::board::{Color, Kind};
+use super::piece_type::{PieceType, Role};
+use super::rule_set::RuleSet;
+use crate::rules::board::Color;
 use crate::rules::chess::STANDARD_FEN;
-use crate::rules::position::FenError;
-
-/// The pieces of chess in the order of their kinds: name, letter, Betza notation and role.
-const ORTHODOX: [(&str, char, &str, Role); 6] = [
-    ("pawn", 'p', "fmWfceFifmnD", Role::Pawn),
-    ("knight", 'n', "N", Role::Plain),
-    ("bishop", 'b', "B", Role::Plain),
-    ("rook", 'r', "R", Role::CastlingRook),
-    ("queen", 'q', "Q", Role::Plain),
-    ("king", 'k', "K", Role::King),
-];
-
-/// Why a [`Blueprint`] does not describe a game that can be played.
-///
-/// ```
-/// use tabiya::fairy::{ArmyError, Blueprint};
-///
-/// assert_eq!(Blueprint::chess("mine").promotions("qx").unwrap_err(), ArmyError::NoSuchPiece('x'));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[doc(alias = "VariantError")]
-pub enum ArmyError {
-    /// The name could not be passed in a command or a UCI option.
-    #[error("a variant's name is 1 to 60 letters, digits, '-', '_', '+' or '.'")]
-    Name,
-    /// This is not a letter that FEN can hold.
-    #[error("'{}' is not a letter from a to z", .0.escape_debug())]
-    Letter(char),
-    /// No piece has this letter.
-    #[error("no piece has the letter '{}'", .0.escape_debug())]
-    NoSuchPiece(char),
-    /// A pawn cannot become the piece with this letter.
-    #[error("promotion to '{0}', a king or a pawn, is not supported")]
-    Promotion(char),
-    /// There is no king.
-    #[error("a game without a king is not supported")]
-    NoKing,
-    /// The piece with this letter is one too many.
-    #[error("'{0}' is one piece too many: the limit is 12 kinds besides the pawn and the king")]
-    TooManyKinds(char),
-    /// The pawn, which has this letter, moves in a way that a pawn may not.
-    #[error(
-        "the pawn '{0}' may only leap, ride or hop forward, and its first move (prefix 'i') \
-         may only be a double step over an empty square, such as ifmnD or ifmnA"
-    )]
-    PawnMovement(char),
-    /// The piece with this letter has a first move or an en passant capture, but is not the pawn.
-    #[error("the prefixes 'i' and 'e' are supported only for the pawn, and '{0}' is not the pawn")]
-    NotAPawn(char),
-    /// The starting position cannot be read.
-    #[error("the starting position is refused: {0}")]
-    Start(FenError),
-    /// The starting position has a castling right that no piece could use.
-    #[error(
-        "the starting position has the castling right '{0}', but no king and castling rook for it"
-    )]
-    IdleCastlingRight(char),
-}
-
-/// What the rules make of a piece, besides how it moves. Only `Plain` can be shared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Plain,
-    Pawn,
-    /// It castles with the king.
-    CastlingRook,
-    King,
-}
-
-/// One kind of piece.
-#[derive(Clone, Debug)]
-pub(crate) struct PieceType {
-    /// Its key in a variant file, by which a variant that inherits it can change it.
-    pub key: String,
-    /// In lower case.
-    pub letter: char,
-    pub movement: Movement,
-    pub role: Role,
-    /// For each side, whether a pawn may become this piece.
-    pub promoted_to: [bool; 2],
-    /// Its worth in the middlegame and in the endgame, where that is not to be derived.
-    pub values: [Option<i32>; 2],
-}
-
-impl PieceType {
-    pub fn new(key: &str, letter: char, movement: Movement, role: Role) -> Self {
-        Self { key: key.into(), letter, movement, role, promoted_to: [false; 2], values: [None; 2] }
-    }
-
-    /// The piece of chess that has this key.
-    pub fn orthodox(key: &str) -> Option<Self> {
-        let &(key, letter, betza, role) = ORTHODOX.iter().find(|piece| piece.0 == key)?;
-        Some(Self::new(key, letter, Movement::betza(betza).ok()?, role))
-    }
-
-    /// The pieces of chess, in the order of their kinds.
-    pub(super) fn all_orthodox() -> impl Iterator<Item = Self> {
-        ORTHODOX.iter().filter_map(|piece| Self::orthodox(piece.0))
-    }
-
-    pub(super) fn check(&self) -> Result<(), ArmyError> {
-        let Movement { legs, customs } = &self.movement;
-        if self.role == Role::Pawn {
-            if !customs.is_empty() || !legs.iter().all(|leg| leg.suits_a_pawn()) {
-                return Err(ArmyError::PawnMovement(self.letter));
-            }
-        } else if legs.iter().any(|leg| leg.initial || leg.en_passant) {
-            return Err(ArmyError::NotAPawn(self.letter));
-        }
-        if matches!(self.role, Role::Pawn | Role::King) && self.promoted_to.contains(&true) {
-            return Err(ArmyError::Promotion(self.letter));
-        }
-        Ok(())
-    }
-
-    /// The kind that the rules reserve for this piece's role.
-    pub(super) fn reserved_kind(&self) -> Option<Kind> {
-        match self.role {
-            Role::Plain => None,
-            Role::Pawn => Some(Kind::PAWN),
-            Role::CastlingRook => Some(Kind::ROOK),
-            Role::King => Some(Kind::KING),
-        }
-    }
-}
 
 /// A variant in the making: chess, and what differs from it. [`Army::new`](super::Army::new)
 /// finishes it. Letters may be of either case.
@@ -152,8 +29,7 @@ pub struct Blueprint {
     pub(crate) name: String,
     pub(crate) pieces: Vec<PieceType>,
     pub(crate) start_fen: String,
-    pub(crate) castling: bool,
-    pub(crate) double_step: bool,
+    pub(crate) rules: RuleSet,
 }
 
 impl Blueprint {
@@ -170,8 +46,7 @@ impl Blueprint {
             name: name.into(),
             pieces: PieceType::all_orthodox().map(promotable).collect(),
             start_fen: STANDARD_FEN.into(),
-            castling: true,
-            double_step: true,
+            rules: RuleSet::chess(),
         }
     }
 
@@ -232,8 +107,9 @@ impl Blueprint {
 
     /// Whether the king may castle.
     #[must_use]
-    pub fn castling(self, castling: bool) -> Self {
-        Self { castling, ..self }
+    pub fn castling(mut self, castling: bool) -> Self {
+        self.rules.castling = castling;
+        self
     }
 
     pub(crate) fn forbid_promotions(&mut self, color: Color) {

@@ -49,7 +49,7 @@ pub(super) struct Leg {
     pub range: u8,
     pub gait: Gait,
     pub purpose: Purpose,
-    /// It is open only from the owner's second rank, as a pawn's double step is.
+    /// It is open only from some squares, as a pawn's double step is.
     pub initial: bool,
     /// It was marked as a capture en passant, which only a pawn can make.
     pub en_passant: bool,
@@ -67,10 +67,11 @@ impl Leg {
         }
     }
 
-    /// A route to each square that this leg can reach if the other pieces stand right.
-    pub fn routes(self, color: Color, from: Square) -> Vec<Route> {
+    /// A route to each square that this leg can reach if the other pieces stand right. An initial
+    /// leg starts only from `home`.
+    pub fn routes(self, color: Color, from: Square, home: Bitboard) -> Vec<Route> {
         let mut routes = Vec::new();
-        if self.initial && from.relative_to(color).rank() != 1 {
+        if self.initial && !home.contains(from) {
             return routes;
         }
         let step = color.choose(self.step, (-self.step.0, -self.step.1));

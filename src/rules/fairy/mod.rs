@@ -1,7 +1,8 @@
-//! Chess with other pieces, each composed from movement rules.
+//! Chess with other pieces and other rules, both composed from parts.
 //!
 //! A [`Movement`] says how a piece moves. A [`Blueprint`] gives it a letter and a place on the
-//! board, [`Army::new`] checks the whole, and a [`Fairy`] is a position played by those rules.
+//! board, and says how the game is won. [`Army::new`] checks the whole, and
+//! a [`Fairy`] is a position played by those rules.
 //!
 //! ```
 //! use tabiya::fairy::{Army, Blueprint, Movement};
@@ -22,21 +23,36 @@ mod army;
 mod betza;
 mod blueprint;
 mod checks;
+mod definition;
+mod ending;
+mod error;
+mod fen;
 mod generate;
+mod goal_route;
 mod leg;
+mod material;
 mod movement;
+mod parts;
 mod pattern;
 mod pawn_paths;
+mod piece_type;
 mod piece_values;
 mod position;
+mod rule_set;
 mod see;
+mod state;
 mod tables;
 
 pub use army::Army;
 pub use betza::BetzaError;
-pub use blueprint::{ArmyError, Blueprint};
-pub(crate) use blueprint::{PieceType, Role};
+pub use blueprint::Blueprint;
+pub use error::ArmyError;
+pub(crate) use goal_route::GoalRoute;
 pub use movement::{MoveRule, Movement};
+pub(crate) use piece_type::{PieceType, Role};
 pub(crate) use piece_values::Tapered;
 pub use position::Fairy;
+pub(crate) use state::blast;
 pub(crate) use tables::Tables;
+
+pub use crate::rules::position::GameValue;

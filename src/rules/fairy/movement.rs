@@ -172,7 +172,9 @@ impl Movement {
     }
 
     fn reach(&self, purpose: Purpose, color: Color, from: Square, occupied: Bitboard) -> Bitboard {
-        let open = self.routes(purpose, color, from).filter(|route| route.is_open(occupied));
+        let second_rank = Bitboard::relative_rank(color, 1);
+        let open =
+            self.routes(purpose, color, from, second_rank).filter(|route| route.is_open(occupied));
         let fixed: Bitboard = open.map(|route| route.to).collect();
         let ruled = self.rules(purpose).map(|custom| custom.rule.reach(color, from, occupied));
         ruled.fold(fixed, |all, more| all | more) & !Bitboard::of(from)
@@ -183,9 +185,10 @@ impl Movement {
         purpose: Purpose,
         color: Color,
         from: Square,
+        home: Bitboard,
     ) -> impl Iterator<Item = Route> {
         let legs = self.legs.iter().filter(move |leg| leg.purpose.serves(purpose));
-        legs.flat_map(move |leg| leg.routes(color, from))
+        legs.flat_map(move |leg| leg.routes(color, from, home))
     }
 
     pub(super) fn rules(&self, purpose: Purpose) -> impl Iterator<Item = &Custom> {

@@ -51,10 +51,11 @@ pub(super) struct Influence {
 }
 
 impl Pattern {
-    pub fn new(movement: &Movement, purpose: Purpose, color: Color) -> Self {
+    /// A double step starts only from `home`.
+    pub fn new(movement: &Movement, purpose: Purpose, color: Color, home: Bitboard) -> Self {
         let squares = Box::new(std::array::from_fn(|index| {
             let (from, mut targets) = (Square::from_index(index as u8), Targets::default());
-            movement.routes(purpose, color, from).for_each(|route| targets.add(from, route));
+            movement.routes(purpose, color, from, home).for_each(|route| targets.add(from, route));
             targets
         }));
         Self { color, squares, customs: movement.rules(purpose).cloned().collect() }
@@ -96,19 +97,33 @@ impl Pattern {
         if self.customs.is_empty() { fixed } else { !Bitboard::of(from) }
     }
 
-    /// Adds the squares that decide whether `to` is reached from `from`.
+    /// Says whether `to` is reached from `from`, and adds the squares where one move could change that.
     #[inline(always)]
-    pub fn add_influence(&self, from: Square, to: Square, influence: &mut Influence) {
+    pub fn add_influence(
+        &self,
+        from: Square,
+        to: Square,
+        occupied: Bitboard,
+        influence: &mut Influence,
+    ) -> bool {
         let targets = &self.squares[from.index()];
+        let mut is_reached = targets.leaps.contains(to);
         if (targets.straight | targets.diagonal).contains(to) {
-            influence.paths |= attacks::between(from, to);
+            let path = attacks::between(from, to);
+            if !(path & occupied).several() {
+                influence.paths |= path;
+                is_reached |= (path & occupied).is_empty();
+            }
         }
         for route in targets.others.iter().filter(|route| route.to == to) {
             influence.paths |= route.path;
             influence.hurdles |= route.hurdles;
+            is_reached |= route.is_open(occupied);
         }
         if !self.customs.is_empty() {
             *influence = Influence { paths: Bitboard::FULL, hurdles: Bitboard::FULL };
+            is_reached |= self.unusual_reach(from, occupied).contains(to);
         }
+        is_reached
     }
 }

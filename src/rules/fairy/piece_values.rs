@@ -5,8 +5,9 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-use super::blueprint::{PieceType, Role};
 use super::pattern::Pattern;
+use super::piece_type::{PieceType, Role};
+use super::rule_set::RuleSet;
 use crate::rules::board::{Bitboard, Square, zobrist};
 
 /// A score in the middlegame, and in the endgame.
@@ -76,7 +77,11 @@ pub(crate) struct PieceValues {
 }
 
 impl PieceValues {
-    pub(super) fn new(piece: &PieceType, [moves, captures]: [&Pattern; 2]) -> Self {
+    pub(super) fn new(
+        piece: &PieceType,
+        [moves, captures]: [&Pattern; 2],
+        rules: &RuleSet,
+    ) -> Self {
         if piece.role == Role::King {
             let nothing = Tapered::default();
             let (squares, mobility) = ([nothing; 64], [nothing; 64]);
@@ -93,7 +98,10 @@ impl PieceValues {
         };
         let [middlegame, endgame] = piece.values;
         Self {
-            value: Tapered(middlegame.unwrap_or(derived.0), endgame.unwrap_or(derived.1)),
+            value: Tapered(
+                middlegame.unwrap_or(under(rules, derived.0)),
+                endgame.unwrap_or(under(rules, derived.1)),
+            ),
             is_colour_bound: visited == Bitboard::DARK,
             squares: std::array::from_fn(|index| {
                 // A heavy piece in the middle of a crowded board is a target more than a threat.
@@ -105,6 +113,17 @@ impl PieceValues {
                 Tapered(crowded.bonus(count, 55.0), open.bonus(count, 80.0))
             }),
         }
+    }
+}
+
+/// Where a capture costs the capturer too, or pieces come back anywhere, strong pieces stand out less.
+fn under(rules: &RuleSet, value: i32) -> i32 {
+    if rules.explosions {
+        50 + value * 3 / 5
+    } else if rules.drops.captures_to_hand {
+        value * 1050 / (700 + value)
+    } else {
+        value
     }
 }
 

@@ -4,14 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::army::Army;
-use super::checks::is_attacked;
-use super::generate::{en_passant_capturers, generate};
-use super::see;
+use super::checks::Trial;
+use super::generate::{can_capture, en_passant_capturers, generate};
+use super::state::State;
 use super::tables::Tables;
-use crate::rules::board::{Bitboard, Color, Kind, Move, Square};
+use super::{ending, fen, material, see};
+use crate::rules::board::{Bitboard, Color, Kind, Move, Piece, Square};
 use crate::rules::position::{
-    EnPassant, FenError, Position, Record, Rules, Scope, Sealed, Setup, Sink, Undo,
+    EnPassant, FenError, GameEnd, GameValue, Pocket, Position, Record, Rules, Scope, Sealed, Setup,
+    Sink, Undo,
 };
+use crate::support::cpu::{Target, with_target};
 
 /// A position of an [`Army`].
 ///
@@ -25,7 +28,7 @@ use crate::rules::position::{
 /// ```
 #[derive(Clone)]
 pub struct Fairy {
-    setup: Setup,
+    state: State,
     army: Arc<Army>,
     tables: Arc<Tables>,
 }
@@ -33,11 +36,14 @@ pub struct Fairy {
 impl Fairy {
     /// Reads a FEN written with the army's letters. The two counters may be left out, and a
     /// castling right or en passant square that cannot be used is dropped.
+    ///
+    /// Pockets follow the board as `[QNp]` or as a ninth rank, and `~` follows a promoted piece.
+    /// Checks are given as those left, `3+3` before the counters, or those made, `+0+0` after them.
     pub fn from_fen(army: Arc<Army>, fen: &str) -> Result<Self, FenError> {
-        let mut setup = army.read(fen)?;
-        let chance = setup.en_passant.take();
-        setup.key = setup.fresh_key();
-        let mut position = Self { setup, tables: Arc::clone(army.tables()), army };
+        let mut state = fen::read(&army.definition, fen)?;
+        let chance = state.setup.en_passant.take();
+        state.setup.key = state.fresh_key();
+        let mut position = Self { state, tables: Arc::clone(army.tables()), army };
         if let Some(EnPassant { passed, pawn }) = chance {
             let origin = passed.step(passed.index() as i8 - pawn.index() as i8);
             position.offer_en_passant(origin, pawn, Record::All);
@@ -55,15 +61,45 @@ impl Fairy {
         &self.tables
     }
 
+    /// How many pieces a side has of one kind or of all, with those in hand.
+    #[inline(always)]
+    pub(crate) fn survivors(&self, color: Color, kind: Option<Kind>) -> u32 {
+        ending::survivors(&self.state, color, kind)
+    }
+
+    /// The rule that forbids a move which its piece could otherwise make.
+    pub(crate) fn objection(&self, mv: Move) -> Option<&'static str> {
+        let (us, board, rules) = (self.side_to_move(), self.board(), &self.tables.rules);
+        let (moves, attacks) =
+            self.tables.moves_and_attacks(self.moved_piece(mv), mv.from(), board.occupied());
+        let is_drop = mv.dropped().is_some();
+        if !is_drop && !(moves | attacks & board.of_color(!us)).contains(mv.to()) {
+            return None;
+        }
+        let trial = Trial::after(&self.tables, &self.state.setup, mv);
+        if trial.loses_king(us) {
+            Some("the explosion would take the mover's own king")
+        } else if trial.in_check(us) {
+            Some("the king would be in check")
+        } else if trial.in_check(!us) && !rules.checking {
+            Some("a move may not give check")
+        } else if trial.in_check(!us) && is_drop && !rules.drops.checking {
+            Some("a drop may not give check")
+        } else {
+            (board.victim(mv).is_none() && self.must_capture()).then_some("a capture is compulsory")
+        }
+    }
+
     /// Notes the chance to capture the pawn that came from `origin`, if there is one.
     #[inline(never)]
     fn offer_en_passant(&mut self, origin: Square, pawn: Square, record: Record) {
         let passed = Square::from_index(origin.index().midpoint(pawn.index()) as u8);
         let chance = EnPassant { passed, pawn };
-        if self.tables.is_double_step(!self.setup.side, origin, pawn)
-            && en_passant_capturers(&self.tables, &self.setup, chance).any()
+        if self.tables.is_double_step(!self.state.setup.side, origin, pawn)
+            && en_passant_capturers(&self.tables, &self.state.setup, chance).any()
+            && self.variant_end().is_none()
         {
-            self.setup.allow_en_passant(chance, record);
+            self.state.setup.allow_en_passant(chance, record);
         }
     }
 }
@@ -77,34 +113,59 @@ impl fmt::Debug for Fairy {
 impl Sealed for Fairy {
     #[inline(always)]
     fn setup(&self) -> &Setup {
-        &self.setup
+        &self.state.setup
     }
 
     fn letters(&self) -> &[u8] {
-        self.army.letters()
+        &self.army.definition.letters
     }
 
     fn visit_moves(&self, from: Bitboard, to: Bitboard, mut visit: &mut dyn FnMut(Move)) {
-        self.generate(self.setup.side, Scope::between(from, to), &mut visit);
+        self.generate(self.state.setup.side, Scope::between(from, to), &mut visit);
+    }
+
+    #[inline(always)]
+    fn variant_end(&self) -> Option<GameEnd> {
+        ending::variant_end(&self.tables, &self.state)
+    }
+
+    #[inline(always)]
+    fn value_without_moves(&self, in_check: bool) -> GameValue {
+        ending::value_without_moves(&self.tables, &self.state, in_check)
+    }
+
+    #[inline(always)]
+    fn fifty_move_count(&self) -> u32 {
+        if self.tables.rules.fifty_move_rule { self.halfmove_clock() } else { 0 }
+    }
+
+    #[inline(always)]
+    fn reversible_plies(&self) -> usize {
+        // A captured piece or a pawn that has moved can be dropped where it stood before.
+        if self.tables.rules.drops.captures_to_hand {
+            usize::MAX
+        } else {
+            self.halfmove_clock() as usize
+        }
     }
 }
 
 impl Position for Fairy {
     fn make(&mut self, mv: Move) -> Undo {
-        self.make_as(self.setup.side, mv, Record::All)
+        self.make_as(self.state.setup.side, mv, Record::All)
     }
 
     fn unmake(&mut self, mv: Move, undo: Undo) {
-        self.unmake_as(!self.setup.side, mv, undo, Record::All);
+        self.unmake_as(!self.state.setup.side, mv, undo, Record::All);
     }
 
     fn in_check(&self) -> bool {
-        let (board, us) = (self.board(), self.setup.side);
-        is_attacked(&self.tables, board, us, board.king(us))
+        Trial::new(&self.tables, self.board()).in_check(self.side_to_move())
     }
 
+    #[inline(always)]
     fn cannot_mate(&self, color: Color) -> bool {
-        self.army.cannot_mate(self.board(), color)
+        material::cannot_win(&self.army.definition, &self.state, color)
     }
 
     fn is_chess960(&self) -> bool {
@@ -112,19 +173,39 @@ impl Position for Fairy {
     }
 
     fn fen(&self) -> String {
-        self.army.dialect().write(&self.setup, false)
+        fen::write(&self.army.definition, &self.state)
+    }
+
+    #[inline(always)]
+    fn pocket(&self, color: Color) -> Option<Pocket> {
+        self.tables.rules.has_pockets().then(|| self.state.pockets[color.index()])
+    }
+
+    fn promoted(&self) -> Bitboard {
+        self.state.promoted
+    }
+
+    #[inline(always)]
+    fn checks_left(&self, color: Color) -> Option<u32> {
+        self.tables.rules.check_counting.then(|| self.state.checks_left[color.index()].into())
     }
 }
 
 impl Rules for Fairy {
-    #[inline(always)]
+    #[inline(never)]
     fn generate(&self, _: Color, scope: Scope, sink: &mut impl Sink) {
-        generate(&self.tables, &self.setup, scope, sink);
+        with_target!(target => target.run(
+            #[inline(always)]
+            || generate(&self.tables, &self.state, scope, sink)
+        ));
     }
 
     #[inline(never)]
     fn make_as(&mut self, us: Color, mv: Move, record: Record) -> Undo {
-        let undo = self.setup.make(us, mv, record);
+        let mut undo = self.state.make(&self.tables, us, mv, record);
+        if self.tables.rules.check_counting && self.in_check() && self.checks_left(us) != Some(0) {
+            self.state.count_check(us, &mut undo, record);
+        }
         if self.tables.is_double_step(us, mv.from(), mv.to())
             && self.board().of_kind(Kind::PAWN).contains(mv.to())
             && undo.captured.is_none()
@@ -136,7 +217,7 @@ impl Rules for Fairy {
 
     #[inline(never)]
     fn unmake_as(&mut self, us: Color, mv: Move, undo: Undo, record: Record) {
-        self.setup.unmake(us, mv, undo, record);
+        self.state.unmake(&self.tables, us, mv, undo, record);
     }
 
     #[inline(always)]
@@ -146,7 +227,23 @@ impl Rules for Fairy {
 
     #[inline(always)]
     fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
-        see::at_least(&self.tables, self.board(), mv, threshold)
+        see::at_least(&self.tables, &self.state, self.moved_piece(mv), mv, threshold)
+    }
+
+    #[inline(always)]
+    fn moved_piece(&self, mv: Move) -> Piece {
+        mv.dropped().map_or_else(|| self.board().mover(mv.from()), |it| it.of(self.side_to_move()))
+    }
+
+    #[inline(never)]
+    fn must_capture(&self) -> bool {
+        self.tables.rules.must_capture && can_capture(&self.tables, &self.state.setup)
+    }
+
+    #[inline(always)]
+    fn is_zugzwang_rare(&self) -> bool {
+        let rules = &self.tables.rules;
+        !(rules.must_capture || rules.is_losing_chess() || rules.checkmate == GameValue::Win)
     }
 }
 

@@ -3,8 +3,12 @@
 use std::fmt;
 
 use crate::rules::board::Color;
+use crate::rules::position::EndRule;
 
 /// What the rules say of the position on the board. Mate outranks every draw.
+///
+/// A variant may give any ending another result, so ask [`Game::outcome`](crate::Game::outcome) who
+/// has won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
@@ -26,9 +30,28 @@ pub enum Status {
     FivefoldRepetition,
     /// Seventy-five moves each without a capture or pawn move. The game is drawn.
     SeventyFiveMoves,
+    /// A side has given the checks that a variant asks for.
+    CheckCount,
+    /// A side has reached its goal, as in King of the Hill or Racing Kings.
+    Goal,
+    /// A side has run out of the pieces that matter, as in Horde or Antichess.
+    Extinction,
+    /// A king has been blown up, as in Atomic.
+    Explosion,
 }
 
 impl Status {
+    pub(super) fn of(rule: EndRule) -> Self {
+        match rule {
+            EndRule::Checkmate => Self::Checkmate,
+            EndRule::Stalemate => Self::Stalemate,
+            EndRule::CheckCount => Self::CheckCount,
+            EndRule::Goal => Self::Goal,
+            EndRule::Extinction => Self::Extinction,
+            EndRule::Explosion => Self::Explosion,
+        }
+    }
+
     /// Whether a player may end the game now as a draw.
     pub fn is_claimable_draw(self) -> bool {
         matches!(self, Self::ThreefoldRepetition | Self::FiftyMoves)
@@ -52,6 +75,10 @@ impl fmt::Display for Status {
             Self::InsufficientMaterial => "insufficient material",
             Self::FivefoldRepetition => "fivefold repetition",
             Self::SeventyFiveMoves => "the seventy-five-move rule",
+            Self::CheckCount => "the count of checks",
+            Self::Goal => "reaching the goal",
+            Self::Extinction => "extinction",
+            Self::Explosion => "exploding the king",
         })
     }
 }
@@ -117,6 +144,9 @@ impl fmt::Display for Outcome {
             None => f.write_str("Draw")?,
         }
         match &self.ending {
+            Ending::Rule(Status::Goal) if self.winner.is_none() => {
+                f.write_str(": both sides reached the goal")
+            }
             Ending::Rule(status) => write!(f, " by {status}"),
             Ending::Resignation => f.write_str(" by resignation"),
             Ending::Agreement => f.write_str(" by agreement"),

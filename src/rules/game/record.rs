@@ -7,7 +7,7 @@ use super::clock::{Clock, Dial};
 use super::outcome::{Ending, Outcome, Status};
 use crate::rules::board::{Bitboard, Color, Move, Square};
 use crate::rules::notation::{self, MoveError};
-use crate::rules::position::{Position, Undo};
+use crate::rules::position::{Position, Sealed, Undo};
 use crate::rules::variant::AnyPosition;
 
 /// Why a move was not played.
@@ -143,11 +143,12 @@ impl Game {
 
     /// The legal moves of the piece on one square.
     pub fn legal_moves_from(&self, square: Square) -> Vec<Move> {
-        self.position.legal_moves_between(Bitboard::of(square), Bitboard::FULL)
+        // A drop is the only move that ends where it starts.
+        self.position.legal_moves_between(Bitboard::of(square), !Bitboard::of(square))
     }
 
-    /// Plays a move given in coordinates: `e2e4`, or `e7e8n` to under-promote. A promotion without
-    /// a letter is to a queen. A refused move changes nothing.
+    /// Plays a move given in coordinates: `e2e4`, `e7e8n` to under-promote, or `N@f3` to drop. A
+    /// promotion without a letter is to a queen. A refused move changes nothing.
     pub fn play(&mut self, coordinates: &str) -> Result<Move, PlayError> {
         self.ensure_in_progress()?;
         let parse = |text: &str| notation::parse_coordinates(&self.position, text);
@@ -178,7 +179,7 @@ impl Game {
     pub fn play_move(&mut self, mv: Move) -> Result<(), PlayError> {
         self.ensure_in_progress()?;
         if !self.position.is_legal(mv) {
-            let reason = notation::why_illegal(&self.position, mv.from(), mv.to(), mv.promotion())
+            let reason = notation::why_move_is_illegal(&self.position, mv)
                 .unwrap_or_else(|| "it belongs to another position".into());
             return Err(
                 MoveError::Illegal(notation::coordinates(&self.position, mv), reason).into()
@@ -229,14 +230,14 @@ impl Game {
     /// What the rules say of the position on the board.
     pub fn status(&self) -> Status {
         let position = &self.position;
-        let (in_check, clock) = (position.in_check(), position.halfmove_clock());
+        let (in_check, clock) = (position.in_check(), position.fifty_move_count());
         if self.legal_moves().is_empty() {
-            return if in_check { Status::Checkmate } else { Status::Stalemate };
+            return Status::of(position.end_without_moves().rule);
         }
         if Color::ALL.into_iter().all(|color| position.cannot_mate(color)) {
             return Status::InsufficientMaterial;
         }
-        let reversible = self.keys.iter().rev().take(clock as usize);
+        let reversible = self.keys.iter().rev().take(position.reversible_plies());
         match 1 + reversible.filter(|&&key| key == position.key()).count() {
             5.. => Status::FivefoldRepetition,
             _ if clock >= 150 => Status::SeventyFiveMoves,
@@ -249,11 +250,12 @@ impl Game {
 
     /// The result, if the game is over. A draw that must be claimed is not yet one.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.declared.clone().or_else(|| match self.status() {
-            Status::Checkmate => {
-                Some(Outcome::win(!self.side_to_move(), Ending::Rule(Status::Checkmate)))
-            }
-            status => status.is_final().then(|| Outcome::draw(Ending::Rule(status))),
+        self.declared.clone().or_else(|| {
+            let status = Some(self.status()).filter(|status| status.is_final())?;
+            let end = self.position.end_without_moves();
+            let winner = end.value.winner(self.side_to_move());
+            let winner = winner.filter(|_| status == Status::of(end.rule));
+            Some(Outcome { winner, ending: Ending::Rule(status) })
         })
     }
 

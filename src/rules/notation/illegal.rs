@@ -5,10 +5,11 @@ use std::any::Any;
 use super::lookup::{find, landing_square};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Piece, Square, attacks};
 use crate::rules::chess::{Chess, attackers};
+use crate::rules::fairy::Fairy;
 use crate::rules::position::{EnPassant, Position, Sealed};
 use crate::rules::variant::AnyPosition;
 
-pub(super) const NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
+const NAMES: [&str; 6] = ["pawn", "knight", "bishop", "rook", "queen", "king"];
 
 /// Why a move is illegal, or `None` if it is legal. The wording may change between releases.
 ///
@@ -30,6 +31,9 @@ pub fn why_illegal(
     if find(position, from, to, promotion).is_some() {
         return None;
     }
+    if let Some(reason) = game_over(position) {
+        return Some(reason);
+    }
     let us = position.side_to_move();
     let Some(piece) = position.board().piece_at(from) else {
         return Some(format!("there is no piece on {from}"));
@@ -39,8 +43,32 @@ pub fn why_illegal(
     }
     let legal = position.legal_moves_between(Bitboard::of(from), Bitboard::FULL);
     let explained = promotion_fault(position, &legal, to, promotion)
-        .or_else(|| Attempt::new(as_chess(position)?, piece, from, to).fault());
+        .or_else(|| Attempt::new(as_chess(position)?, piece, from, to).fault())
+        .or_else(|| {
+            let kind = promotion.filter(|_| piece.kind() == Kind::PAWN);
+            let kind = kind.map_or(MoveKind::Normal, MoveKind::Promotion);
+            objection(position, (from != to).then(|| Move::new(from, to, kind))?)
+        });
     Some(explained.unwrap_or_else(|| alternatives(position, &legal, from, to)))
+}
+
+/// The reason against every move, once a variant's own rule has ended the game.
+pub(super) fn game_over(position: &impl Position) -> Option<String> {
+    position.variant_end().map(|_| "the game is over".into())
+}
+
+/// The rule of a variant that forbids a move.
+pub(super) fn objection(position: &dyn Any, mv: Move) -> Option<String> {
+    let fairy = match position.downcast_ref() {
+        Some(AnyPosition::Fairy(fairy)) => fairy,
+        _ => position.downcast_ref::<Fairy>()?,
+    };
+    fairy.objection(mv).map(String::from)
+}
+
+pub(super) fn name_of(position: &impl Position, kind: Kind) -> String {
+    let by_letter = || format!("piece {}", position.letter(kind.of(Color::White)));
+    NAMES.get(kind.index()).map_or_else(by_letter, |&name| name.into())
 }
 
 /// Only in ordinary chess does a piece's kind tell how it moves.

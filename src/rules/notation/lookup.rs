@@ -14,6 +14,7 @@ pub(crate) fn landing_square(position: &impl Position, mv: Move) -> Square {
     if is_taken { mv.to() } else { target }
 }
 
+/// Never a drop, which is the only move whose two squares are the same.
 pub(super) fn find(
     position: &impl Position,
     from: Square,
@@ -21,7 +22,7 @@ pub(super) fn find(
     promotion: Option<Kind>,
 ) -> Option<Move> {
     let mut found = None;
-    position.visit_moves(Bitboard::of(from), Bitboard::FULL, &mut |mv| {
+    position.visit_moves(Bitboard::of(from), !Bitboard::of(from), &mut |mv| {
         let fits = mv.to() == to || landing_square(position, mv) == to;
         if fits && mv.promotion() == promotion {
             found = Some(mv);

@@ -12,6 +12,7 @@
 //! ```
 
 mod coordinates;
+mod drops;
 mod error;
 mod illegal;
 mod lookup;
@@ -19,6 +20,7 @@ mod san;
 mod san_reader;
 mod spelling;
 
+pub(crate) use coordinates::why_move_is_illegal;
 pub use coordinates::{coordinates, parse_coordinates};
 pub use error::MoveError;
 pub use illegal::why_illegal;

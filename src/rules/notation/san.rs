@@ -1,9 +1,11 @@
 //! Writes standard algebraic notation, minimal and exact.
 
+use super::drops;
 use crate::rules::board::{Bitboard, Color, Kind, Move, MoveKind};
-use crate::rules::position::Position;
+use crate::rules::position::{GameValue, Position};
 
-/// A legal move in SAN, with `+` or `#`. A null move is `--`.
+/// A legal move in SAN, with `+`, or `#` if it mates or otherwise decides the game. A drop is `N@f3`,
+/// and a null move is `--`.
 ///
 /// # Panics
 ///
@@ -12,14 +14,23 @@ pub fn san(position: &impl Position, mv: Move) -> String {
     let mut text = match mv.kind() {
         MoveKind::Null => return "--".into(),
         MoveKind::Castle => if mv.is_kingside() { "O-O" } else { "O-O-O" }.into(),
+        MoveKind::Drop(kind) => drops::write(position, kind, mv.to()),
         _ => piece_move(position, mv),
     };
     let mut after = position.clone();
     after.make(mv);
-    if after.in_check() {
-        text.push(if after.legal_moves().is_empty() { '#' } else { '+' });
-    }
+    text.extend(suffix(&after));
     text
+}
+
+fn suffix(after: &impl Position) -> Option<char> {
+    let in_check = after.in_check();
+    let decides = match after.variant_end() {
+        Some(end) => end.value != GameValue::Draw,
+        None if !in_check && after.value_without_moves(false) == GameValue::Draw => false,
+        None => after.legal_moves().is_empty(),
+    };
+    if decides { Some('#') } else { in_check.then_some('+') }
 }
 
 fn piece_move(position: &impl Position, mv: Move) -> String {

@@ -1,16 +1,17 @@
 //! Finds the move that algebraic notation names, however loosely it is spelled.
 
+use super::drops;
 use super::error::MoveError;
-use super::illegal::why_illegal;
+use super::illegal::{game_over, name_of, why_illegal};
 use super::lookup::find;
 use super::san::san;
 use super::spelling::{Spelling, Travel};
-use crate::rules::board::{Bitboard, Color, Kind, Move, MoveKind, Square, attacks};
-use crate::rules::position::{Position, STANDARD_LETTERS};
+use crate::rules::board::{Bitboard, Kind, Move, MoveKind, Square, attacks};
+use crate::rules::position::{Position, STANDARD_LETTERS, castling_king};
 use crate::support::text::excerpt;
 
 /// The legal move that SAN names. It also takes coordinates, long algebraic notation, figurines,
-/// either case, `0-0`, `e8q` and `e.p.`, and does not mind a wrong `x`, `+` or `#`. Where `b` could
+/// either case, `0-0`, `e8q`, `@e4` and `e.p.`, and does not mind a wrong `x`, `+` or `#`. Where `b` could
 /// be a file or a bishop, it is the file.
 ///
 /// ```
@@ -28,6 +29,7 @@ pub fn parse_san(position: &impl Position, text: &str) -> Result<Move, MoveError
     let found = match Spelling::of(text) {
         None => Err(Failure::Syntax),
         Some(Spelling::Castle { kingside }) => castle(position, kingside),
+        Some(Spelling::Drop { letter, to }) => drop(position, letter, to),
         Some(Spelling::Travel(travel)) => resolve(position, travel),
     };
     found.map_err(|failure| match failure {
@@ -43,9 +45,14 @@ enum Failure {
     Ambiguous(Vec<String>),
 }
 
+fn drop(position: &impl Position, letter: Option<u8>, to: Square) -> Result<Move, Failure> {
+    let kind = letter.map_or(Some(Kind::PAWN), |letter| position.kind_of(char::from(letter)));
+    drops::find(position, kind.ok_or(Failure::Syntax)?, to).map_err(Failure::Illegal)
+}
+
 fn castle(position: &impl Position, kingside: bool) -> Result<Move, Failure> {
     let us = position.side_to_move();
-    let king = position.board().king(us);
+    let king = castling_king(position.board(), us);
     let rooks = position.castling_rooks() & position.board().of_color(us);
     let Some(rook) = rooks.into_iter().find(|&rook| (rook > king) == kingside) else {
         let wing = if kingside { "kingside" } else { "queenside" };
@@ -152,6 +159,9 @@ impl Query {
     /// Why no legal move fits.
     #[cold]
     fn obstacle(&self, position: &impl Position) -> String {
+        if let Some(reason) = game_over(position) {
+            return reason;
+        }
         let (us, movers) = (position.side_to_move(), self.movers(position));
         let name = self.kind.map_or("piece".into(), |kind| name_of(position, kind));
         let origin = self.file.zip(self.rank).map(|(file, rank)| Square::at(file, rank));
@@ -199,9 +209,4 @@ impl Query {
             (None, None) => String::new(),
         }
     }
-}
-
-fn name_of(position: &impl Position, kind: Kind) -> String {
-    let by_letter = || format!("piece {}", position.letter(kind.of(Color::White)));
-    super::illegal::NAMES.get(kind.index()).map_or_else(by_letter, |&name| name.into())
 }

@@ -8,7 +8,14 @@ const LONGEST: usize = 6;
 /// What a move's text says, before it is known which letters are pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Spelling {
-    Castle { kingside: bool },
+    Castle {
+        kingside: bool,
+    },
+    /// With no letter, it is a pawn's.
+    Drop {
+        letter: Option<u8>,
+        to: Square,
+    },
     Travel(Travel),
 }
 
@@ -47,6 +54,12 @@ impl Spelling {
         match &symbols[..length] {
             [b'O' | b'o' | b'0', b'O' | b'o' | b'0'] => Some(Self::Castle { kingside: true }),
             b"OOO" | b"ooo" | b"000" => Some(Self::Castle { kingside: false }),
+            &[b'@', file, rank] if !captures => {
+                Some(Self::Drop { letter: None, to: Square::from_ascii(file, rank)? })
+            }
+            &[letter, b'@', file, rank] if letter.is_ascii_alphabetic() => {
+                Some(Self::Drop { letter: Some(letter), to: Square::from_ascii(file, rank)? })
+            }
             symbols => travel(symbols, captures).map(Self::Travel),
         }
     }
@@ -64,12 +77,12 @@ fn without_suffixes(text: &str) -> &str {
     en_passant.unwrap_or(text).trim_end_matches(is_mark)
 }
 
-/// A letter or digit as itself, and a figurine as its letter.
+/// A letter, a digit or `@` as itself, and a figurine as its letter.
 #[inline]
 fn plain(symbol: char) -> Option<u8> {
     match symbol {
         '♔'..='♟' => Some(b"KQRBNP"[(symbol as usize - '♔' as usize) % 6]),
-        _ => symbol.is_ascii_alphanumeric().then_some(symbol as u8),
+        _ => (symbol.is_ascii_alphanumeric() || symbol == '@').then_some(symbol as u8),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::setup::{EnPassant, Setup};
+use super::setup::{EnPassant, Setup, castling_king};
 use super::traits::kind_of;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square};
 use crate::support::text::excerpt;
@@ -65,6 +65,13 @@ impl FenDialect<'_> {
     /// Reads a FEN. Counters may be absent, and rights that the pieces contradict are dropped.
     /// The caller checks that the en passant capture is legal and then sets the key.
     pub fn parse(self, fen: &str) -> Result<Setup, FenError> {
+        let mut setup = self.parse_unchecked(fen)?;
+        setup.en_passant.take_if(|chance| chance.passed.relative_to(setup.side).rank() != 5);
+        check_kings_and_pawns(&setup.board).map(|()| setup)
+    }
+
+    /// Like `parse`, with any number of kings, and with pawns and double steps on any rank.
+    pub fn parse_unchecked(self, fen: &str) -> Result<Setup, FenError> {
         let mut fields = fen.trim_start_matches('\u{feff}').split_whitespace();
         let mut field = |name| fields.next().ok_or(FenError::Missing(name));
         let board = self.parse_board(field("board")?).map_err(in_field("board"))?;
@@ -82,7 +89,7 @@ impl FenDialect<'_> {
         };
         match fields.next() {
             Some(extra) => Err(FenError::Trailing(excerpt(extra))),
-            None => check_kings_and_pawns(&setup.board).map(|()| setup),
+            None => Ok(setup),
         }
     }
 
@@ -129,7 +136,7 @@ impl FenDialect<'_> {
                 _ => return Err(format!("'{}' is no castling right", symbol.escape_debug())),
             };
             if let Some(rook) = rook {
-                let king = board.king(color);
+                let king = castling_king(board, color);
                 let rivals = rights & flank(king, rook > king) & !Bitboard::of(rook);
                 if rivals.any() {
                     return Err(format!("{color} has two rights on one side of the king"));
@@ -142,7 +149,7 @@ impl FenDialect<'_> {
 
     fn flank_rook(self, board: &Board, color: Color, kingside: bool) -> Option<Square> {
         let rook = outermost_rook(board, color, kingside)?;
-        let is_standard = board.king(color).file() == 4 && matches!(rook.file(), 0 | 7);
+        let is_standard = castling_king(board, color).file() == 4 && matches!(rook.file(), 0 | 7);
         (is_standard || self.castling == CastlingStyle::Outermost).then_some(rook)
     }
 
@@ -186,7 +193,9 @@ impl FenDialect<'_> {
         for color in Color::ALL {
             for (kingside, letter) in [(true, 'k'), (false, 'q')] {
                 let own = setup.castling & setup.board.of_color(color);
-                if let Some(rook) = (own & flank(setup.board.king(color), kingside)).first() {
+                if let Some(rook) =
+                    (own & flank(castling_king(&setup.board, color), kingside)).first()
+                {
                     let implied = self.flank_rook(&setup.board, color, kingside) == Some(rook);
                     let letter = if implied && !shredder { letter } else { rook.file_letter() };
                     fen.push(in_case_of(color, letter));
@@ -240,9 +249,8 @@ fn parse_en_passant(text: &str, board: &Board, side: Color) -> Result<Option<EnP
     };
     let (passed, pawn) = squares.ok_or_else(|| format!("'{}' is not a square", excerpt(text)))?;
     let origin = passed.offset(passed.file() as i8 - pawn.file() as i8, side.choose(1, -1));
-    let plausible = passed.relative_to(side).rank() == 5
-        && passed.distance(pawn) == 1
-        && pawn.relative_to(side).rank() == 4
+    let plausible = passed.distance(pawn) == 1
+        && pawn.relative_to(side).rank() + 1 == passed.relative_to(side).rank()
         && board.piece_at(pawn) == Some(Kind::PAWN.of(!side))
         && board.piece_at(passed).is_none()
         && origin.is_some_and(|origin| board.piece_at(origin).is_none());
@@ -276,6 +284,6 @@ fn home_rooks(board: &Board, color: Color) -> Bitboard {
 }
 
 fn outermost_rook(board: &Board, color: Color, kingside: bool) -> Option<Square> {
-    let rooks = home_rooks(board, color) & flank(board.king(color), kingside);
+    let rooks = home_rooks(board, color) & flank(castling_king(board, color), kingside);
     if kingside { rooks.last() } else { rooks.first() }
 }

@@ -1,14 +1,19 @@
 //! What every kind of position offers, and the state and FEN syntax that they share.
 
+mod ending;
 mod fen;
+mod pocket;
 mod setup;
 mod sink;
 mod traits;
 
+pub use ending::GameValue;
+pub(crate) use ending::{EndRule, GameEnd};
 pub use fen::FenError;
 pub(crate) use fen::{CastlingStyle, FenDialect};
+pub use pocket::Pocket;
 pub use setup::Undo;
-pub(crate) use setup::{EnPassant, Record, Setup};
+pub(crate) use setup::{EnPassant, Record, Setup, castling_king};
 pub(crate) use sink::{Scope, Sink};
 pub use traits::Position;
-pub(crate) use traits::{Rules, STANDARD_LETTERS, Sealed};
+pub(crate) use traits::{Rules, STANDARD_LETTERS, Sealed, kind_of};

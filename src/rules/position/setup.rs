@@ -35,6 +35,11 @@ pub struct Undo {
     halfmove_clock: u32,
     en_passant: Option<EnPassant>,
     pub(crate) captured: Option<Piece>,
+    // Only variants use the rest.
+    pub(crate) promoted: Bitboard,
+    /// For the move's target and each square around it, from a1 to h8.
+    pub(crate) exploded: [Option<Piece>; 9],
+    pub(crate) counted_check: bool,
 }
 
 /// How much of the state a move keeps up to date.
@@ -65,6 +70,9 @@ impl Setup {
             halfmove_clock: self.halfmove_clock,
             en_passant: self.en_passant.take(),
             captured: None,
+            promoted: Bitboard::EMPTY,
+            exploded: [None; 9],
+            counted_check: false,
         };
         let mut change = Change { key: 0, resets_clock: false };
         if mv.is_normal() {
@@ -169,6 +177,11 @@ impl Setup {
                 self.castling &= !Bitboard::relative_rank(us, 0);
                 None
             }
+            MoveKind::Drop(kind) => {
+                self.board.put(mv.to(), kind.of(us));
+                change.key ^= zobrist::piece(kind.of(us), mv.to());
+                None
+            }
         }
     }
 
@@ -189,6 +202,7 @@ impl Setup {
             MoveKind::Castle => {
                 self.regroup(us, mv.castling_targets(), (mv.from(), mv.to()));
             }
+            MoveKind::Drop(kind) => self.board.remove(mv.to(), kind.of(us)),
         }
     }
 
@@ -214,6 +228,14 @@ impl Setup {
             ^ zobrist::piece(rook, from.1)
             ^ zobrist::piece(rook, to.1)
     }
+}
+
+/// The king that a side's castling rights belong to. In a variant it may have promoted to others.
+#[inline(always)]
+pub(crate) fn castling_king(board: &Board, color: Color) -> Square {
+    let at_home = board.pieces(color, Kind::KING) & Bitboard::relative_rank(color, 0);
+    let usual = at_home & Bitboard::file(4);
+    if usual.any() { usual } else { at_home }.lowest()
 }
 
 /// What a move does to the key and the clock. Under `Record::RulesOnly` nothing reads it, so the

@@ -83,6 +83,14 @@ pub(crate) trait Sink {
             }
         }
     }
+
+    /// Drops of one kind of piece.
+    #[inline(always)]
+    fn drops(&mut self, kind: Kind, targets: Bitboard) {
+        for to in targets {
+            self.one(Move::new(to, to, MoveKind::Drop(kind)));
+        }
+    }
 }
 
 impl<F: FnMut(Move)> Sink for F {

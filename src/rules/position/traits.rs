@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use super::ending::{EndRule, GameEnd, GameValue};
+use super::pocket::Pocket;
 use super::setup::{Record, Setup, Undo};
 use super::sink::{Scope, Sink};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, Piece, Square};
@@ -22,6 +24,49 @@ pub trait Sealed {
     /// Visits each legal move from one of `from` to one of `to`.
     #[doc(hidden)]
     fn visit_moves(&self, from: Bitboard, to: Bitboard, visit: &mut dyn FnMut(Move));
+
+    // The rest is where variants differ. For chess each is a constant, or nearly so.
+
+    /// The end of the game by a variant's own rule. Such a position has no legal move.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn variant_end(&self) -> Option<GameEnd> {
+        None
+    }
+
+    /// What checkmate, or else stalemate, is worth to the side to move.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn value_without_moves(&self, in_check: bool) -> GameValue {
+        if in_check { GameValue::Loss } else { GameValue::Draw }
+    }
+
+    /// How the game has ended, given that there is no legal move.
+    #[doc(hidden)]
+    fn end_without_moves(&self) -> GameEnd
+    where
+        Self: Position,
+    {
+        self.variant_end().unwrap_or_else(|| {
+            let in_check = self.in_check();
+            let rule = if in_check { EndRule::Checkmate } else { EndRule::Stalemate };
+            GameEnd { rule, value: self.value_without_moves(in_check) }
+        })
+    }
+
+    /// The half-moves that count towards the fifty-move rule: none if there is no such rule.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn fifty_move_count(&self) -> u32 {
+        self.setup().halfmove_clock
+    }
+
+    /// How many half-moves ago this position could have stood before.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn reversible_plies(&self) -> usize {
+        self.setup().halfmove_clock as usize
+    }
 }
 
 /// A legal position: [`Chess`](crate::Chess), [`Fairy`](crate::Fairy), or
@@ -58,7 +103,9 @@ pub trait Position: Sealed + Clone + Debug + Send + Sync + 'static {
     /// Whether the king of the side to move is attacked.
     fn in_check(&self) -> bool;
 
-    /// Whether `color` lacks the material to mate, however badly the other side plays.
+    /// Whether `color` lacks the material to mate, or to win in a variant's own way, however badly
+    /// the other side plays.
+    #[doc(alias = "insufficient material")]
     fn cannot_mate(&self, color: Color) -> bool;
 
     /// Whether castling is written as the king taking its rook, as in Chess960.
@@ -67,12 +114,13 @@ pub trait Position: Sealed + Clone + Debug + Send + Sync + 'static {
     /// The FEN, with X-FEN castling, and an en passant square only if the capture is legal.
     fn fen(&self) -> String;
 
-    /// Every legal move. Draw rules play no part.
+    /// Every legal move. Draw rules play no part, but a variant's own ending leaves no move.
     fn legal_moves(&self) -> Vec<Move> {
         self.legal_moves_between(Bitboard::FULL, Bitboard::FULL)
     }
 
-    /// The legal moves from one of the squares `from` to one of the squares `to`.
+    /// The legal moves from one of the squares `from` to one of the squares `to`. A drop counts as
+    /// going from its square to the same.
     fn legal_moves_between(&self, from: Bitboard, to: Bitboard) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
         self.visit_moves(from, to, &mut |mv| moves.push(mv));
@@ -128,6 +176,29 @@ pub trait Position: Sealed + Clone + Debug + Send + Sync + 'static {
         self.setup().key
     }
 
+    /// The pieces that `color` holds in hand, if the variant has pockets.
+    fn pocket(&self, _color: Color) -> Option<Pocket> {
+        None
+    }
+
+    /// The pieces that have been pawns, and would go to the hand as pawns again.
+    fn promoted(&self) -> Bitboard {
+        Bitboard::EMPTY
+    }
+
+    /// How many more checks `color` must give to win, if the variant counts them.
+    ///
+    /// ```
+    /// use tabiya::{Color, Position, Variants};
+    ///
+    /// let position = Variants::default().get("3check")?.position("k7/8/8/8/8/8/8/KR6 w - - 0 9 +2+0")?;
+    /// assert_eq!(Color::ALL.map(|color| position.checks_left(color)), [Some(1), Some(3)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn checks_left(&self, _color: Color) -> Option<u32> {
+        None
+    }
+
     /// A piece's letter in FEN: upper case for White, and `?` if the variant has no such piece.
     fn letter(&self, piece: Piece) -> char {
         match self.letters().get(piece.kind().index()) {
@@ -142,7 +213,7 @@ pub trait Position: Sealed + Clone + Debug + Send + Sync + 'static {
     }
 }
 
-pub(super) fn kind_of(letters: &[u8], letter: char) -> Option<Kind> {
+pub(crate) fn kind_of(letters: &[u8], letter: char) -> Option<Kind> {
     let wanted = letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() as u8)?;
     letters.iter().position(|&known| known == wanted).map(Kind::from_index)
 }
@@ -162,4 +233,23 @@ pub(crate) trait Rules: Position {
     /// Static exchange evaluation (SEE): whether a legal move wins at least `threshold` once the
     /// captures on its target are over.
     fn see_at_least(&self, mv: Move, threshold: i32) -> bool;
+
+    /// The piece that a legal move moves or drops.
+    #[inline(always)]
+    fn moved_piece(&self, mv: Move) -> Piece {
+        self.board().mover(mv.from())
+    }
+
+    /// Whether the side to move is forced to capture, and so cannot stand pat.
+    #[inline(always)]
+    fn must_capture(&self) -> bool {
+        false
+    }
+
+    /// Whether having the move is nearly always an advantage, which null move pruning assumes.
+    #[inline(always)]
+    #[allow(dead_code)]
+    fn is_zugzwang_rare(&self) -> bool {
+        true
+    }
 }

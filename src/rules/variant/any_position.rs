@@ -5,7 +5,7 @@ use std::fmt;
 use crate::rules::board::{Bitboard, Color, Move, Square};
 use crate::rules::chess::Chess;
 use crate::rules::fairy::Fairy;
-use crate::rules::position::{Position, Sealed, Setup, Undo};
+use crate::rules::position::{GameEnd, GameValue, Pocket, Position, Sealed, Setup, Undo};
 
 /// A position of whichever variant was chosen at run time. It prints as a text board.
 ///
@@ -35,6 +35,26 @@ macro_rules! with_rules {
     };
 }
 pub(crate) use with_rules;
+
+impl AnyPosition {
+    /// What the board does not show of a side, as in `in hand P P N` or `2 checks to win`.
+    pub(crate) fn holdings(&self, color: Color) -> Option<String> {
+        let hand = self.pocket(color).map(|pocket| {
+            let letters = pocket.iter().map(|(kind, count)| {
+                format!(" {}", self.letter(kind.of(color))).repeat(count as usize)
+            });
+            match pocket.is_empty() {
+                true => "nothing in hand".into(),
+                false => format!("in hand{}", letters.collect::<String>()),
+            }
+        });
+        let checks = self.checks_left(color).map(|left| match left {
+            1 => "1 check to win".into(),
+            _ => format!("{left} checks to win"),
+        });
+        hand.into_iter().chain(checks).reduce(|hand, checks| format!("{hand}, {checks}"))
+    }
+}
 
 impl Default for AnyPosition {
     fn default() -> Self {
@@ -67,6 +87,22 @@ impl Sealed for AnyPosition {
     fn visit_moves(&self, from: Bitboard, to: Bitboard, visit: &mut dyn FnMut(Move)) {
         with_rules!(self, position => position.visit_moves(from, to, visit));
     }
+
+    fn variant_end(&self) -> Option<GameEnd> {
+        with_rules!(self, position => position.variant_end())
+    }
+
+    fn value_without_moves(&self, in_check: bool) -> GameValue {
+        with_rules!(self, position => position.value_without_moves(in_check))
+    }
+
+    fn fifty_move_count(&self) -> u32 {
+        with_rules!(self, position => position.fifty_move_count())
+    }
+
+    fn reversible_plies(&self) -> usize {
+        with_rules!(self, position => position.reversible_plies())
+    }
 }
 
 impl Position for AnyPosition {
@@ -93,6 +129,18 @@ impl Position for AnyPosition {
     fn fen(&self) -> String {
         with_rules!(self, position => position.fen())
     }
+
+    fn pocket(&self, color: Color) -> Option<Pocket> {
+        with_rules!(self, position => position.pocket(color))
+    }
+
+    fn promoted(&self) -> Bitboard {
+        with_rules!(self, position => position.promoted())
+    }
+
+    fn checks_left(&self, color: Color) -> Option<u32> {
+        with_rules!(self, position => position.checks_left(color))
+    }
 }
 
 impl fmt::Display for AnyPosition {
@@ -105,6 +153,12 @@ impl fmt::Display for AnyPosition {
             }
             writeln!(f)?;
         }
-        write!(f, "   a b c d e f g h")
+        write!(f, "   a b c d e f g h")?;
+        for color in Color::ALL {
+            if let Some(holdings) = self.holdings(color) {
+                write!(f, "\n{color}: {holdings}")?;
+            }
+        }
+        Ok(())
     }
 }

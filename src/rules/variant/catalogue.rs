@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::ini::{self, Fault, Section};
+use super::names::{canonical, synonym};
 use super::refusal::{LoadError, NameTaken, Refusal, UnknownVariant};
 use super::rules::Variant;
 use super::section;
@@ -22,9 +23,10 @@ const FAULTS_SHOWN: usize = 20;
 static BUILT_IN: LazyLock<Variants> = LazyLock::new(|| {
     let entries = [Variant::Chess, Variant::Chess960].map(|it| (canonical(it.name()), it)).into();
     let mut variants = Variants { entries, built_in: 0, refused: HashMap::new() };
-    let refusals = variants.load_text(include_str!("builtin.ini"));
-    assert!(refusals.is_ok_and(|it| it.is_empty()), "the built-in variants are supported");
+    variants.load_built_in(include_str!("builtin.ini"));
     variants.built_in = variants.entries.len();
+    // These can be replaced, because older files may define variants of the same names.
+    variants.load_built_in(include_str!("lichess.ini"));
     variants
 });
 
@@ -63,9 +65,20 @@ impl Variants {
         self.entries.iter().map(|(_, variant)| variant.name()).collect()
     }
 
+    /// The names of the variants that were added or loaded.
+    pub(crate) fn added(&self) -> Vec<&str> {
+        let is_built_in = |variant: &Variant| match variant {
+            Variant::Fairy(army) => (BUILT_IN.entries.iter())
+                .any(|(_, known)| matches!(known, Variant::Fairy(it) if Arc::ptr_eq(it, army))),
+            _ => true,
+        };
+        let variants = self.entries.iter().map(|(_, variant)| variant);
+        variants.filter(|variant| !is_built_in(variant)).map(Variant::name).collect()
+    }
+
     /// The variant of a name, in any of the spellings that programs use.
     pub fn get(&self, name: &str) -> Result<Variant, UnknownVariant> {
-        let key = canonical(name);
+        let key = self.resolve(name);
         match (self.index_of(&key), self.refused.get(&key)) {
             (Some(index), _) => Ok(self.entries[index].1.clone()),
             (None, Some(refusal)) => Err(UnknownVariant(format!("the variant file, {refusal}"))),
@@ -77,7 +90,8 @@ impl Variants {
         }
     }
 
-    /// Makes an army known by its name. It replaces one that was added or loaded earlier.
+    /// Makes a variant known by its name. It replaces one that was added or loaded earlier, or one
+    /// of the seven from Lichess.
     pub fn add(&mut self, army: Army) -> Result<(), NameTaken> {
         let key = canonical(army.name());
         self.vacate(&key)?;
@@ -124,6 +138,18 @@ impl Variants {
         Ok(refusals)
     }
 
+    fn load_built_in(&mut self, text: &str) {
+        let refusals = self.load_text(text);
+        assert!(refusals.is_ok_and(|it| it.is_empty()), "the built-in variants are supported");
+    }
+
+    /// The canonical name of the variant that `name` asks for.
+    fn resolve(&self, name: &str) -> String {
+        let key = canonical(name);
+        let is_known = self.index_of(&key).is_some() || self.refused.contains_key(&key);
+        synonym(&key).filter(|_| !is_known).map_or(key, String::from)
+    }
+
     fn define(&mut self, key: &str, section: &Section<'_>) -> Result<(), Vec<Fault>> {
         let inherited = self.inheritance(section);
         // An older variant of this name must not stand in for one that is refused.
@@ -138,7 +164,7 @@ impl Variants {
         let Some(parent) = section.parent else {
             return Ok(Blueprint { pieces: Vec::new(), ..Blueprint::chess(name) });
         };
-        let key = canonical(parent.text);
+        let key = self.resolve(parent.text);
         let problem = match self.index_of(&key).map(|index| &self.entries[index].1) {
             Some(Variant::Chess) => return Ok(Blueprint::chess(name)),
             Some(Variant::Fairy(army)) => return Ok(army.blueprint(name)),
@@ -175,14 +201,4 @@ fn lines(bytes: &[u8]) -> Result<Vec<String>, LoadError> {
         _ => Err(LoadError::TooLarge),
     };
     Lines::new(bytes, usize::MAX).map(text).collect()
-}
-
-fn canonical(name: &str) -> String {
-    let plain = name.replace([' ', '-', '_'], "").to_lowercase();
-    match plain.as_str() {
-        "standard" | "normal" | "classical" | "fromposition" => "chess".into(),
-        "960" | "frc" | "dfrc" | "fischerandom" | "fischerrandom" | "fischerrandomchess"
-        | "freestyle" => "chess960".into(),
-        _ => plain,
-    }
 }

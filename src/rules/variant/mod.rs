@@ -3,10 +3,13 @@
 mod any_position;
 mod catalogue;
 mod ini;
+mod keys;
+mod names;
 mod pieces;
 mod refusal;
 mod rules;
 mod section;
+mod values;
 
 pub use any_position::AnyPosition;
 pub(crate) use any_position::with_rules;

@@ -77,10 +77,15 @@ pub(super) fn apply<'a>(
         }
     }
     for mut piece in added {
-        blueprint.pieces.retain(|piece| piece.letter != piece.letter);
-        let is_taken = blueprint.pieces.iter().any(|piece| piece.role == piece.role);
+        blueprint.pieces.retain(|other| other.letter != piece.letter);
+        let is_taken = blueprint.pieces.iter().any(|other| other.role == piece.role);
         if is_taken && piece.role == Role::CastlingRook {
             piece.role = Role::Plain;
+        }
+        if piece.role == Role::King {
+            // Only one piece castles as the king, and a real one comes first.
+            let stand_ins = blueprint.pieces.iter_mut().filter(|it| it.role == Role::CastlingKing);
+            stand_ins.for_each(|stand_in| stand_in.role = Role::Plain);
         }
         blueprint.pieces.push(piece);
     }

@@ -8,8 +8,8 @@ use super::ini::Fault;
 /// No variant has the name that was asked for.
 ///
 /// ```
-/// let error = tabiya::Variants::default().get("atomic").unwrap_err();
-/// assert!(error.to_string().starts_with("there is no variant 'atomic'; the known ones are chess"));
+/// let error = tabiya::Variants::default().get("shogi").unwrap_err();
+/// assert!(error.to_string().starts_with("there is no variant 'shogi'; the known ones are chess"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -18,10 +18,10 @@ pub struct UnknownVariant(pub(super) String);
 /// A part of a variant file that cannot be used. The variant that it belongs to is not loaded.
 ///
 /// ```
-/// let refusals = tabiya::Variants::default().load_text("[house:chess]\npieceDrops = true")?;
+/// let refusals = tabiya::Variants::default().load_text("[gates:chess]\ngating = true")?;
 /// let [refusal] = &refusals[..] else { panic!() };
-/// assert_eq!((refusal.variant(), refusal.line(), refusal.column()), (Some("house"), 2, 1));
-/// assert_eq!(refusal.reason(), "the key 'pieceDrops' is not supported");
+/// assert_eq!((refusal.variant(), refusal.line(), refusal.column()), (Some("gates"), 2, 1));
+/// assert_eq!(refusal.reason(), "the key 'gating' is not supported");
 /// # Ok::<(), tabiya::LoadError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,7 +88,7 @@ pub enum LoadError {
     NoVariants,
 }
 
-/// An army cannot be added under the name of a built-in variant.
+/// A variant cannot be added under the name of a built-in variant.
 ///
 /// ```
 /// assert!(tabiya::Variants::default().add(tabiya::fairy::Army::chess()).is_err());

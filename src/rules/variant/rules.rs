@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::any_position::AnyPosition;
+use super::names;
 use crate::rules::chess::{Chess, STANDARD_FEN};
 use crate::rules::fairy::{Army, Fairy};
 use crate::rules::position::{FenError, Position};
@@ -25,7 +26,7 @@ pub enum Variant {
     Chess,
     /// Chess960, and double Chess960.
     Chess960,
-    /// Chess with other pieces.
+    /// Chess with other pieces or other rules.
     Fairy(Arc<Army>),
 }
 
@@ -58,6 +59,11 @@ impl Variant {
             Self::Chess960 => "chess960",
             Self::Fairy(army) => army.name(),
         }
+    }
+
+    /// The name for a PGN's Variant tag, as Lichess spells it.
+    pub(crate) fn pgn_name(&self) -> &str {
+        names::in_pgn(self.name())
     }
 
     /// Reads a FEN by these rules.

@@ -11,6 +11,15 @@ const RANK_FROM_HOME: i32 = -22;
 /// By how many ranks ahead of the king a file's nearest pawn stands; the last is for none near.
 const SHELTER: [i32; 4] = [4, 16, 6, -14];
 
+// Signs of danger that only variants have.
+/// For each piece in the enemy's hand, and for each weak square that it could use.
+const IN_HAND: u32 = 12;
+const WEAK_TO_DROPS: u32 = 5;
+/// Where every exchange brings new attackers.
+const RECYCLED: i32 = 50;
+/// Where a check need not lead to mate.
+const COUNTED_CHECKS: i32 = 80;
+
 /// From 0 for the four central squares to 6 for the corners.
 #[inline(always)]
 pub(super) fn centre_distance(square: Square) -> i32 {
@@ -20,17 +29,20 @@ pub(super) fn centre_distance(square: Square) -> i32 {
 
 #[inline(always)]
 pub(super) fn score(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
-    let rank = i32::from(own.king.relative_to(own.color).rank());
-    let shelter = shelter(own);
-    let home = HOME[usize::from(own.king.file())] + RANK_FROM_HOME * rank.min(4);
-    let danger = (danger(own, enemy) - shelter / 2).clamp(0, 700);
-    let activity = 5 * rank.min(4) - 9 * centre_distance(own.king);
+    let Some(king) = own.king.filter(|_| own.tables.rules.checking) else {
+        return Tapered::default();
+    };
+    let rank = i32::from(king.relative_to(own.color).rank());
+    let shelter = shelter(own, king);
+    let home = HOME[usize::from(king.file())] + RANK_FROM_HOME * rank.min(4);
+    let danger = (danger(own, enemy, king) - shelter / 2).clamp(0, 700);
+    let activity = 5 * rank.min(4) - 9 * centre_distance(king);
     Tapered(home + shelter - danger * danger / 512, activity - danger / 8)
 }
 
 #[inline(always)]
-fn shelter(own: &Side<'_>) -> i32 {
-    let mut row = Bitboard::of(Square::at(own.king.file().clamp(1, 6), own.king.rank()));
+fn shelter(own: &Side<'_>, king: Square) -> i32 {
+    let mut row = Bitboard::of(Square::at(king.file().clamp(1, 6), king.rank()));
     row |= row.east() | row.west();
     let (mut score, mut covered) = (0, 0);
     for bonus in &SHELTER[..3] {
@@ -45,22 +57,37 @@ fn shelter(own: &Side<'_>) -> i32 {
 /// Grows with each sign of an attack. Several signs together are far worse than their sum, so the
 /// score takes its square.
 #[inline(always)]
-fn danger(own: &Side<'_>, enemy: &Side<'_>) -> i32 {
+fn danger(own: &Side<'_>, enemy: &Side<'_>, king: Square) -> i32 {
     let (tables, board) = (own.tables, own.board);
     let defended = own.attacked_twice | own.attacked & !own.by(Kind::KING);
     let weak = enemy.attacked & !defended;
     let safe = !board.of_color(enemy.color) & (!own.attacked | weak & enemy.attacked_twice);
+    // Black's moves are White's turned round, so our piece on the king's square would reach just
+    // the squares from which theirs gives check.
+    let checks_by = |kind: Kind| tables.attacks(kind.of(own.color), king, board.occupied());
     let (mut checks, mut heaviest) = (0, 0);
     for &kind in tables.piece_kinds().iter().filter(|&&kind| enemy.pieces(kind).any()) {
-        // Black's moves are White's turned round, so our piece on the king's square would reach
-        // just the squares from which theirs gives check.
-        let checking =
-            tables.attacks(kind.of(own.color), own.king, board.occupied()) & enemy.by(kind);
-        checks += if (checking & safe).any() { 85 } else { 14 * i32::from(checking.any()) };
+        checks += check_threat(checks_by(kind) & enemy.by(kind), safe);
         heaviest = tables.value_of(kind);
     }
-    let pressure = 7 * enemy.king_attackers * enemy.king_attackers
+    let mut pressure = 7 * enemy.king_attackers * enemy.king_attackers
         + 8 * enemy.king_attacks
         + 24 * (weak & own.king_zone).count();
-    pressure as i32 + checks + (heaviest.min(1300) - 950) / 5
+    for (kind, count) in enemy.pocket.iter().filter(|_| tables.rules.drops.allowed) {
+        // A dropped piece has not left the ranks of its defenders, so one of them is enough.
+        checks += check_threat(checks_by(kind) & !board.occupied(), !own.attacked | weak);
+        pressure += (IN_HAND + WEAK_TO_DROPS * (weak & own.king_zone).count()) * count.min(2);
+    }
+    if let Some(left) = enemy.checks_left {
+        checks += COUNTED_CHECKS + checks * 2 / left.max(1);
+    }
+    match tables.rules.drops.captures_to_hand {
+        true => pressure as i32 + checks + RECYCLED,
+        false => pressure as i32 + checks + (heaviest.min(1300) - 950) / 5,
+    }
+}
+
+#[inline(always)]
+fn check_threat(squares: Bitboard, safe: Bitboard) -> i32 {
+    if (squares & safe).any() { 85 } else { 14 * i32::from(squares.any()) }
 }

@@ -33,7 +33,8 @@ pub(super) fn score(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
         }
         let is_behind_another = (path.ahead & pawns).any() && path.ahead.count() < 7;
         if is_behind_another && (path.ahead & pawns & Bitboard::file(file)).any() {
-            score += DOUBLED;
+            // A side with no king is an army of pawns, which needs its ranks.
+            score += DOUBLED * u32::from(own.king.is_some());
         } else if (path.stoppers & enemy.pieces(Kind::PAWN)).is_empty() {
             score += passed_pawn(own, enemy, pawn, rank);
         }
@@ -53,7 +54,7 @@ fn passed_pawn(own: &Side<'_>, enemy: &Side<'_>, pawn: Square, rank: usize) -> T
         (false, false) => 3,
     };
     let front = pawn.step(own.color.forward());
-    let distance = |king: Square| i32::from(king.distance(front).min(5));
+    let distance = |king: Option<Square>| king.map_or(3, |it| i32::from(it.distance(front).min(5)));
     let escort = (5 * distance(enemy.king) - 2 * distance(own.king) - 6) * (rank as i32 - 2).max(0);
     Tapered(base * freedom / 8, base * freedom / 5 + escort * 3 / 2)
 }

@@ -1,7 +1,8 @@
 //! One side's pieces: what they are worth, and what they attack.
 
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square, attacks};
-use crate::rules::fairy::{Tables, Tapered};
+use crate::rules::fairy::{Fairy, Tables, Tapered};
+use crate::rules::position::{Pocket, Position};
 
 /// For each attacked piece that is worth clearly more than its attacker.
 const THREAT: Tapered = Tapered(38, 28);
@@ -12,6 +13,10 @@ const OPEN_FILE: Tapered = Tapered(14, 4);
 const UNDEVELOPED: Tapered = Tapered(-12, -4);
 /// For a light piece in the enemy's half that a pawn defends.
 const OUTPOST: Tapered = Tapered(18, 10);
+/// For a piece in hand, which can go anywhere at once.
+const IN_HAND: Tapered = Tapered(25, 25);
+/// Where captures are forced, for each defended piece that is attacked.
+const BAIT: Tapered = Tapered(-15, -15);
 
 /// A piece worth less than this is light: it should come out early.
 const LIGHT: i32 = 420;
@@ -20,13 +25,16 @@ pub(super) struct Side<'a> {
     pub tables: &'a Tables,
     pub board: &'a Board,
     pub color: Color,
-    pub king: Square,
+    /// Only a royal one.
+    pub king: Option<Square>,
+    pub pocket: Pocket,
+    pub checks_left: Option<i32>,
     /// The squares on which a king is in danger: its own, those beside it and those it can go to.
     pub king_zone: Bitboard,
     pub by_kind: [Bitboard; Kind::SLOTS],
     pub attacked: Bitboard,
     pub attacked_twice: Bitboard,
-    /// The value of the pieces other than pawns.
+    /// The value of the pieces other than pawns, with those in hand.
     pub material: i32,
     /// How many pieces attack the enemy king's zone, and how many of its squares in all.
     pub king_attackers: u32,
@@ -36,16 +44,17 @@ pub(super) struct Side<'a> {
 impl<'a> Side<'a> {
     /// With the attacks of the pawns and the king alone.
     #[inline(always)]
-    pub fn new(tables: &'a Tables, board: &'a Board, color: Color) -> Self {
-        let king = board.king(color);
-        let steps = tables.attacks(Kind::KING.of(color), king, board.occupied());
-        let centre = Square::at(king.file().clamp(1, 6), king.rank().clamp(1, 6));
+    pub fn new(position: &'a Fairy, color: Color) -> Self {
+        let (tables, board) = (position.tables(), position.board());
+        let king = tables.king(board, color);
         let mut side = Self {
             tables,
             board,
             color,
             king,
-            king_zone: steps | attacks::king(centre) | Bitboard::of(centre),
+            pocket: position.pocket(color).unwrap_or_default(),
+            checks_left: position.checks_left(color).map(|left| left as i32),
+            king_zone: Bitboard::EMPTY,
             by_kind: [Bitboard::EMPTY; Kind::SLOTS],
             attacked: Bitboard::EMPTY,
             attacked_twice: Bitboard::EMPTY,
@@ -53,7 +62,12 @@ impl<'a> Side<'a> {
             king_attackers: 0,
             king_attacks: 0,
         };
-        side.add_attacks(Kind::KING, steps);
+        if let Some(king) = king {
+            let steps = tables.attacks(Kind::KING.of(color), king, board.occupied());
+            let centre = Square::at(king.file().clamp(1, 6), king.rank().clamp(1, 6));
+            side.king_zone = steps | attacks::king(centre) | Bitboard::of(centre);
+            side.add_attacks(Kind::KING, steps);
+        }
         for pawn in side.pieces(Kind::PAWN) {
             side.add_attacks(
                 Kind::PAWN,
@@ -86,7 +100,7 @@ impl<'a> Side<'a> {
         let (occupied, enemies) = (self.board.occupied(), self.board.of_color(enemy.color));
         let stuck = self.pieces(Kind::PAWN) | self.pieces(Kind::KING);
         let safe = !enemy.by(Kind::PAWN) & !stuck;
-        let mut score = Tapered::default();
+        let mut score = self.score_pocket();
         for &kind in self.tables.piece_kinds() {
             let (values, pieces) = (self.tables.piece_values(kind), self.pieces(kind));
             for from in pieces {
@@ -108,6 +122,17 @@ impl<'a> Side<'a> {
             {
                 score += PAIR;
             }
+        }
+        score
+    }
+
+    #[inline(always)]
+    fn score_pocket(&mut self) -> Tapered {
+        let mut score = Tapered::default();
+        for (kind, count) in self.pocket.iter().filter(|_| self.tables.rules.drops.allowed) {
+            score += (self.tables.piece_values(kind).value + IN_HAND) * count;
+            self.material +=
+                self.tables.value_of(kind) * (count * u32::from(kind != Kind::PAWN)) as i32;
         }
         score
     }
@@ -137,7 +162,14 @@ impl<'a> Side<'a> {
             }
             victims |= enemy.pieces(kind) & cheaper;
         }
-        let men = self.board.of_color(enemy.color) ^ enemy.pieces(Kind::KING);
-        THREAT * victims.count() + HANGING * (men & self.attacked & !enemy.attacked).count()
+        let men = self.board.of_color(enemy.color) ^ enemy.king.into_iter().collect();
+        let bait = if self.tables.rules.must_capture {
+            men & self.attacked & enemy.attacked
+        } else {
+            Bitboard::EMPTY
+        };
+        THREAT * victims.count()
+            + HANGING * (men & self.attacked & !enemy.attacked).count()
+            + BAIT * bait.count()
     }
 }

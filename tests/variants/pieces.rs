@@ -2,23 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
 use tabiya::fairy::{Army, ArmyError, Blueprint, MoveRule, Movement};
 use tabiya::{
-    AnyPosition, Bitboard, Cancel, Color, Game, Limits, MinimaxPlayer, MoveKind, Position, Square,
-    Status, Variant, Variants, notation, perft, pgn,
+    Bitboard, Cancel, Color, Game, Limits, MinimaxPlayer, MoveKind, Position, Square, Status,
+    Variant, Variants, notation, perft, pgn,
 };
 
-fn catalogue() -> Variants {
-    let mut variants = Variants::default();
-    assert_eq!(variants.load_text(include_str!("fixtures/armies.ini")).unwrap(), []);
-    variants
-}
-
-fn position(variant: &str, fen: &str) -> AnyPosition {
-    catalogue().get(variant).unwrap().position(fen).unwrap()
-}
+use crate::common::{assert_moves, catalogue, moves, position, random_game, squares};
 
 /// Chess with one more piece, `x`, or with the piece of the given letter changed.
 fn with(letter: char, movement: Movement) -> Variant {
@@ -27,17 +17,6 @@ fn with(letter: char, movement: Movement) -> Variant {
 
 fn betza(text: &str) -> Movement {
     Movement::betza(text).unwrap()
-}
-
-fn squares(names: &str) -> Bitboard {
-    names.split_whitespace().map(|name| name.parse::<Square>().unwrap()).collect()
-}
-
-fn moves(position: &AnyPosition) -> String {
-    let names = position.legal_moves().into_iter().map(|mv| notation::coordinates(position, mv));
-    let mut names: Vec<_> = names.collect();
-    names.sort();
-    names.join(" ")
 }
 
 #[test]
@@ -120,7 +99,7 @@ fn built_in_variants_give_fairy_stockfishs_counts() {
         ("berolina", 28_328),
     ];
     let variants = Variants::default();
-    assert_eq!(variants.names()[2..], counts.map(|(name, _)| name));
+    assert_eq!(variants.names()[2..9], counts.map(|(name, _)| name));
     for (name, expected) in counts {
         let start = variants.get(name).unwrap().start();
         assert_eq!(
@@ -142,11 +121,7 @@ fn hoppers_and_lame_leapers_check_and_pin_in_their_own_ways() {
         ("hoppers", "g5k1/8/8/8/8/8/7R/K7 w - -", "!h2a2 h2b2", "a grasshopper's hurdle"),
         ("lame", "7k/8/8/8/8/1h6/1R6/K7 w - -", "b2b3 !b2c2", "a horse pins its blocker"),
     ] {
-        let legal = moves(&position(variant, fen));
-        for name in expected.split(' ') {
-            let wanted = !name.starts_with('!');
-            assert_eq!(legal.contains(name.trim_start_matches('!')), wanted, "{why}: {name}");
-        }
+        assert_moves(&position(variant, fen), expected, why);
     }
 }
 
@@ -259,16 +234,6 @@ fn a_rule_written_in_rust_moves_pins_and_is_played_by_the_search() {
     assert_eq!(notation::san(game.position(), best), "Gb7#");
     game.play_move(best).unwrap();
     assert_eq!(game.status(), Status::Checkmate);
-}
-
-fn random_game(variant: &Variant, seed: u64, mut check: impl FnMut(&AnyPosition)) -> Game {
-    let (mut game, mut rng) = (Game::from_position(variant.start()), StdRng::seed_from_u64(seed));
-    while game.outcome().is_none() && game.moves().len() < 120 {
-        check(game.position());
-        let moves = game.legal_moves();
-        game.play_move(moves[rng.random_range(0..moves.len())]).unwrap();
-    }
-    game
 }
 
 /// A movement that the generator can take no shortcut with.

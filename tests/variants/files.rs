@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tabiya::{LoadError, Position, Variant, Variants, notation};
 
-const ARMIES: &str = include_str!("fixtures/armies.ini");
+const ARMIES: &str = include_str!("../fixtures/armies.ini");
 
 fn load(text: impl AsRef<[u8]>) -> Variants {
     let mut variants = Variants::default();
@@ -28,7 +28,15 @@ fn promotions(variant: &Variant) -> String {
 #[test]
 fn each_refusal_names_its_cause_and_place() {
     for (settings, place, reason) in [
-        ("  pieceDrops = true", (2, 3), "the key 'pieceDrops' is not supported"),
+        ("  gating = true", (2, 3), "the key 'gating' is not supported"),
+        ("flagRegion = d4 j9", (2, 17), "'j9' is not like d4, *8 or a*"),
+        ("flagPiece = kq", (2, 13), "is not one letter"),
+        ("flagPieceCount = -1", (2, 18), "not a whole number from 0 to 64"),
+        ("stalemateValue = good", (2, 18), "is not win, draw or loss"),
+        ("nMoveRule = 70", (2, 13), "it can only be 50, or 0"),
+        ("extinctionPieceTypes = qz", (2, 25), "no piece has the letter 'z'"),
+        ("extinctionPseudoRoyal = true\nextinctionPieceTypes = q", (2, 25), "only pseudo-royal"),
+        ("startFen = 4k3/8/8/8/8/8/8/R7 w - -", (2, 12), "White has 0 kings"),
         ("janggiCannon = c", (2, 1), "the key 'janggiCannon' is not supported"),
         ("maxFile = 10", (2, 11), "maxFile '10' is not supported"),
         ("customPiece1 = z:WzB", (2, 19), "'z' (crooked moves)"),
@@ -62,7 +70,7 @@ fn each_refusal_names_its_cause_and_place() {
 
 #[test]
 fn supported_variants_load_and_the_others_are_listed() {
-    let text = "My variants\n[a:chess]\n[b:a]\nblastOnCapture = true\nmustCapture = true\n[c:b]\n\
+    let text = "My variants\n[a:chess]\n[b:a]\ngating = true\nmustDrop = true\n[c:b]\n\
                 [d:shogi]\n[A:chess]\n[amazon:chess]\n[e:chess\n[f:a]";
     let mut variants = Variants::default();
     let refusals = variants.load_text(text).unwrap();
@@ -71,7 +79,7 @@ fn supported_variants_load_and_the_others_are_listed() {
     let expected =
         [("", 1), ("b", 4), ("b", 5), ("c", 6), ("d", 7), ("A", 8), ("amazon", 9), ("e", 10)];
     assert_eq!(listed, expected);
-    assert!(variants.names().ends_with(&["berolina", "a", "f"]));
+    assert!(variants.names().ends_with(&["crazyhouse", "a", "f"]));
 }
 
 #[test]
@@ -79,8 +87,17 @@ fn loading_again_replaces_a_variant_and_never_leaves_a_stale_one() {
     let mut variants = load("[mine:chess]");
     variants.load_text("[mine:amazon]").unwrap();
     assert!(variants.get("mine").unwrap().start().fen().starts_with("rnbak"));
-    variants.load_text("[mine:amazon]\nflagPiece = k").unwrap();
+    variants.load_text("[mine:amazon]\nconnectN = 4").unwrap();
     assert!(variants.get("mine").is_err());
+}
+
+#[test]
+fn a_file_keeps_the_use_of_a_name_that_a_lichess_variant_has() {
+    let mut variants = load("[horde:amazon]\n[koth:almost]");
+    assert!(variants.get("Horde").unwrap().start().fen().starts_with("rnbak"));
+    assert!(variants.get("koth").unwrap().start().fen().starts_with("rnbck"));
+    variants.load_text("[atomic:chess]\ngating = true").unwrap();
+    assert!(variants.get("atomic").unwrap_err().to_string().contains("gating"));
 }
 
 #[test]
@@ -150,7 +167,7 @@ fn a_file_past_a_limit_changes_nothing() {
 #[test]
 fn a_command_lists_refusals_once_and_uses_the_rest() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, "[house:chess]\npieceDrops = true\n[slow:chess]\ndoubleStep = false")
+    std::fs::write(&file, "[house:chess]\ngating = true\n[slow:chess]\ndoubleStep = false")
         .unwrap();
     for (choice, status, count, message) in [
         ("--variant=slow", 0, "12\n", "line 2, column 1: variant 'house' is refused"),
