@@ -1,11 +1,15 @@
-//! Ending games early, when both players agree how they will end.
+//! Ending games early, when both players agree how they will end or a tablebase knows.
 
+use std::fmt;
 use std::num::NonZeroU32;
 use std::str::FromStr;
 
+use crate::engine::tablebase::{Tablebase, Wdl};
 use crate::formats::report::Score;
 use crate::rules::board::Color;
 use crate::rules::game::{Ending, Outcome};
+use crate::rules::position::Position;
+use crate::rules::variant::AnyPosition;
 
 /// A game is lost when both players see at least `score` against one side for `moves` moves each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +76,19 @@ impl Adjudicator {
     }
 }
 
+/// The result with best play, if the tables know it. A win that the fifty-move rule spoils is a draw.
+pub(crate) fn judge_by_tablebase(tables: &Tablebase, position: &AnyPosition) -> Option<Outcome> {
+    let AnyPosition::Chess(position) = position else { return None };
+    let winner = match tables.wdl(position)? {
+        // The tables take the fifty-move count to be fresh.
+        Wdl::Win | Wdl::Loss if position.halfmove_clock() > 0 => return None,
+        Wdl::Win => Some(position.side_to_move()),
+        Wdl::Loss => Some(!position.side_to_move()),
+        Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => None,
+    };
+    Some(Outcome { winner, ending: Ending::Adjudication })
+}
+
 fn centipawns(score: Score) -> i64 {
     match score {
         Score::Centipawns(value) => value.into(),
@@ -105,6 +122,18 @@ impl FromStr for DrawRule {
                 Some(Self { score, moves: NonZeroU32::new(moves)?, from })
             })
             .ok_or("write centipawns, moves (above 0) and the first move number, as in 10,8,40")
+    }
+}
+
+impl fmt::Display for ResignRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.score, self.moves)
+    }
+}
+
+impl fmt::Display for DrawRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{},{}", self.score, self.moves, self.from)
     }
 }
 

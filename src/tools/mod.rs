@@ -2,3 +2,5 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod train;
+#[cfg(feature = "cli")]
+pub(crate) mod tune;

@@ -30,8 +30,12 @@ enum Command {
     },
     /// Count positions, divide, run a suite, or find where another engine goes wrong
     Perft(super::perft::Args),
-    /// Play engine against engine, with Elo and SPRT
+    /// Play a match or a tournament between engines, with Elo and SPRT
     Match(super::matches::Args),
+    /// Print the ratings and crosstable of games in PGN
+    Ratings(super::matches::ratings::Args),
+    /// Tune an engine's numeric options by SPSA
+    Tune(super::tune::Args),
     /// Play a game in the terminal
     Play(super::play::Args),
     /// Analyse a position, a test suite or whole games
@@ -85,6 +89,8 @@ fn run(command: Option<Command>) -> anyhow::Result<Verdict> {
         ),
         Some(Command::Perft(args)) => super::perft::run(args),
         Some(Command::Match(args)) => super::matches::run(args),
+        Some(Command::Ratings(args)) => super::matches::ratings::run(args),
+        Some(Command::Tune(args)) => super::tune::run(args),
         Some(Command::Play(args)) => super::play::run(args),
         Some(Command::Analyse(args)) => super::analyse::run(args),
         Some(Command::Pgn(args)) => super::pgn::run(args),

@@ -13,5 +13,6 @@ mod play;
 #[cfg(feature = "serve")]
 mod serve;
 mod terminal;
+mod tune;
 
 pub use commands::main;

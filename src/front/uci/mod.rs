@@ -1,8 +1,6 @@
 //! The UCI front end. One thread reads commands, so that `stop` acts at once; another runs them.
 
-mod engine;
 mod inbox;
-mod options;
 mod output;
 mod session;
 mod think;

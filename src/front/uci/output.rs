@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::formats::uci::Reply;
+use crate::play::player::built_in::Client;
 
 #[derive(Default)]
 pub(super) struct Output {
@@ -39,13 +40,6 @@ impl Output {
         self.failure.get().map_or(Ok(()), |&kind| Err(kind.into()))
     }
 
-    /// Appends all traffic to a file from now on, or with an empty path to none.
-    pub fn log_to(&self, path: &str) -> io::Result<()> {
-        let file = (!path.is_empty()).then(|| File::options().append(true).create(true).open(path));
-        *self.log.lock().unwrap_or_else(PoisonError::into_inner) = file.transpose()?;
-        Ok(())
-    }
-
     pub fn log(&self, direction: &str, text: &str) {
         let mut file = self.log.lock().unwrap_or_else(PoisonError::into_inner);
         for line in text.lines() {
@@ -57,5 +51,17 @@ impl Output {
                 *file = None;
             }
         }
+    }
+}
+
+impl Client for Output {
+    fn inform(&self, message: &str) {
+        self.tell(message);
+    }
+
+    fn log_to(&self, path: &str) -> io::Result<()> {
+        let file = (!path.is_empty()).then(|| File::options().append(true).create(true).open(path));
+        *self.log.lock().unwrap_or_else(PoisonError::into_inner) = file.transpose()?;
+        Ok(())
     }
 }

@@ -4,12 +4,13 @@ use std::io;
 use std::sync::Arc;
 use std::thread;
 
-use super::engine::Engine;
 use super::inbox::{Inbox, Job, Signals};
 use super::output::Output;
-use super::{options, think, tools};
+use super::{think, tools};
 use crate::engine::search::STACK_BYTES;
+use crate::formats::limits::Limits;
 use crate::formats::uci::{Command, LINE_LIMIT, Reply};
+use crate::play::player::built_in::{Engine, options};
 use crate::support::text::{Line, Lines};
 
 /// What follows when a command is refused.
@@ -63,25 +64,26 @@ fn converse(
 }
 
 fn run_jobs(inbox: &Inbox, output: Arc<Output>, on_refusal: OnRefusal) -> io::Result<()> {
-    let mut engine = Engine::new(output);
-    while !engine.output.is_closed()
+    let mut engine = Engine::new(Limits::default(), output.clone());
+    while !output.is_closed()
         && let Some(job) = inbox.next()
     {
         let result = match job {
-            Job::Run(command, signals) => run(&mut engine, inbox, command, &signals),
+            Job::Run(command, signals) => run(&mut engine, &output, inbox, command, &signals),
             Job::Report(problem) => Err(problem),
         };
         match (result, on_refusal) {
             (Ok(()), _) => {}
-            (Err(problem), OnRefusal::Tell) => engine.output.tell(problem),
+            (Err(problem), OnRefusal::Tell) => output.tell(problem),
             (Err(problem), OnRefusal::Fail) => return Err(io::Error::other(problem)),
         }
     }
-    engine.output.finish()
+    output.finish()
 }
 
 fn run(
     engine: &mut Engine,
+    output: &Output,
     inbox: &Inbox,
     command: Command,
     signals: &Signals,
@@ -91,8 +93,8 @@ fn run(
         result
     };
     match command {
-        Command::Uci => introduce(engine),
-        Command::IsReady => engine.output.send(Reply::ReadyOk),
+        Command::Uci => introduce(engine, output),
+        Command::IsReady => output.send(Reply::ReadyOk),
         Command::SetOption { name, value } => options::set(engine, &name, value.as_deref())?,
         Command::NewGame => {
             engine.searcher().clear();
@@ -104,19 +106,19 @@ fn run(
                 .map_err(|problem| format!("position refused: {problem}"))?;
         }
         Command::Go(go) => match go.perft {
-            Some(depth) => finished(tools::count(engine, depth, &signals.stop))?,
-            None => think::go(engine, inbox, &go, signals),
+            Some(depth) => finished(tools::count(engine, output, depth, &signals.stop))?,
+            None => think::go(engine, output, inbox, &go, signals),
         },
         Command::Bench(depth) => {
-            engine.output.send(tools::bench_summary(depth, &signals.stop));
+            output.send(tools::bench_summary(depth, &signals.stop));
             inbox.finish();
         }
         Command::GenFens(request) => {
-            finished(tools::generate_fens(engine, &request, &signals.stop))?
+            finished(tools::generate_fens(engine, output, &request, &signals.stop))?
         }
-        Command::Display => tools::display(engine),
-        Command::Eval => tools::evaluate(engine),
-        Command::Help => tools::help(engine),
+        Command::Display => tools::display(engine, output),
+        Command::Eval => tools::evaluate(engine, output),
+        Command::Help => tools::help(engine, output),
         // The inbox has acted on the last three.
         Command::Debug(_)
         | Command::Register(_)
@@ -127,11 +129,11 @@ fn run(
     Ok(())
 }
 
-fn introduce(engine: &Engine) {
-    engine.output.send(Reply::IdName(format!("Tabiya {}", env!("CARGO_PKG_VERSION"))));
-    engine.output.send(Reply::IdAuthor("the Tabiya developers".into()));
-    for setting in options::settings(engine) {
-        engine.output.send(Reply::Option(setting.declaration));
+fn introduce(engine: &Engine, output: &Output) {
+    output.send(Reply::IdName(format!("Tabiya {}", env!("CARGO_PKG_VERSION"))));
+    output.send(Reply::IdAuthor("the Tabiya developers".into()));
+    for option in options::options(engine) {
+        output.send(Reply::Option(option.declaration));
     }
-    engine.output.send(Reply::UciOk);
+    output.send(Reply::UciOk);
 }

@@ -7,13 +7,13 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
-use super::engine::Engine;
-use super::options;
+use super::output::Output;
 use crate::engine::search::{self};
 use crate::formats::epd;
 use crate::formats::report::Score;
 use crate::formats::uci::GenFens;
 use crate::play::openings::varied_opening;
+use crate::play::player::built_in::{Engine, options};
 use crate::rules::perft;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
@@ -29,38 +29,39 @@ bench [DEPTH]: run a fixed search
 genfens N seed S book None|PATH: print random balanced openings
 For play, analysis and matches, quit and run: tabiya --help";
 
-pub(super) fn count(engine: &Engine, depth: u32, stop: &Cancel) -> Result<(), String> {
+pub(super) fn count(
+    engine: &Engine,
+    output: &Output,
+    depth: u32,
+    stop: &Cancel,
+) -> Result<(), String> {
     let options = perft::Options { threads: engine.threads, ..perft::Options::default() };
     let divide =
         perft::divide_until(engine.game.position(), depth, &options, &|| stop.is_cancelled());
     let divide = divide.map_err(|error| error.to_string())?.ok_or("the count was stopped")?;
-    engine.output.send(format_args!("{divide}\n"));
+    output.send(format_args!("{divide}\n"));
     Ok(())
 }
 
 /// For people, and for tools that read `Fen:` as other engines print it.
-pub(super) fn display(engine: &Engine) {
+pub(super) fn display(engine: &Engine, output: &Output) {
     let (game, position) = (&engine.game, engine.game.position());
     let (fen, key, status) = (position.fen(), position.key(), game.status());
-    engine.output.send(format_args!("\n{game}\n\nFen: {fen}\nKey: {key:016X}\nStatus: {status}"));
+    output.send(format_args!("\n{game}\n\nFen: {fen}\nKey: {key:016X}\nStatus: {status}"));
     if let Some(outcome) = game.outcome() {
-        engine.output.send(format_args!("Result: {}", outcome.result()));
+        output.send(format_args!("Result: {}", outcome.result()));
     }
 }
 
-pub(super) fn evaluate(engine: &mut Engine) {
+pub(super) fn evaluate(engine: &mut Engine, output: &Output) {
     let (game, searcher) = engine.ready_to_search();
     let for_white = searcher.evaluate(game.position()) * game.side_to_move().choose(1, -1);
-    engine
-        .output
-        .tell(format_args!("static evaluation {} for White", Score::Centipawns(for_white)));
+    output.tell(format_args!("static evaluation {} for White", Score::Centipawns(for_white)));
     let (game, searcher) = engine.ready_to_search();
     let AnyPosition::Chess(position) = game.position() else { return };
     if let Some((wdl, dtz)) = searcher.tablebase.wdl(position).zip(searcher.tablebase.dtz(position))
     {
-        engine
-            .output
-            .tell(format_args!("tablebase wdl {} dtz {dtz} for the side to move", wdl as i32));
+        output.tell(format_args!("tablebase wdl {} dtz {dtz} for the side to move", wdl as i32));
     }
 }
 
@@ -77,6 +78,7 @@ pub(crate) fn bench_summary(depth: Option<u32>, stop: &Cancel) -> String {
 
 pub(super) fn generate_fens(
     engine: &mut Engine,
+    output: &Output,
     request: &GenFens,
     stop: &Cancel,
 ) -> Result<(), String> {
@@ -90,8 +92,8 @@ pub(super) fn generate_fens(
     for _ in (0..request.count).take_while(|_| !stop.is_cancelled()) {
         let start = book.choose(&mut rng).cloned().unwrap_or_else(|| rules.random_start(&mut rng));
         let opening = varied_opening(&start, engine.searcher(), &mut rng);
-        engine.output.tell(format_args!("genfens {}", opening.fen()));
-        if engine.output.is_closed() {
+        output.tell(format_args!("genfens {}", opening.fen()));
+        if output.is_closed() {
             break;
         }
     }
@@ -109,7 +111,7 @@ fn read_book(engine: &Engine, path: &str) -> Result<Vec<AnyPosition>, Box<dyn st
     if book.is_empty() { Err("it holds no position".into()) } else { Ok(book) }
 }
 
-pub(super) fn help(engine: &Engine) {
-    let rows = options::settings(engine).into_iter().map(|setting| setting.row());
-    COMMANDS.lines().map(String::from).chain(rows).for_each(|line| engine.output.tell(line));
+pub(super) fn help(engine: &Engine, output: &Output) {
+    let rows = options::options(engine).into_iter().map(|option| option.row());
+    COMMANDS.lines().map(String::from).chain(rows).for_each(|line| output.tell(line));
 }

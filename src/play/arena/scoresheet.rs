@@ -2,48 +2,65 @@
 
 use std::time::SystemTime;
 
+use super::game_result::{BOOK, FAULT_TAGS, GameResult, fingerprint, label};
 use crate::formats::pgn::Record;
 use crate::formats::report::Score;
-use crate::play::player::{Assessment, Turn};
+use crate::play::player::{Assessment, FaultCounts, Turn};
 use crate::rules::board::Color;
 use crate::rules::game::{Game, Outcome};
+
+pub(super) const EVENT: &str = "Tabiya match";
 
 /// A finished game, with what its players thought.
 #[derive(Debug)]
 pub(crate) struct Scoresheet {
     /// From 0. Games 2n and 2n + 1 share an opening, and the first player is White in the former.
     pub index: u64,
+    /// The numbers of White and Black.
+    pub players: [usize; 2],
     pub outcome: Outcome,
+    pub(super) faults: [FaultCounts; 2],
     pub(super) game: Game,
     /// One for each move after the opening.
     pub(super) turns: Vec<Turn>,
     pub(super) started: SystemTime,
 }
 
-/// Which player has `color` in a game: 0 for the first, 1 for the second.
-pub(super) fn player_of(color: Color, index: u64) -> usize {
-    color.index() ^ (index % 2) as usize
-}
-
 impl Scoresheet {
-    /// Which player had `color`: 0 for the first, 1 for the second.
-    pub fn player_of(&self, color: Color) -> usize {
-        player_of(color, self.index)
+    /// What goes to the standings.
+    pub fn result(&self) -> GameResult {
+        GameResult {
+            players: self.players,
+            winner: self.outcome.winner,
+            pair: Some(self.index / 2),
+            ending: label(&self.outcome.ending),
+            faults: self.faults,
+            fingerprint: fingerprint(&self.game, self.book_plies(), self.players),
+        }
     }
 
-    /// The game as PGN, with comments as Cute Chess writes them. `names` starts with the first player.
-    pub fn to_pgn(&self, names: &[String; 2]) -> String {
+    fn book_plies(&self) -> usize {
+        self.game.moves().len() - self.turns.len()
+    }
+
+    /// The game as PGN, with further `tags`, and comments as Cute Chess writes them.
+    pub(super) fn to_pgn(&self, names: &[String], tags: &[(&str, &str)]) -> String {
         let mut record = Record::from_game(&self.game);
-        record.set_tag("Event", "Tabiya match");
+        record.set_tag("Event", EVENT);
         record.set_date(self.started);
         record.set_tag("Round", self.index + 1);
-        for color in Color::ALL {
-            record.set_tag(color.choose("White", "Black"), &names[self.player_of(color)]);
+        for (side, color) in Color::ALL.into_iter().enumerate() {
+            record.set_tag(color.choose("White", "Black"), &names[self.players[side]]);
+            if self.faults[side] != FaultCounts::default() {
+                record.set_tag(FAULT_TAGS[side], self.faults[side]);
+            }
         }
+        self.tag_time_odds(&mut record);
+        tags.iter().for_each(|(name, value)| record.set_tag(name, value));
         record.set_tag("PlyCount", self.game.moves().len());
         // A reason can quote an engine, and a brace would end the comment.
         let reason = self.outcome.to_string().replace('{', "(").replace('}', ")");
-        let mut comments = vec!["book".to_owned(); self.game.moves().len() - self.turns.len()];
+        let mut comments = vec![BOOK.to_owned(); self.book_plies()];
         comments.extend(self.turns.iter().map(comment));
         match comments.last_mut() {
             Some(last) => *last = format!("{last}, {reason}"),
@@ -51,6 +68,17 @@ impl Scoresheet {
         }
         record.plies_mut().iter_mut().zip(comments).for_each(|(ply, text)| ply.add_comment(&text));
         tighten_comments(&record.to_string())
+    }
+
+    /// In PGN, `?` is an unknown time control and `-` is none.
+    fn tag_time_odds(&self, record: &mut Record) {
+        let [white, black] = Color::ALL.map(|color| self.game.clock()?.control_of(color));
+        if white != black {
+            record.set_tag("TimeControl", "?");
+            for (tag, control) in [("WhiteTimeControl", white), ("BlackTimeControl", black)] {
+                record.set_tag(tag, control.map_or("-".into(), |control| control.to_string()));
+            }
+        }
     }
 }
 
@@ -95,8 +123,15 @@ mod tests {
         let turns = turns.collect();
         let outcome = Outcome::win(Color::Black, Ending::Forfeit("said } 1-0".into()));
         game.end(outcome.clone());
-        let sheet = Scoresheet { index: 1, outcome, game, turns, started: SystemTime::UNIX_EPOCH };
-        let pgn = sheet.to_pgn(&["{ A }".into(), "B".into()]).replace('\n', " ");
+        let faults = ["crashes 1, illegal PVs 2", "none"].map(|text| text.parse().unwrap());
+        let started = SystemTime::UNIX_EPOCH;
+        let sheet = Scoresheet { index: 1, players: [1, 0], outcome, faults, game, turns, started };
+        let pgn = sheet.to_pgn(&["{ A }".into(), "B".into()], &[]);
+        assert_eq!(
+            GameResult::of_record(&pgn.parse().unwrap(), [1, 0], Some(0)),
+            Some(sheet.result())
+        );
+        let pgn = pgn.replace('\n', " ");
         assert!(pgn.contains(r#"[Round "2"] [White "B"] [Black "{ A }"] [Result "0-1"]"#), "{pgn}");
         let moves = "1. e4 {book} 1... e5 {+0.31/12 0.05s} 2. Nf3 {0.05s} 2... Nc6 \
             {+M3/12 0.05s, Black wins by forfeit: said ) 1-0} 0-1  ";

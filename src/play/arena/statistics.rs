@@ -4,7 +4,7 @@
 /// Turns a lead in standard deviations of a pair into normalised Elo: 800 / (ln 10 × √2).
 pub(super) const NORMALISED_ELO: f64 = 800.0 / (std::f64::consts::LN_10 * std::f64::consts::SQRT_2);
 /// The standard errors on each side of a 95% range.
-const Z_95: f64 = 1.96;
+pub(super) const Z_95: f64 = 1.96;
 
 /// How many pairs scored 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,13 +40,8 @@ impl Pentanomial {
             elo: elo(mean),
             low: elo(mean - spread),
             high: elo(mean + spread),
-            normalised_elo: NORMALISED_ELO * self.lead()?,
+            normalised_elo: NORMALISED_ELO * (mean - 0.5) / variance.sqrt(),
         })
-    }
-
-    /// How far the mean lies above an even score, in standard deviations of one pair.
-    pub(super) fn lead(&self) -> Option<f64> {
-        self.moments().map(|(mean, variance)| (mean - 0.5) / variance.sqrt())
     }
 
     /// The mean and variance of a pair's score, on a scale from 0 to 1.

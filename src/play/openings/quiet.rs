@@ -17,8 +17,9 @@ pub(super) fn quiet_opening(variant: &Variant, plies: usize, rng: &mut impl RngE
         // The generator's order is free to change.
         moves.sort_by_key(|mv| (mv.from().index(), mv.to().index()));
         moves.shuffle(rng);
-        let is_calm = |&mv: &Move| with_rules!(game.position(), position => is_calm(position, mv));
-        let Some(mv) = moves.into_iter().find(is_calm) else { break };
+        let is_safe_and_quiet =
+            |&mv: &Move| with_rules!(game.position(), position => is_safe_and_quiet(position, mv));
+        let Some(mv) = moves.into_iter().find(is_safe_and_quiet) else { break };
         game.advance(mv);
         if game.status() != Status::Active {
             game.undo();
@@ -28,7 +29,7 @@ pub(super) fn quiet_opening(variant: &Variant, plies: usize, rng: &mut impl RngE
 }
 
 /// Whether `mv` is a quiet move, not by the king, after which no capture wins material.
-fn is_calm(position: &impl Rules, mv: Move) -> bool {
+fn is_safe_and_quiet(position: &impl Rules, mv: Move) -> bool {
     let mut after = position.clone();
     after.make(mv);
     let is_king = position.board().piece_at(mv.from()).is_some_and(|it| it.kind() == Kind::KING);
@@ -66,15 +67,15 @@ mod tests {
     }
 
     #[test]
-    fn a_move_that_hangs_a_piece_is_not_calm() {
+    fn a_move_that_hangs_a_piece_is_not_chosen() {
         let mut game = Game::new();
         for mv in ["e2e4", "e7e5"] {
             game.play(mv).unwrap();
         }
-        let calm = |text| {
+        let is_chosen = |text| {
             let mv = crate::rules::notation::parse_coordinates(game.position(), text).unwrap();
-            with_rules!(game.position(), position => is_calm(position, mv))
+            with_rules!(game.position(), position => is_safe_and_quiet(position, mv))
         };
-        assert_eq!(["f1c4", "f1a6", "e1e2"].map(calm), [true, false, false]);
+        assert_eq!(["f1c4", "f1a6", "e1e2"].map(is_chosen), [true, false, false]);
     }
 }

@@ -1,9 +1,9 @@
 //! Where games start: a book in EPD or PGN, or random moves.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead};
 
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::quiet::quiet_opening;
@@ -42,7 +42,8 @@ pub(crate) enum BookError {
     Empty,
 }
 
-/// An opening for every pair of games. The same selection gives the same ones.
+/// An opening for every pair of games. The same selection gives the same ones, and a larger
+/// count only adds to them, so that a match can be extended.
 pub(crate) struct Openings {
     selection: Selection,
     /// Empty if the openings are random.
@@ -66,8 +67,7 @@ impl Openings {
             Some(pgn::Format::Epd) => sample.read_epd(source)?,
             _ => sample.read_pgn(source, variants)?,
         }
-        let Sample { kept: mut book, mut rng, .. } = sample;
-        book.shuffle(&mut rng);
+        let book: Vec<_> = sample.kept.into_values().collect();
         if book.is_empty() { Err(BookError::Empty) } else { Ok(Self { selection, book }) }
     }
 
@@ -89,13 +89,12 @@ impl Openings {
     }
 }
 
-/// Reservoir sampling: each opening seen so far is kept with the same chance.
+/// Each opening draws a random key, and those with the lowest keys are kept, in that order.
 struct Sample<'a> {
     selection: &'a Selection,
     /// The one that was asked for, or else that of the first opening.
     variant: Option<Variant>,
-    kept: Vec<Game>,
-    seen: u64,
+    kept: BTreeMap<u128, Game>,
     rng: Xoshiro256PlusPlus,
 }
 
@@ -103,7 +102,7 @@ impl<'a> Sample<'a> {
     fn new(selection: &'a Selection) -> Self {
         let variant = selection.variant.clone();
         let rng = Xoshiro256PlusPlus::seed_from_u64(selection.seed);
-        Self { selection, variant, kept: Vec::new(), seen: 0, rng }
+        Self { selection, variant, kept: BTreeMap::new(), rng }
     }
 
     fn read_epd(&mut self, source: impl BufRead) -> Result<(), BookError> {
@@ -139,11 +138,9 @@ impl<'a> Sample<'a> {
 
     fn offer(&mut self, opening: Game) -> Result<(), String> {
         self.check(&opening)?;
-        self.seen += 1;
-        if self.seen <= self.selection.count {
-            self.kept.push(opening);
-        } else if let Some(old) = self.kept.get_mut(self.rng.random_range(0..self.seen) as usize) {
-            *old = opening;
+        self.kept.insert(self.rng.random(), opening);
+        if self.kept.len() as u64 > self.selection.count {
+            self.kept.pop_last();
         }
         Ok(())
     }
@@ -195,6 +192,13 @@ mod tests {
         let pick = |seed| read(&numbered_book(), 1, seed).unwrap().game(0).position().fen();
         assert_eq!(pick(5), pick(5));
         assert_eq!((0..400).map(pick).collect::<HashSet<_>>().len(), 50);
+    }
+
+    #[test]
+    fn a_longer_match_begins_with_the_same_openings() {
+        let [short, long] = [5, 20].map(|count| read(&numbered_book(), count, 1).unwrap());
+        let fen = |openings: &Openings, pair| openings.game(pair).position().fen();
+        assert!((0..5).all(|pair| fen(&short, pair) == fen(&long, pair)));
     }
 
     #[test]

@@ -60,6 +60,8 @@ pub fn play_game(
         after_turn(game, &turn);
     }
     game.stop_clock();
+    white.finish();
+    black.finish();
     game.outcome()
 }
 

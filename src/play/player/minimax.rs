@@ -54,12 +54,28 @@ impl MinimaxPlayer {
         self.searcher.search(Task::of(game, limits, cancel), &mut listen)
     }
 
-    fn limits_for(&self, game: &Game) -> Limits {
+    /// What to do after a search.
+    pub(super) fn decide(
+        &mut self,
+        report: &Report,
+        cancel: &Cancel,
+    ) -> Result<Action, PlayerError> {
+        if cancel.is_cancelled() {
+            return Err(PlayerError::Cancelled);
+        }
+        self.assessment = Some(Assessment { score: report.score, depth: report.depth });
+        Ok(report.best_move().map_or(Action::Resign, Action::Move))
+    }
+
+    pub(super) fn limits_for(&self, game: &Game) -> Limits {
         let (mut limits, us) = (self.limits.clone(), game.side_to_move());
-        limits.clock = game.clock().map(|clock| TimeLeft {
-            remaining: clock.remaining(us),
-            increment: clock.control().increment(),
-            moves_to_go: clock.moves_to_go(us),
+        limits.clock = game.clock().and_then(|clock| {
+            let increment = clock.control_of(us)?.increment();
+            Some(TimeLeft {
+                remaining: clock.remaining(us),
+                increment,
+                moves_to_go: clock.moves_to_go(us),
+            })
         });
         if !limits.is_bounded() {
             limits.movetime = Some(DEFAULT_MOVETIME);
@@ -82,11 +98,7 @@ impl Player for MinimaxPlayer {
 
     fn act(&mut self, game: &Game, cancel: &Cancel) -> Result<Action, PlayerError> {
         let report = self.analyse(game, &self.limits_for(game), cancel, |_| {});
-        if cancel.is_cancelled() {
-            return Err(PlayerError::Cancelled);
-        }
-        self.assessment = Some(Assessment { score: report.score, depth: report.depth });
-        Ok(report.best_move().map_or(Action::Resign, Action::Move))
+        self.decide(&report, cancel)
     }
 
     /// It takes a draw when it stands worse, or when a long game is level.

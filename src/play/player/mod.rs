@@ -1,12 +1,13 @@
 //! Those who choose moves, and the one loop that runs any two of them.
 
-mod built_in;
+pub(crate) mod built_in;
 mod engine;
 mod faults;
 mod game_loop;
 #[cfg(feature = "cli")]
 pub(crate) mod human;
 mod minimax;
+mod ponder;
 mod random;
 #[cfg(feature = "serve")]
 pub(crate) mod remote;
@@ -16,12 +17,12 @@ mod traits;
 mod uci;
 
 pub(crate) use engine::{Deadline, EngineError, EngineProcess};
-pub(crate) use faults::{Fault, Faults};
+pub(crate) use faults::{Fault, FaultCounts, Faults};
 pub(crate) use game_loop::play_turn;
 pub use game_loop::{Turn, play_game};
 pub use minimax::MinimaxPlayer;
 pub use random::RandomPlayer;
 pub(crate) use setup::PlayerSetup;
-pub(crate) use spec::{PlayerKind, PlayerSpec};
+pub(crate) use spec::{PlayerKind, PlayerSpec, named_limits};
 pub use traits::{Action, Assessment, Offer, Player, PlayerError};
 pub use uci::UciPlayer;

@@ -17,6 +17,8 @@ pub(crate) struct PlayerSetup {
     /// In megabytes.
     pub hash: Option<usize>,
     pub threads: Option<usize>,
+    /// Whether to think on the opponent's time.
+    pub ponder: bool,
     pub variant_file: Option<PathBuf>,
     /// How long another engine may take to get ready, or over a move that no clock limits.
     pub timeout: Duration,
@@ -33,6 +35,7 @@ impl Default for PlayerSetup {
             seed: 0,
             hash: None,
             threads: None,
+            ponder: false,
             variant_file: None,
             timeout: Duration::from_secs(60),
             cancel: Cancel::new(),
@@ -48,15 +51,22 @@ pub(super) struct Setting {
     pub value: Option<String>,
 }
 
+impl Setting {
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+}
+
 impl PlayerSetup {
-    /// `Threads` and `Hash`, unless `own` has them. Threads come first, since engines use them to
-    /// clear the hash table.
+    /// `Threads`, `Hash` and `Ponder`, unless `own` has them. Threads come first, since engines use them to
+    /// clear the transposition table.
     pub(super) fn shared_settings(&self, own: &[Setting]) -> Vec<Setting> {
-        let is_own = |name: &str| own.iter().any(|setting| setting.name.eq_ignore_ascii_case(name));
-        [("Threads", self.threads), ("Hash", self.hash)]
+        let text = |number: Option<usize>| number.map(|number| number.to_string());
+        let ponder = self.ponder.then(|| "true".into());
+        [("Threads", text(self.threads)), ("Hash", text(self.hash)), ("Ponder", ponder)]
             .into_iter()
-            .filter(|&(name, value)| value.is_some() && !is_own(name))
-            .map(|(name, value)| Setting { name: name.into(), value: value.map(|n| n.to_string()) })
+            .filter(|(name, value)| value.is_some() && !own.iter().any(|it| it.is_named(name)))
+            .map(|(name, value)| Setting { name: name.into(), value })
             .collect()
     }
 }

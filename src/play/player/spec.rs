@@ -1,15 +1,18 @@
 //! A player as the command line names it: `stockfish,Hash=64,name=Fish`.
 
+use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
-use super::built_in;
+use super::built_in::{self, BuiltInPlayer, options};
 use super::engine::{CommandLine, EngineProcess};
 use super::minimax::MinimaxPlayer;
 use super::random::RandomPlayer;
 use super::setup::{PlayerSetup, Setting};
 use super::traits::{Action, Assessment, Offer, Player, PlayerError};
 use super::uci::{UciPlayer, start_engine};
-use crate::rules::game::Game;
+use crate::formats::limits::Limits;
+use crate::rules::game::{Game, TimeControl};
 use crate::support::cancel::Cancel;
 use crate::support::text::{excerpt, one_line};
 
@@ -28,18 +31,36 @@ pub(crate) struct PlayerSpec {
     pub kind: PlayerKind,
     /// From `name=`.
     pub name: Option<String>,
+    /// From `tc=`. Whoever runs the clocks takes it out.
+    pub control: Option<TimeControl>,
+    /// From `depth=`, `nodes=` and `movetime=`.
+    limits: Limits,
     settings: Vec<Setting>,
 }
 
 impl PlayerSpec {
     /// Makes the player, and starts its process if it has one. A human is the caller's to make.
     pub fn build(&self, setup: &PlayerSetup) -> Result<Box<dyn Player>, PlayerError> {
+        if self.control.is_some() {
+            return Err(PlayerError::Failed("tc= is for 'tabiya match' only".into()));
+        }
+        let setup = &PlayerSetup { limits: self.limits_over(&setup.limits), ..setup.clone() };
         Ok(match &self.kind {
             PlayerKind::Human => {
                 return Err(PlayerError::Failed("a human plays in 'tabiya play' only".into()));
             }
             PlayerKind::Random => self.rename(RandomPlayer::new(setup.seed)),
-            PlayerKind::Minimax => self.rename(self.start_minimax(setup)?),
+            // The search constants are global, so each set of them needs a process.
+            PlayerKind::Minimax if self.settings.iter().any(|it| options::is_tunable(&it.name)) => {
+                let program = std::env::current_exe().map_err(|error| {
+                    PlayerError::Failed(format!("minimax cannot be started: {error}"))
+                })?;
+                let kind = PlayerKind::Engine(CommandLine::of(&program.to_string_lossy()));
+                Self { kind, ..self.clone() }.build(setup)?
+            }
+            PlayerKind::Minimax => {
+                self.rename(BuiltInPlayer::new(built_in::configure(&self.settings, setup)?))
+            }
             PlayerKind::Engine(command) => {
                 let mut player = UciPlayer::launch(command.clone(), &self.settings, setup.clone())?;
                 if let Some(name) = &self.name {
@@ -52,7 +73,8 @@ impl PlayerSpec {
 
     /// Makes this engine with the options set.
     pub fn start_minimax(&self, setup: &PlayerSetup) -> Result<MinimaxPlayer, PlayerError> {
-        built_in::minimax(&self.settings, setup)
+        self.refuse_limits()?;
+        Ok(built_in::configure(&self.settings, setup)?.player)
     }
 
     /// Starts another engine with its options set, for work other than playing.
@@ -60,22 +82,111 @@ impl PlayerSpec {
         let PlayerKind::Engine(command) = &self.kind else {
             return Err(PlayerError::Failed("this needs the command of a UCI engine".into()));
         };
+        self.refuse_limits()?;
         start_engine(command, &self.settings, setup).map(|(process, _)| process)
     }
 
-    /// The options as they were given, without the name: `Hash=64, Threads=2`.
+    fn refuse_limits(&self) -> Result<(), PlayerError> {
+        let refusal = "tc=, depth=, nodes= and movetime= are for playing; here, use the flags";
+        let has_none = self.control.is_none() && !self.limits.is_bounded();
+        has_none.then_some(()).ok_or_else(|| PlayerError::Failed(refusal.into()))
+    }
+
+    /// The command's limits, with each that this player has of its own put in its place.
+    pub fn limits_over(&self, shared: &Limits) -> Limits {
+        let Limits { depth, nodes, movetime, .. } = self.limits;
+        Limits {
+            depth: depth.or(shared.depth),
+            nodes: nodes.or(shared.nodes),
+            movetime: movetime.or(shared.movetime),
+            ..shared.clone()
+        }
+    }
+
+    /// Adds an option, which outranks any earlier one of its name.
+    pub fn set_option(&mut self, name: &str, value: String) {
+        self.settings.push(Setting { name: name.into(), value: Some(value) });
+    }
+
+    /// The limits and options, without the name: `nodes=500, Hash=64, Threads=2`.
     pub fn options_text(&self) -> String {
         let text = |Setting { name, value }: &Setting| match value {
             Some(value) => format!("{name}={value}"),
             None => name.clone(),
         };
-        one_line(&self.settings.iter().map(text).collect::<Vec<_>>().join(", "))
+        let limits =
+            named_limits(self.control, &self.limits).map(|(name, value)| format!("{name}={value}"));
+        one_line(&limits.chain(self.settings.iter().map(text)).collect::<Vec<_>>().join(", "))
+    }
+
+    /// Takes one field after the command. Our own keys are in lower case, so that `Depth=` can
+    /// still name an engine's option.
+    fn add_field(&mut self, setting: Setting) -> Result<(), String> {
+        let value = setting.value.as_deref().unwrap_or_default();
+        match (setting.name.as_str(), &mut self.kind) {
+            _ if setting.is_named("name") => {
+                let name = Some(one_line(value)).filter(|name| !name.is_empty());
+                self.name = Some(name.ok_or("a name is written name=TEXT")?);
+            }
+            ("tc", _) => self.control = Some(value.parse().map_err(|error| format!("{error}"))?),
+            ("depth", _) => self.limits.depth = Some(whole_number(&setting)?),
+            ("nodes", _) => self.limits.nodes = Some(whole_number(&setting)?),
+            ("movetime", _) => {
+                self.limits.movetime = Some(Duration::from_millis(whole_number(&setting)?))
+            }
+            ("dir", PlayerKind::Engine(command)) if !value.is_empty() => {
+                command.folder = Some(value.into())
+            }
+            ("dir", _) => return Err("dir=FOLDER goes with the command of a UCI engine".into()),
+            (option, PlayerKind::Human | PlayerKind::Random) => {
+                return Err(format!(
+                    "{} has no option '{}'; it takes name",
+                    self.kind,
+                    excerpt(option)
+                ));
+            }
+            _ => self.settings.push(setting),
+        }
+        Ok(())
     }
 
     fn rename(&self, player: impl Player + 'static) -> Box<dyn Player> {
         match self.name.clone() {
             Some(name) => Box::new(Renamed { name, player }),
             None => Box::new(player),
+        }
+    }
+}
+
+/// Each limit that is set, under the name of its flag.
+pub(crate) fn named_limits(
+    control: Option<TimeControl>,
+    limits: &Limits,
+) -> impl Iterator<Item = (&'static str, String)> {
+    let named = [
+        control.map(|control| ("tc", control.to_string())),
+        limits.depth.map(|depth| ("depth", depth.to_string())),
+        limits.nodes.map(|nodes| ("nodes", nodes.to_string())),
+        limits.movetime.map(|time| ("movetime", time.as_millis().to_string())),
+    ];
+    named.into_iter().flatten()
+}
+
+fn whole_number<T: FromStr>(Setting { name, value }: &Setting) -> Result<T, String> {
+    let value = value.as_deref().unwrap_or_default();
+    value.parse().map_err(|_| format!("{name} takes a whole number, not '{}'", excerpt(value)))
+}
+
+impl fmt::Display for PlayerKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Human => f.write_str("human"),
+            Self::Random => f.write_str("random"),
+            Self::Minimax => f.write_str("minimax"),
+            Self::Engine(command) => match &command.folder {
+                Some(folder) => write!(f, "{command} in {}", folder.display()),
+                None => command.fmt(f),
+            },
         }
     }
 }
@@ -91,18 +202,10 @@ impl FromStr for PlayerSpec {
             "minimax" => PlayerKind::Minimax,
             _ => PlayerKind::Engine(CommandLine::parse(fields[0]).map_err(|e| format!("it {e}"))?),
         };
-        let mut spec = Self { kind, name: None, settings: Vec::new() };
+        let (limits, settings) = Default::default();
+        let mut spec = Self { kind, name: None, control: None, limits, settings };
         for field in fields[1..].iter().filter(|field| !field.is_empty()) {
-            let setting = parse_setting(field);
-            if setting.name.eq_ignore_ascii_case("name") {
-                let name = setting.value.map(|name| one_line(&name)).filter(|it| !it.is_empty());
-                spec.name = Some(name.ok_or("a name is written name=TEXT")?);
-            } else if matches!(spec.kind, PlayerKind::Human | PlayerKind::Random) {
-                let option = excerpt(&setting.name);
-                return Err(format!("{} has no option '{option}'; it takes name", fields[0]));
-            } else {
-                spec.settings.push(setting);
-            }
+            spec.add_field(parse_setting(field))?;
         }
         Ok(spec)
     }
@@ -162,6 +265,10 @@ impl<P: Player> Player for Renamed<P> {
     fn assessment(&self) -> Option<Assessment> {
         self.player.assessment()
     }
+
+    fn finish(&mut self) {
+        self.player.finish();
+    }
 }
 
 #[cfg(test)]
@@ -179,6 +286,14 @@ mod tests {
     }
 
     #[test]
+    fn own_limits_replace_the_commands_one_by_one() {
+        let spec: PlayerSpec = "fish,Depth=2,nodes=500,tc=1+0.5".parse().unwrap();
+        assert_eq!(spec.options_text(), "tc=1+0.5, nodes=500, Depth=2");
+        let limits = spec.limits_over(&Limits { depth: Some(9), ..Limits::nodes(7) });
+        assert_eq!((limits.depth, limits.nodes), (Some(9), Some(500)));
+    }
+
+    #[test]
     fn built_in_players_can_be_renamed() {
         let spec: PlayerSpec = "Random,name=Dice".parse().unwrap();
         assert_eq!(spec.build(&PlayerSetup::default()).unwrap().name(), "Dice");
@@ -186,7 +301,19 @@ mod tests {
 
     #[test]
     fn bad_specs_are_refused() {
-        for text in ["", ",Hash=1", "a \"b", "a,B=\"c", "random,Hash=1", "human,name", "a,name="] {
+        for text in [
+            "",
+            ",Hash=1",
+            "a \"b",
+            "a,B=\"c",
+            "random,Hash=1",
+            "human,name",
+            "a,name=",
+            "a,tc=x",
+            "a,nodes=-1",
+            "a,dir=",
+            "minimax,dir=.",
+        ] {
             assert!(text.parse::<PlayerSpec>().is_err(), "{text}");
         }
     }

@@ -112,4 +112,7 @@ pub trait Player: Send {
     fn assessment(&self) -> Option<Assessment> {
         None
     }
+
+    /// Hears that the game is over or broken off, so that it can stop pondering.
+    fn finish(&mut self) {}
 }

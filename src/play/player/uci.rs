@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::engine::{CommandLine, Deadline, EngineError, EngineProcess};
 use super::faults::Fault;
+use super::ponder::{expected_game, is_ponder_hit};
 use super::setup::{PlayerSetup, Setting};
 use super::traits::{Action, Assessment, Player, PlayerError};
 use crate::formats::limits::Limits;
@@ -21,7 +22,7 @@ const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 
 /// A UCI engine in a process of its own. If it crashes, hangs, floods its output or plays an
 /// illegal move, it forfeits that game and gets a fresh process for the next. Dropping the player
-/// ends the process and everything that it started.
+/// ends the process and everything that it started. With its `Ponder` option on, it ponders.
 ///
 /// ```
 /// use tabiya::{Cancel, Game, Limits, PlayerError, RandomPlayer, UciPlayer, play_game};
@@ -48,6 +49,8 @@ pub struct UciPlayer {
     /// The variant that the process has been told to play, once it has.
     rules: Option<String>,
     assessment: Option<Assessment>,
+    /// The game that the process is pondering on.
+    pondering: Option<Game>,
 }
 
 impl UciPlayer {
@@ -66,7 +69,16 @@ impl UciPlayer {
     ) -> Result<Self, PlayerError> {
         let (process, settings) = start_engine(&command, own, &setup)?;
         let (name, process) = (process.name().into(), Some(process));
-        Ok(Self { command, name, settings, setup, process, rules: None, assessment: None })
+        Ok(Self {
+            command,
+            name,
+            settings,
+            setup,
+            process,
+            rules: None,
+            assessment: None,
+            pondering: None,
+        })
     }
 
     /// Sets one of the engine's options. It is an error if the engine does not offer it.
@@ -97,7 +109,7 @@ impl UciPlayer {
         let process = match self.process.take() {
             Some(process) => process,
             None => {
-                self.rules = None;
+                (self.rules, self.pondering) = (None, None);
                 let mut process = EngineProcess::start(&self.command, &patience(&self.setup))?;
                 apply(&mut process, &self.settings)?;
                 process
@@ -107,6 +119,7 @@ impl UciPlayer {
     }
 
     fn begin_game(&mut self, game: &Game) -> Result<(), EngineError> {
+        self.stop_pondering(&patience(&self.setup))?;
         let variant = Variant::of(game.start()).name().to_owned();
         if self.rules.as_ref().is_some_and(|rules| *rules != variant) {
             self.process = None;
@@ -128,20 +141,56 @@ impl UciPlayer {
             self.begin_game(game)?;
         }
         let go = go_command(game, &self.setup.limits);
-        let allowed = match game.clock() {
-            Some(clock) => clock.remaining(game.side_to_move()),
-            None => self.setup.timeout.saturating_add(go.movetime.unwrap_or_default()),
-        };
-        let deadline = Deadline::after(allowed, cancel);
-        self.process()?.send(&Command::position(game.start(), game.moves()))?;
-        self.process()?.send(&Command::Go(go))?;
+        let untimed = self.setup.timeout.saturating_add(go.movetime.unwrap_or_default());
+        let deadline = Deadline::after(until_flag_fall(game).unwrap_or(untimed), cancel);
+        if self.pondering.take_if(|expected| is_ponder_hit(expected, game)).is_some() {
+            self.process()?.send(&Command::PonderHit)?;
+        } else {
+            self.stop_pondering(&deadline)?;
+            self.search(game, go)?;
+        }
         loop {
             match self.process()?.read_reply("bestmove", &deadline)? {
                 Reply::Info(info) => self.hear(game.position(), &info),
-                Reply::BestMove { best, .. } => return legal_move(game.position(), best),
+                Reply::BestMove { best, ponder } => {
+                    let best = legal_move(game.position(), best)?;
+                    self.start_pondering(game, best, ponder);
+                    return Ok(best);
+                }
                 _ => {}
             }
         }
+    }
+
+    fn search(&mut self, game: &Game, go: Go) -> Result<(), EngineError> {
+        self.process()?.send(&Command::position(game.start(), game.moves()))?;
+        self.process()?.send(&Command::Go(go))
+    }
+
+    fn start_pondering(&mut self, game: &Game, best: Move, reply: Option<String>) {
+        let option = self.settings.iter().rfind(|setting| setting.is_named("Ponder"));
+        if !option
+            .and_then(|it| it.value.as_ref())
+            .is_some_and(|it| it.eq_ignore_ascii_case("true"))
+        {
+            return;
+        }
+        let mut position = game.position().clone();
+        position.make(best);
+        let reply = legal_move(&position, reply).ok();
+        if let Some(expected) = reply.and_then(|reply| expected_game(game, best, reply)) {
+            let go = Go { ponder: true, ..go_command(&expected, &self.setup.limits) };
+            // The move stands. An engine that has failed since then shows it at its next turn.
+            self.pondering = self.search(&expected, go).ok().map(|()| expected);
+        }
+    }
+
+    fn stop_pondering(&mut self, deadline: &Deadline) -> Result<(), EngineError> {
+        if let (Some(_), Some(process)) = (self.pondering.take(), &mut self.process) {
+            process.send(&Command::Stop)?;
+            while !matches!(process.read_reply("bestmove", deadline)?, Reply::BestMove { .. }) {}
+        }
+        Ok(())
     }
 
     fn hear(&mut self, position: &AnyPosition, info: &Info) {
@@ -151,7 +200,7 @@ impl UciPlayer {
             let depth = info.depth.or(self.assessment.map(|last| last.depth)).unwrap_or(0);
             self.assessment = Some(Assessment { score, depth });
         }
-        if let Err(error) = check_line(position, &info.pv) {
+        if let Err(error) = check_pv(position, &info.pv) {
             let is_first = self.setup.faults.record(Fault::IllegalPv) == 1;
             let level = if is_first { log::Level::Warn } else { log::Level::Info };
             log::log!(level, "{} sent an illegal PV in {}: {error}", self.name, position.fen());
@@ -201,7 +250,7 @@ impl Player for UciPlayer {
 
     fn act(&mut self, game: &Game, cancel: &Cancel) -> Result<Action, PlayerError> {
         self.assessment = None;
-        let is_late = || game.clock().is_some_and(|c| c.remaining(game.side_to_move()).is_zero());
+        let is_late = || until_flag_fall(game).is_some_and(|time| time.is_zero());
         self.think(game, cancel).map(Action::Move).map_err(|error| match error {
             // The game records this as a loss on time.
             EngineError::Hung { .. } if is_late() => self.abandon(error, None),
@@ -211,6 +260,14 @@ impl Player for UciPlayer {
 
     fn assessment(&self) -> Option<Assessment> {
         self.assessment
+    }
+
+    fn finish(&mut self) {
+        let cancel = self.setup.cancel.clone();
+        let stopped = self.stop_pondering(&patience(&self.setup));
+        if let Err(PlayerError::Failed(reason)) = stopped.map_err(|it| self.fail(it, &cancel)) {
+            log::warn!("after the game, {reason}");
+        }
     }
 }
 
@@ -247,14 +304,19 @@ fn blame(engine: &str, error: EngineError) -> PlayerError {
     }
 }
 
+fn until_flag_fall(game: &Game) -> Option<Duration> {
+    game.clock()?.until_flag_fall(game.side_to_move())
+}
+
 fn go_command(game: &Game, limits: &Limits) -> Go {
     let mut go = Go::asking(limits);
     go.search_moves =
         limits.moves.iter().map(|&mv| notation::coordinates(game.position(), mv)).collect();
-    if let Some(clock) = game.clock() {
+    if let Some(clock) = game.clock().filter(|it| it.control_of(game.side_to_move()).is_some()) {
         // Many engines take zero for "no clock".
         go.time = Color::ALL.map(|side| Some(clock.remaining(side).max(Duration::from_millis(1))));
-        go.increment = [Some(clock.control().increment()).filter(|time| !time.is_zero()); 2];
+        let increment = |side| Some(clock.control_of(side)?.increment());
+        go.increment = Color::ALL.map(|side| increment(side).filter(|time| !time.is_zero()));
         go.moves_to_go = clock.moves_to_go(game.side_to_move());
     } else if !limits.is_bounded() {
         go.movetime = Some(DEFAULT_MOVETIME);
@@ -268,9 +330,9 @@ fn legal_move(position: &AnyPosition, text: Option<String>) -> Result<Move, Engi
         .map_err(|error| EngineError::IllegalMove(error.to_string()))
 }
 
-fn check_line(position: &AnyPosition, line: &[String]) -> Result<(), MoveError> {
+fn check_pv(position: &AnyPosition, pv: &[String]) -> Result<(), MoveError> {
     let mut position = position.clone();
-    for text in line {
+    for text in pv {
         position.make(notation::parse_coordinates(&position, text)?);
     }
     Ok(())

@@ -25,6 +25,10 @@ use crate::rules::board::Color;
 #[derive(Clone)]
 pub struct Clock {
     control: TimeControl,
+    /// Each side's control. They differ only at time odds, where a side may have none.
+    controls: [Option<TimeControl>; 2],
+    /// How far a side may overstep its time.
+    margin: Duration,
     dials: [Dial; 2],
     /// Whose time runs, and since when.
     running: Option<(Color, Duration)>,
@@ -51,7 +55,33 @@ impl Clock {
         now: impl Fn() -> Duration + Send + Sync + 'static,
     ) -> Self {
         let dial = Dial { remaining: control.base(), moves: 0 };
-        Self { control, dials: [dial; 2], running: None, now: Arc::new(now) }
+        let (controls, margin) = ([Some(control); 2], Duration::ZERO);
+        Self { control, controls, margin, dials: [dial; 2], running: None, now: Arc::new(now) }
+    }
+
+    /// A clock with a control for White and one for Black, unless neither is timed.
+    pub(crate) fn with_odds(controls: [Option<TimeControl>; 2], margin: Duration) -> Option<Self> {
+        let control = controls[0].or(controls[1])?;
+        let dials = controls.map(|own| Dial { remaining: own.unwrap_or(control).base(), moves: 0 });
+        Some(Self { controls, margin, dials, ..Self::new(control) })
+    }
+
+    /// A side's time control, if it is timed.
+    pub(crate) fn control_of(&self, color: Color) -> Option<TimeControl> {
+        self.controls[color.index()]
+    }
+
+    /// The time until a timed side loses: what remains to it, and the margin.
+    pub(crate) fn until_flag_fall(&self, color: Color) -> Option<Duration> {
+        let allowed = self.dials[color.index()].remaining.saturating_add(self.margin);
+        self.control_of(color).map(|_| allowed.saturating_sub(self.used(color)))
+    }
+
+    /// The time that a side has spent on the current move.
+    fn used(&self, color: Color) -> Duration {
+        let running =
+            self.running.filter(|&(side, _)| side == color && self.control_of(side).is_some());
+        running.map_or(Duration::ZERO, |(_, since)| (self.now)().saturating_sub(since))
     }
 
     /// The time control.
@@ -61,16 +91,12 @@ impl Clock {
 
     /// A side's time at this moment. At zero its flag has fallen.
     pub fn remaining(&self, color: Color) -> Duration {
-        let used = match self.running {
-            Some((side, since)) if side == color => (self.now)().saturating_sub(since),
-            _ => Duration::ZERO,
-        };
-        self.dials[color.index()].remaining.saturating_sub(used)
+        self.dials[color.index()].remaining.saturating_sub(self.used(color))
     }
 
     /// The moves left in a side's period, counting the next one.
     pub fn moves_to_go(&self, color: Color) -> Option<u32> {
-        self.control
+        self.control_of(color)?
             .moves_per_period()
             .map(|period| period - self.dials[color.index()].moves % period)
     }
@@ -100,10 +126,11 @@ impl Clock {
     pub(super) fn press(&mut self, mover: Color) -> [Dial; 2] {
         let before = self.dials;
         self.run(self.running.map(|_| !mover));
+        let Some(control) = self.control_of(mover) else { return before };
         let bonus =
-            if self.moves_to_go(mover) == Some(1) { self.control.base() } else { Duration::ZERO };
+            if self.moves_to_go(mover) == Some(1) { control.base() } else { Duration::ZERO };
         let dial = &mut self.dials[mover.index()];
-        dial.remaining = dial.remaining.saturating_add(bonus + self.control.increment());
+        dial.remaining = dial.remaining.saturating_add(bonus + control.increment());
         dial.moves += 1;
         before
     }

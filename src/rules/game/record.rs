@@ -324,7 +324,12 @@ impl Game {
     /// Ends the game if the side to move has run out of time.
     pub fn check_flag(&mut self) {
         let late = self.side_to_move();
-        if self.clock.as_ref().is_some_and(|clock| clock.remaining(late).is_zero()) {
+        if self
+            .clock
+            .as_ref()
+            .and_then(|it| it.until_flag_fall(late))
+            .is_some_and(|it| it.is_zero())
+        {
             let winner = (!self.position.cannot_mate(!late)).then_some(!late);
             self.end(Outcome { winner, ending: Ending::FlagFall(late) });
         }

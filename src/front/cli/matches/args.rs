@@ -1,107 +1,100 @@
 //! The flags of `tabiya match`.
 
-use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use clap::builder::ArgPredicate::Equals;
-use clap::value_parser;
+use clap::builder::PossibleValue;
+use clap::{ValueEnum, value_parser};
 
-use crate::front::cli::args::{self, LimitArgs, VariantArgs};
-use crate::play::adjudication::{Adjudication, DrawRule, ResignRule};
-use crate::play::arena::Sprt;
+use super::crosstable::NamedAnchor;
+use super::game_args::{GameArgs, file_to_write};
+use crate::play::arena::{EloModel, Format, Sprt};
 use crate::play::player::PlayerSpec;
-use crate::rules::game::TimeControl;
+
+const MOST_PLAYERS: usize = 100;
+
+const EXAMPLES: &str = "\
+Examples:
+  tabiya match ./new ./old --tc 8+0.08 --sprt 0,5 --pgn test.pgn --resume
+  tabiya match minimax,tc=10+0.1 stockfish,nodes=5000 --games 200
+  tabiya match minimax stockfish ethereal-chess --gauntlet --anchor Tabiya=3000";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(in crate::front::cli) struct Args {
     /// The player whose results are shown: minimax, random or a UCI engine's command, with options
-    /// after commas, as in stockfish,Hash=64,name=Fish
+    /// and limits after commas, as in stockfish,Hash=64,nodes=5000,name=Fish
     #[arg(value_name = "A")]
-    pub(super) first: PlayerSpec,
-    /// Its opponent
-    #[arg(value_name = "B")]
-    pub(super) second: PlayerSpec,
+    first: PlayerSpec,
+    /// Its opponent. With more than one, it is a round robin
+    #[arg(value_name = "B", required = true)]
+    others: Vec<PlayerSpec>,
 
-    /// The number of games [default: 100, or with --sprt 100000]
+    /// The number of games of each pairing [default: 100, or with --sprt 100000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1 << 32))]
     games: Option<u64>,
-    /// Stop when a test between two differences in normalised Elo is decided
-    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
-    pub(super) sprt: Option<Sprt>,
-    /// The number of games to play at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1024))]
-    pub(super) concurrency: u64,
-
-    /// The time control in seconds, as in 10+0.1 or 40/60 [default without other limits: 2+0.02]
-    #[arg(long, value_name = "[MOVES/]BASE[+INC]")]
-    tc: Option<TimeControl>,
-    #[command(flatten)]
-    pub(super) limits: LimitArgs,
-    /// How long an engine may take to get ready, or over a move that no clock limits
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = crate::front::cli::args::seconds)]
-    pub(super) timeout: Duration,
-    /// Hash for both players
-    #[arg(long, value_name = "MB", value_parser = args::megabytes)]
-    pub(super) hash: Option<usize>,
-    /// Threads for both players
-    #[arg(long, value_name = "N", value_parser = args::threads)]
-    pub(super) threads: Option<usize>,
-
-    #[command(flatten)]
-    pub(super) rules: VariantArgs,
-    /// A book in EPD or PGN; each opening is played with both colours [default: random moves]
-    #[arg(long, value_name = "FILE")]
-    pub(super) openings: Option<PathBuf>,
-    /// The length of a random opening (default 8), or where to cut the games of a PGN book
-    #[arg(long, value_name = "PLIES")]
-    pub(super) opening_plies: Option<u16>,
-    /// Fixes the openings and the random player's moves [default: a new one, shown with the result]
-    #[arg(long, value_name = "N")]
-    pub(super) seed: Option<u64>,
-
-    /// Short for --resign 600,3 --draw 10,8,40
+    /// A plays each of the others, who do not play each other
     #[arg(long)]
-    adjudicate: bool,
-    /// End a game that both players see as won by CP centipawns for MOVES moves each
-    #[arg(long, value_name = "CP,MOVES", default_value_if("adjudicate", Equals("true".into()), "600,3"))]
-    resign: Option<ResignRule>,
-    /// From move FROM, draw a game that both players see as within CP for MOVES moves each
-    #[arg(long, value_name = "CP,MOVES,FROM", default_value_if("adjudicate", Equals("true".into()), "10,8,40"))]
-    draw: Option<DrawRule>,
-    /// Draw a game this many moves after its opening
-    #[arg(long, value_name = "MOVES")]
-    max_moves: Option<NonZeroU32>,
+    gauntlet: bool,
+    /// Fix one player's rating [default: the mean is 0]
+    #[arg(long, value_name = "NAME=ELO", conflicts_with = "sprt")]
+    pub(super) anchor: Option<NamedAnchor>,
+    /// Stop when a test between two differences in Elo is decided
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// What the bounds of --sprt measure
+    #[arg(long, value_name = "MODEL", default_value = "normalised", requires = "sprt")]
+    sprt_model: EloModel,
+
+    #[command(flatten)]
+    pub(super) game: GameArgs,
 
     /// Write each game, as it ends, to a file that does not exist yet
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_to_write)]
     pub(super) pgn: Option<PathBuf>,
+    /// Go on from the games in the file of --pgn, if it exists
+    #[arg(long, requires = "pgn")]
+    pub(super) resume: bool,
+    /// Draw Elo and the LLR over the games, as SVG
+    #[arg(long, value_name = "FILE")]
+    pub(super) plot: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     pub(super) json: bool,
 }
 
 impl Args {
+    pub(super) fn players(&self) -> anyhow::Result<Vec<PlayerSpec>> {
+        let count = 1 + self.others.len();
+        anyhow::ensure!(
+            count <= MOST_PLAYERS,
+            "there are {count} players, and the limit is {MOST_PLAYERS}"
+        );
+        anyhow::ensure!(count == 2 || self.sprt.is_none(), "--sprt is a test between two players");
+        Ok([&self.first].into_iter().chain(&self.others).cloned().collect())
+    }
+
     pub(super) fn games(&self) -> u64 {
         self.games.unwrap_or(if self.sprt.is_some() { 100_000 } else { 100 })
     }
 
-    pub(super) fn control(&self) -> Option<TimeControl> {
-        self.tc.or_else(|| "2+0.02".parse().ok().filter(|_| !self.limits.limits().is_bounded()))
+    pub(super) fn format(&self) -> Format {
+        if self.gauntlet { Format::Gauntlet } else { Format::RoundRobin }
     }
 
-    pub(super) fn adjudication(&self) -> Adjudication {
-        Adjudication { resign: self.resign, draw: self.draw, max_moves: self.max_moves }
+    pub(super) fn sprt(&self) -> Option<Sprt> {
+        self.sprt.map(|sprt| Sprt { model: self.sprt_model, ..sprt })
+    }
+}
+
+impl ValueEnum for EloModel {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Normalised, Self::Logistic]
     }
 
-    /// Every limit on a move, as in `tc 2+0.02, depth 9`.
-    pub(super) fn describe_limits(&self) -> String {
-        let limits = [
-            self.control().map(|control| format!("tc {control}")),
-            self.limits.depth.map(|depth| format!("depth {depth}")),
-            self.limits.nodes.map(|nodes| format!("nodes {nodes}")),
-            self.limits.movetime.map(|time| format!("movetime {time}")),
-        ];
-        limits.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::Normalised => PossibleValue::new("normalised").alias("normalized"),
+            Self::Logistic => PossibleValue::new("logistic"),
+        })
     }
 }

@@ -1,9 +1,15 @@
-//! `tabiya match`.
+//! `tabiya match` and `tabiya ratings`, and what `tabiya tune` shares with them.
 
 mod args;
 mod command;
-mod pgn_file;
+mod crosstable;
+mod game_args;
+pub(super) mod plot;
+mod progress;
+pub(super) mod ratings;
 mod summary;
 
 pub(super) use args::Args;
 pub(super) use command::run;
+pub(super) use game_args::{GameArgs, file_to_write};
+pub(super) use progress::Progress;

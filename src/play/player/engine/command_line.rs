@@ -15,6 +15,8 @@ const GAMES_FOLDER: &str = "/usr/games";
 pub(crate) struct CommandLine {
     program: String,
     arguments: Vec<String>,
+    /// Its working folder, if that is not ours.
+    pub folder: Option<PathBuf>,
 }
 
 impl CommandLine {
@@ -22,19 +24,41 @@ impl CommandLine {
     pub fn parse(text: &str) -> Result<Self, EngineError> {
         let text = text.trim();
         if Path::new(text).is_file() {
-            return Ok(Self { program: text.into(), arguments: Vec::new() });
+            return Ok(Self::of(text));
         }
         // On Windows a backslash separates folders and escapes nothing.
         let text = if cfg!(windows) { text.replace('\\', "\\\\") } else { text.into() };
         let refuse = |reason: &str| EngineError::Start(reason.into());
         let words = shlex::split(&text).ok_or_else(|| refuse("a quote is not closed"))?;
         let (program, arguments) = words.split_first().ok_or_else(|| refuse("no command given"))?;
-        Ok(Self { program: program.clone(), arguments: arguments.to_vec() })
+        Ok(Self { program: program.clone(), arguments: arguments.to_vec(), folder: None })
+    }
+
+    /// A program without arguments.
+    pub fn of(program: &str) -> Self {
+        Self { program: program.into(), arguments: Vec::new(), folder: None }
     }
 
     pub(super) fn to_command(&self) -> Result<Command, EngineError> {
-        let mut command = Command::new(self.locate()?);
+        let mut command = match &self.folder {
+            Some(folder) => self.command_in(folder)?,
+            None => Command::new(self.locate()?),
+        };
         command.args(&self.arguments);
+        Ok(command)
+    }
+
+    /// The program is looked for in the folder first.
+    fn command_in(&self, folder: &Path) -> Result<Command, EngineError> {
+        if !folder.is_dir() {
+            return Err(EngineError::Start(format!("there is no folder {}", folder.display())));
+        }
+        let inside = folder.join(&self.program);
+        let program = if inside.is_file() { inside } else { self.locate()? };
+        // Platforms differ on which folder a relative path starts from.
+        let absolute = std::path::absolute(&program).ok().filter(|path| path.is_file());
+        let mut command = Command::new(absolute.unwrap_or(program));
+        command.current_dir(folder);
         Ok(command)
     }
 

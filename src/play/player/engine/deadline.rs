@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 use super::error::EngineError;
 use crate::support::cancel::Cancel;
 
+/// How often a wait looks whether it is cancelled.
+pub(in crate::play::player) const CANCEL_POLL: Duration = Duration::from_millis(50);
+
 /// A wait that ends after a time, or when it is cancelled.
 #[derive(Clone, Debug)]
 pub(crate) struct Deadline {
@@ -20,8 +23,7 @@ impl Deadline {
     }
 
     /// How long to sleep before asking again, unless the wait for `awaited` is over.
-    pub(super) fn next_nap(&self, awaited: &'static str) -> Result<Duration, EngineError> {
-        const CANCEL_POLL: Duration = Duration::from_millis(50);
+    pub(super) fn next_wait(&self, awaited: &'static str) -> Result<Duration, EngineError> {
         if self.cancel.is_cancelled() {
             return Err(EngineError::Cancelled);
         }

@@ -3,11 +3,12 @@
 mod command_line;
 mod deadline;
 mod error;
-mod family;
 mod pipes;
 mod process;
+mod process_tree;
 
 pub(crate) use command_line::CommandLine;
+pub(super) use deadline::CANCEL_POLL;
 pub(crate) use deadline::Deadline;
 pub(crate) use error::EngineError;
 pub(crate) use process::EngineProcess;

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::Child;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
+
+use process_wrap::std::ChildWrapper;
 
 use crate::formats::uci::LINE_LIMIT;
 use crate::support::text::{Line, one_line};
@@ -20,24 +21,24 @@ pub(super) struct Pipes {
     pub input: SyncSender<String>,
     pub output: Receiver<Line>,
     /// The end of its standard error, sent when that closes.
-    pub last_words: Receiver<String>,
+    pub stderr_tail: Receiver<String>,
 }
 
 impl Pipes {
-    pub fn attach(child: &mut Child) -> io::Result<Self> {
-        let streams = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    pub fn attach(child: &mut dyn ChildWrapper) -> io::Result<Self> {
+        let streams = (child.stdin().take(), child.stdout().take(), child.stderr().take());
         let (Some(stdin), Some(stdout), Some(stderr)) = streams else {
             return Err(io::Error::other("its streams are not piped"));
         };
         let (input, commands) = mpsc::sync_channel(INPUT_QUEUE);
         let (lines, output) = mpsc::sync_channel(OUTPUT_QUEUE);
-        let (farewell, last_words) = mpsc::sync_channel(1);
+        let (tail, stderr_tail) = mpsc::sync_channel(1);
         let id = child.id();
         thread::Builder::new().spawn(move || write_lines(stdin, commands))?;
         thread::Builder::new()
             .spawn(move || read_lines(stdout, LINE_LIMIT).try_for_each(|line| lines.send(line)))?;
-        thread::Builder::new().spawn(move || farewell.send(keep_tail(stderr, id)))?;
-        Ok(Self { input, output, last_words })
+        thread::Builder::new().spawn(move || tail.send(keep_tail(stderr, id)))?;
+        Ok(Self { input, output, stderr_tail })
     }
 }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::command_line::CommandLine;
 use super::deadline::Deadline;
 use super::error::EngineError;
-use super::family::Family;
 use super::pipes::Pipes;
+use super::process_tree::ProcessTree;
 use crate::formats::uci::{Command, OptionDeclaration, Reply};
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
@@ -19,7 +19,7 @@ use crate::support::text::{Line, excerpt, one_line};
 const FLOOD_LINES: usize = 200_000;
 const FLOOD_BYTES: usize = 64 << 20;
 /// How long an engine has to leave by itself after `quit`.
-const FAREWELL: Duration = Duration::from_secs(1);
+const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A running UCI engine. Dropping it ends the process and everything that it started.
 #[derive(Debug)]
@@ -27,21 +27,25 @@ pub(crate) struct EngineProcess {
     name: String,
     options: Vec<OptionDeclaration>,
     pipes: Pipes,
-    family: Family,
+    tree: ProcessTree,
     /// Lines and bytes since the last command.
     heard: (usize, usize),
     /// After a failure it is not asked to quit, only killed.
     failed: bool,
+    /// Whether a relative path means something else to it than to us.
+    has_own_folder: bool,
 }
 
 impl EngineProcess {
     /// Starts an engine, and reads its name and options.
     pub fn start(command: &CommandLine, deadline: &Deadline) -> Result<Self, EngineError> {
         let cannot_start = |error: std::io::Error| EngineError::Start(error.to_string());
-        let mut family = Family::spawn(command.to_command()?).map_err(cannot_start)?;
-        let pipes = Pipes::attach(&mut family.child).map_err(cannot_start)?;
+        let mut tree = ProcessTree::spawn(command.to_command()?).map_err(cannot_start)?;
+        let pipes = Pipes::attach(tree.child.as_mut()).map_err(cannot_start)?;
         let (name, options) = (one_line(&command.to_string()), Vec::new());
-        let mut engine = Self { name, options, pipes, family, heard: (0, 0), failed: false };
+        let has_own_folder = command.folder.is_some();
+        let mut engine =
+            Self { name, options, pipes, tree, heard: (0, 0), failed: false, has_own_folder };
         engine.send(&Command::Uci)?;
         loop {
             match engine.read_reply("uciok", deadline)? {
@@ -104,7 +108,11 @@ impl EngineProcess {
         let Some(file) = file.filter(|_| self.option("VariantPath").is_some()) else {
             return self.set_option("UCI_Variant", Some(variant));
         };
-        self.set_option("VariantPath", Some(&file.to_string_lossy()))?;
+        let absolute = std::path::absolute(file).ok().filter(|_| self.has_own_folder);
+        self.set_option(
+            "VariantPath",
+            Some(&absolute.as_deref().unwrap_or(file).to_string_lossy()),
+        )?;
         // The file adds choices that the engine has not declared.
         self.send(&Command::SetOption { name: "UCI_Variant".into(), value: Some(variant.into()) })
     }
@@ -118,12 +126,17 @@ impl EngineProcess {
 
     /// Queues a command, and never blocks. An engine that does not take it misses its next deadline.
     pub fn send(&mut self, command: &Command) -> Result<(), EngineError> {
-        log::debug!("{} < {command}", self.family.child.id());
+        self.send_line(command.to_string())
+    }
+
+    /// The same for a command that is no part of UCI.
+    pub fn send_line(&mut self, command: String) -> Result<(), EngineError> {
+        log::debug!("{} < {command}", self.tree.child.id());
         self.heard = (0, 0);
-        let sent = match self.pipes.input.try_send(command.to_string()) {
+        let sent = match self.pipes.input.try_send(command) {
             Ok(()) => Ok(()),
             Err(TrySendError::Full(_)) => Err(EngineError::Deaf),
-            Err(TrySendError::Disconnected(_)) => Err(self.post_mortem("it closed its input")),
+            Err(TrySendError::Disconnected(_)) => Err(self.crash_report("it closed its input")),
         };
         sent.inspect_err(|_| self.failed = true)
     }
@@ -157,19 +170,19 @@ impl EngineProcess {
         deadline: &Deadline,
     ) -> Result<String, EngineError> {
         loop {
-            match self.pipes.output.recv_timeout(deadline.next_nap(awaited)?) {
+            match self.pipes.output.recv_timeout(deadline.next_wait(awaited)?) {
                 Ok(Line::Text(line)) => return Ok(line),
                 Ok(Line::TooLong) => return Err(EngineError::Flooded("a line of over 1 MiB")),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(self.post_mortem("it closed its output"));
+                    return Err(self.crash_report("it closed its output"));
                 }
             }
         }
     }
 
     fn tally(&mut self, line: String) -> Result<String, EngineError> {
-        log::debug!("{} > {}", self.family.child.id(), one_line(&line));
+        log::debug!("{} > {}", self.tree.child.id(), one_line(&line));
         self.heard = (self.heard.0 + 1, self.heard.1 + line.len());
         match self.heard {
             (lines, _) if lines > FLOOD_LINES => Err(EngineError::Flooded("over 200,000 lines")),
@@ -178,9 +191,9 @@ impl EngineProcess {
         }
     }
 
-    fn post_mortem(&mut self, symptom: &str) -> EngineError {
-        let cause = self.family.exit_status().map_or(symptom.into(), |status| status.to_string());
-        EngineError::Crashed(match self.pipes.last_words.recv_timeout(FAREWELL) {
+    fn crash_report(&mut self, symptom: &str) -> EngineError {
+        let cause = self.tree.exit_status().map_or(symptom.into(), |status| status.to_string());
+        EngineError::Crashed(match self.pipes.stderr_tail.recv_timeout(QUIT_TIMEOUT) {
             Ok(words) if !words.is_empty() => format!("{cause}; it said: {words}"),
             _ => cause,
         })
@@ -191,9 +204,9 @@ impl Drop for EngineProcess {
     fn drop(&mut self) {
         if !self.failed && self.pipes.input.try_send(Command::Quit.to_string()).is_ok() {
             // Its output closes when it exits.
-            let deadline = Deadline::after(FAREWELL, &Cancel::new());
-            while let Ok(nap) = deadline.next_nap("exit")
-                && self.pipes.output.recv_timeout(nap) != Err(RecvTimeoutError::Disconnected)
+            let deadline = Deadline::after(QUIT_TIMEOUT, &Cancel::new());
+            while let Ok(wait) = deadline.next_wait("exit")
+                && self.pipes.output.recv_timeout(wait) != Err(RecvTimeoutError::Disconnected)
             {
             }
         }

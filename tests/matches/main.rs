@@ -2,6 +2,11 @@
 
 #![cfg(feature = "cli")]
 
+mod resume;
+mod tournaments;
+#[cfg(unix)]
+mod tune;
+
 use std::fs;
 use std::process::{Command, Output};
 
@@ -16,7 +21,7 @@ struct Hall(TempDir);
 impl Hall {
     fn new() -> Self {
         let hall = Self(TempDir::new().unwrap());
-        hall.write("stand_in.sh", include_str!("fixtures/stand_in.sh"));
+        hall.write("stand_in.sh", include_str!("../fixtures/stand_in.sh"));
         hall
     }
 
@@ -28,14 +33,18 @@ impl Hall {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    fn command(&self, players: [&str; 2], flags: &str) -> Command {
+    fn command<const N: usize>(&self, players: [&str; N], flags: &str) -> Command {
+        self.run("match", players, flags)
+    }
+
+    fn run<const N: usize>(&self, name: &str, players: [&str; N], flags: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
-        command.current_dir(&self.0).arg("match").args(players).args(flags.split_whitespace());
+        command.current_dir(&self.0).arg(name).args(players).args(flags.split_whitespace());
         command
     }
 
     /// The result of a match whose games go to `games.pgn`.
-    fn play(&self, players: [&str; 2], flags: &str) -> Value {
+    fn play<const N: usize>(&self, players: [&str; N], flags: &str) -> Value {
         let _ = fs::remove_file(self.0.path().join("games.pgn"));
         result(self.command(players, &format!("{flags} --json --pgn games.pgn")).output().unwrap())
     }
@@ -48,7 +57,7 @@ impl Hall {
         games
     }
 
-    fn refusal(&self, players: [&str; 2], flags: &str) -> String {
+    fn refusal<const N: usize>(&self, players: [&str; N], flags: &str) -> String {
         let output = self.command(players, flags).output().unwrap();
         assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b""[..]), "{output:?}");
         String::from_utf8(output.stderr).unwrap()
@@ -164,6 +173,54 @@ fn a_decided_test_ends_the_match() {
 }
 
 #[test]
+fn repeated_games_decide_nothing() {
+    let hall = Hall::new();
+    hall.write("book.pgn", "1. e4 e5 *");
+    let flags = "--openings book.pgn --nodes 20 --hash 1 --max-moves 2 --sprt 0,200 --plot llr.svg";
+    let result =
+        hall.play(["minimax", "minimax,nodes=1"], &format!("{flags} --sprt-model logistic"));
+    assert_eq!(result["repeated_games"], result["games"].as_u64().unwrap() - 2);
+    assert_eq!(result["pentanomial"], json!([0, 0, 1, 0, 0]));
+    assert!(result["sprt"]["accepted"].is_null() && result["elo_low"].is_null(), "{result}");
+    assert!(result["games"].as_u64() < Some(300) && result["interrupted"] == false);
+    assert!(hall.read("llr.svg").contains("LLR for [0, 200]"));
+}
+
+#[test]
+fn minimax_takes_every_option_that_the_engine_offers() {
+    let offer = Command::new(env!("CARGO_BIN_EXE_tabiya")).arg("uci").output().unwrap().stdout;
+    let offer = String::from_utf8(offer).unwrap();
+    let options = offer.lines().filter_map(|line| {
+        let (name, kind) = line.strip_prefix("option name ")?.split_once(" type ")?;
+        Some(format!(",{name}={}", kind.split(' ').nth(2).unwrap_or("").replace("<empty>", "")))
+    });
+    let player = format!("minimax{}", options.collect::<String>());
+    assert!(player.contains(",UCI_ShowWDL=false,"), "{player}");
+    assert_eq!(
+        Hall::new().play([&player, "random"], "--games 1 --depth 1 --max-moves 1")["games"],
+        1
+    );
+}
+
+#[test]
+fn each_player_has_its_own_limits_and_may_ponder() {
+    let hall = Hall::new();
+    let players =
+        ["minimax,depth=3".into(), format!("{},depth=2,tc=600+1", env!("CARGO_BIN_EXE_tabiya"))];
+    let result = hall
+        .play([&players[0], &players[1]], "--games 2 --ponder --hash 1 --max-moves 15 --seed 1");
+    assert_eq!(result["limits"], "depth 3 against tc 600+1, depth 2");
+    assert_eq!([faults(&result, 0), faults(&result, 1)], [json!({}), json!({})]);
+    let game = &hall.games()[0];
+    assert_eq!(
+        ["WhiteTimeControl", "BlackTimeControl"].map(|tag| game.tag(tag).unwrap()),
+        ["-", "600+1"]
+    );
+    let mut plies = game.main_line().plies()[8..].iter().zip(["/3 ", "/2 "].iter().cycle());
+    assert!(plies.all(|(ply, depth)| ply.comments()[0].contains(depth)), "{game}");
+}
+
+#[test]
 fn the_result_is_also_shown_as_text() {
     let flags = "--games 4 --nodes 1 --max-moves 1 --seed 9 --sprt -5,5";
     let output = Hall::new().command(["random"; 2], flags).output().unwrap();
@@ -199,14 +256,18 @@ fn a_call_that_cannot_be_used_says_why_and_leaves_no_file() {
         ("no-such-engine", "", "no-such-engine cannot be started"),
         ("human", "", "tabiya play"),
         ("random,Hash=1", "", "random has no option 'Hash'"),
-        ("minimax,Ponder=true", "", "Ponder: there is no such option; it offers Hash"),
-        ("minimax,Skill Level=21", "", "it takes 0 to 20, not '21'"),
+        ("minimax,Style=wild", "", "Style: there is no such option; it offers Hash"),
+        ("minimax,Skill Level=21", "", "takes 0 to 20, not '21'"),
         ("minimax,UCI_Elo=1", "", "not '1'"),
         ("minimax,EvalFile=missing.net", "", "missing.net"),
         ("minimax", "--hash 0", "from 1 to"),
         ("random", "--openings bad.epd", "bad.epd: line 2"),
         ("random", "--openings missing.epd", "cannot open missing.epd"),
         ("random", "--variant nonesuch", "no variant 'nonesuch'"),
+        ("minimax,nodes=many", "", "nodes takes a whole number"),
+        ("sh,dir=missing", "", "there is no folder missing"),
+        ("random", "--syzygy missing", "--syzygy gives no tables"),
+        ("random", "--plot elo.png", ".svg"),
         ("random", "--games 0", "--games"),
         ("random", "--concurrency 0", "--concurrency"),
         ("random", "--tc 0+1", "not a time control"),
@@ -325,6 +386,38 @@ mod stand_ins {
     }
 
     #[test]
+    fn an_engine_runs_in_its_folder_and_hears_both_clocks() {
+        let hall = Hall::new();
+        fs::create_dir(hall.0.path().join("own")).unwrap();
+        let players = ["sh ../stand_in.sh none,dir=own,tc=500+1", "random"];
+        hall.play(players, &format!("--games 1 {SHORT} --tc 900+3"));
+        assert!(hall.read("own/heard").contains(" btime 900000 winc 1000 binc 3000\n"));
+    }
+
+    #[test]
+    fn a_move_within_the_time_margin_stands() {
+        let (result, _) = against_random("slow", "--tc 0.01 --time-margin 60000");
+        assert_eq!((faults(&result, 0), &result["draws"]), (json!({}), &json!(2)));
+        let (_, games) = against_random("slow", "--tc 0.01");
+        assert_eq!(games[0].tag("Termination"), Some("time forfeit"));
+    }
+
+    #[test]
+    fn a_pondering_engine_hears_of_a_hit_a_miss_and_the_end() {
+        let hall = Hall::new();
+        let flags = "--games 1 --opening-plies 0 --max-moves 3 --depth 1";
+        let result =
+            hall.play(["sh stand_in.sh script,Ponder=true", "sh stand_in.sh script"], flags);
+        assert_eq!((&result["draws"], faults(&result, 0)), (&json!(1), json!({})));
+        let expected = "position startpos|go depth 1|position startpos moves a2a3 a7a6|go ponder depth 1|ponderhit|\
+            position startpos moves a2a3 a7a6 b2b3 h7h6|go ponder depth 1|stop|\
+            position startpos moves a2a3 a7a6 b2b3 b7b6|go depth 1|\
+            position startpos moves a2a3 a7a6 b2b3 b7b6 c2c3 c7c6|go ponder depth 1|stop|quit|";
+        let heard = hall.read("heard-pondering").replace('\n', "|");
+        assert!(heard.ends_with(expected), "{heard}");
+    }
+
+    #[test]
     fn the_engine_hears_the_variant() {
         let heard = |flags: &str| {
             let hall = Hall::new();
@@ -393,5 +486,20 @@ mod stand_ins {
         child.kill().unwrap();
         child.wait().unwrap();
         assert_all_gone(&alive);
+    }
+
+    #[test]
+    fn a_file_serves_one_run_at_a_time_and_outlasts_a_kill() {
+        let hall = Hall::new();
+        let (mut child, _alive) = stalled_match(&hall, "stall-later", "--games 5");
+        let players = ["sh stand_in.sh stall-later", "random"];
+        let flags = format!("{SHORT} --depth 1 --json --pgn games.pgn --games 5 --resume");
+        assert!(hall.refusal(players, &flags).contains("another run is writing to it"));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_eq!(result(hall.command(players, &flags).output().unwrap())["draws"], 5);
+        let rounds: Vec<_> =
+            hall.games().iter().map(|it| it.tag("Round").unwrap().to_owned()).collect();
+        assert_eq!(rounds, ["1", "2", "3", "4", "5"]);
     }
 }

@@ -1,4 +1,5 @@
-//! The options, declared once. This table gives the `option` lines, the parsing and the manual.
+//! The options, declared once. This table gives the `option` lines, the parsing, the options of
+//! `minimax` and the manual.
 
 use std::time::Duration;
 
@@ -14,31 +15,31 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 /// Gets a value that the declaration has accepted.
 type Apply = Box<dyn Fn(&mut Engine, &str) -> Outcome>;
 
-pub(super) struct Setting {
+pub(crate) struct EngineOption {
     pub declaration: OptionDeclaration,
     purpose: &'static str,
     apply: Apply,
 }
 
 #[rustfmt::skip]
-pub(super) fn settings(engine: &Engine) -> Vec<Setting> {
+pub(crate) fn options(engine: &Engine) -> Vec<EngineOption> {
     let (lowest_elo, highest_elo) = Strength::ELO_RANGE.into_inner();
     let variants = engine.variants.names().into_iter().filter(|&name| name != "chess960");
     let variants = OptionKind::Combo { default: "chess".into(), choices: variants.map(String::from).collect() };
-    let mut settings = vec![
-        spin("Hash", [DEFAULT_HASH, 1, MAX_HASH], "Megabytes for the hash table",
+    let mut options = vec![
+        spin("Hash", [DEFAULT_HASH, 1, MAX_HASH], "Megabytes for the transposition table",
             |engine, megabytes| Ok(engine.searcher().set_hash(megabytes)?)),
-        setting("Clear Hash", OptionKind::Button, "Forget all earlier searches", clear_hash),
+        option("Clear Hash", OptionKind::Button, "Forget all earlier searches", clear_hash),
         spin("Threads", [1, 1, MAX_THREADS], "Threads for the search and for `go perft`", set_threads),
-        spin("MultiPV", [1, 1, 256], "How many of the best lines to find",
+        spin("MultiPV", [1, 1, 256], "How many principal variations to find",
             infallible(|engine, lines| engine.searcher().set_lines(lines))),
-        check("Ponder", false, "Tells the client that it may send `go ponder`", |_, _| {}),
+        check("Ponder", false, "Tells the client that it may send `go ponder`", |engine, on| engine.ponder = on),
         spin("Move Overhead", [DEFAULT_OVERHEAD.as_millis() as usize, 0, 10_000], "Milliseconds kept in hand for a move to reach the clock",
             infallible(|engine, time: usize| engine.searcher().set_overhead(Duration::from_millis(time as u64)))),
         check("UCI_Chess960", false, "Read Chess960 castling rights, and write castling as king takes rook", Engine::set_chess960),
         check("UCI_ShowWDL", false, "Add the chances of a win, draw and loss to each line",
             |engine, on| engine.show_wdl = on),
-        setting("UCI_Variant", variants, "The rules: chess or a variant", set_variant),
+        option("UCI_Variant", variants, "The rules: chess or a variant", set_variant),
         text("VariantPath", "A file of variants to add to `UCI_Variant`", load_variants),
         spin("Skill Level", [20, 0, 20], "From 0, which a beginner can beat, to full strength",
             infallible(|engine, level| engine.skill = Strength::level(level as u32).unwrap_or(Strength::FULL))),
@@ -57,23 +58,38 @@ pub(super) fn settings(engine: &Engine) -> Vec<Setting> {
         check("OwnBook", false, "Play from `BookFile` while it has a move", |engine, on| engine.own_book = on),
         text("BookFile", "A Polyglot opening book", set_book),
         text("Debug Log File", "A file that all commands and replies are appended to",
-            |engine, path| Ok(engine.output.log_to(path)?)),
+            |engine, path| Ok(engine.client.log_to(path)?)),
     ];
-    settings.extend(tunables());
-    settings
+    options.extend(tunables());
+    options
 }
 
 /// Carries out `setoption`. A refused one changes nothing.
-pub(super) fn set(engine: &mut Engine, name: &str, value: Option<&str>) -> Result<(), String> {
-    let setting = settings(engine).into_iter().find(|setting| setting.declaration.is_named(name));
-    let setting = setting.ok_or_else(|| format!("there is no option '{}'", excerpt(name)))?;
-    let value = setting.declaration.accept(value)?.unwrap_or_default();
-    let name = &setting.declaration.name;
-    (setting.apply)(engine, &value)
+pub(crate) fn set(engine: &mut Engine, name: &str, value: Option<&str>) -> Result<(), String> {
+    let option = options(engine).into_iter().find(|option| option.declaration.is_named(name));
+    let option = option.ok_or_else(|| format!("there is no option '{}'", excerpt(name)))?;
+    let value = option.declaration.accept(value)?.unwrap_or_default();
+    let name = &option.declaration.name;
+    (option.apply)(engine, &value)
         .map_err(|error| format!("{name} is not set to '{}': {error}", excerpt(&value)))
 }
 
-impl Setting {
+pub(super) fn is_offered(engine: &Engine, name: &str) -> bool {
+    options(engine).iter().any(|option| option.declaration.is_named(name))
+}
+
+/// Says which options there are instead of `name`.
+pub(super) fn unknown(engine: &Engine, name: &str) -> String {
+    let names: Vec<_> = options(engine).into_iter().map(|it| it.declaration.name).collect();
+    format!("{}: there is no such option; it offers {}", excerpt(name), names.join(", "))
+}
+
+/// Whether `name` is a search constant, which only a build with the `tune` feature has.
+pub(in crate::play::player) fn is_tunable(name: &str) -> bool {
+    tunables().any(|option| option.declaration.is_named(name))
+}
+
+impl EngineOption {
     /// The option's row in the manual's table.
     pub fn row(&self) -> String {
         let (default, range) = match &self.declaration.kind {
@@ -109,7 +125,7 @@ fn load_variants(engine: &mut Engine, path: &str) -> Outcome {
     let mut variants = Variants::default();
     if !path.is_empty() {
         let refusals = variants.load(path)?;
-        refusals.iter().for_each(|refusal| engine.output.tell(refusal));
+        refusals.iter().for_each(|refusal| engine.client.inform(&refusal.to_string()));
     }
     engine.variants = variants;
     // The chosen variant may have been defined anew, or no longer be defined at all.
@@ -121,7 +137,7 @@ fn load_variants(engine: &mut Engine, path: &str) -> Outcome {
 
 fn set_tablebase_folders(engine: &mut Engine, folders: &str) -> Outcome {
     let lines = engine.searcher().set_tablebases(folders);
-    lines.into_iter().for_each(|line| engine.output.tell(line));
+    lines.into_iter().for_each(|line| engine.client.inform(&line));
     Ok(())
 }
 
@@ -139,21 +155,20 @@ fn set_network(engine: &mut Engine, path: &str) -> Outcome {
 }
 
 #[cfg(feature = "tune")]
-fn tunables() -> impl Iterator<Item = Setting> {
+fn tunables() -> impl Iterator<Item = EngineOption> {
     crate::engine::search::TUNABLES.iter().map(|tunable| {
-        let numbers = [tunable.default, *tunable.range.start(), *tunable.range.end()]
-            .map(|number| number as usize);
-        spin(
-            tunable.name,
-            numbers,
-            "A search constant",
-            infallible(|_, value| tunable.set(value as i32)),
-        )
+        let [default, min, max] =
+            [tunable.default, *tunable.range.start(), *tunable.range.end()].map(i64::from);
+        let kind = OptionKind::Spin { default, min, max };
+        option(tunable.name, kind, "A search constant", |_, value| {
+            tunable.set(value.parse()?);
+            Ok(())
+        })
     })
 }
 
 #[cfg(not(feature = "tune"))]
-fn tunables() -> impl Iterator<Item = Setting> {
+fn tunables() -> impl Iterator<Item = EngineOption> {
     std::iter::empty()
 }
 
@@ -164,13 +179,13 @@ fn infallible<T>(apply: impl Fn(&mut Engine, T)) -> impl Fn(&mut Engine, T) -> O
     }
 }
 
-fn setting(
+fn option(
     name: &str,
     kind: OptionKind,
     purpose: &'static str,
     apply: impl Fn(&mut Engine, &str) -> Outcome + 'static,
-) -> Setting {
-    Setting {
+) -> EngineOption {
+    EngineOption {
         declaration: OptionDeclaration { name: name.into(), kind },
         purpose,
         apply: Box::new(apply),
@@ -183,9 +198,9 @@ fn spin(
     numbers: [usize; 3],
     purpose: &'static str,
     apply: impl Fn(&mut Engine, usize) -> Outcome + 'static,
-) -> Setting {
+) -> EngineOption {
     let [default, min, max] = numbers.map(|number| number as i64);
-    setting(name, OptionKind::Spin { default, min, max }, purpose, move |engine, value| {
+    option(name, OptionKind::Spin { default, min, max }, purpose, move |engine, value| {
         apply(engine, value.parse()?)
     })
 }
@@ -195,12 +210,16 @@ fn check(
     default: bool,
     purpose: &'static str,
     apply: fn(&mut Engine, bool),
-) -> Setting {
-    setting(name, OptionKind::Check { default }, purpose, move |engine, value| {
+) -> EngineOption {
+    option(name, OptionKind::Check { default }, purpose, move |engine, value| {
         infallible(apply)(engine, value.parse()?)
     })
 }
 
-fn text(name: &str, purpose: &'static str, apply: fn(&mut Engine, &str) -> Outcome) -> Setting {
-    setting(name, OptionKind::String { default: String::new() }, purpose, apply)
+fn text(
+    name: &str,
+    purpose: &'static str,
+    apply: fn(&mut Engine, &str) -> Outcome,
+) -> EngineOption {
+    option(name, OptionKind::String { default: String::new() }, purpose, apply)
 }

@@ -1,29 +1,44 @@
-//! The engine's state between commands.
+//! The engine's state: what its options have set, and the game that a UCI client has set up.
 
+use std::io;
 use std::sync::Arc;
 
-use super::output::Output;
-use crate::engine::search::{Searcher, Strength};
+use crate::engine::search::{Searcher, Strength, Task};
 use crate::formats::limits::Limits;
 use crate::formats::polyglot::Book;
-use crate::play::player::MinimaxPlayer;
+use crate::formats::report::Report;
+use crate::play::player::minimax::MinimaxPlayer;
 use crate::rules::board::Move;
 use crate::rules::chess::Chess;
 use crate::rules::game::Game;
 use crate::rules::notation;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
+use crate::support::cancel::Cancel;
 
 pub(super) const DEFAULT_ELO: u32 = 1500;
 
-pub(super) struct Engine {
-    pub output: Arc<Output>,
+/// A glance at a book move gives the score and the expected reply that go with any other move.
+const BOOK_DEPTH: u32 = 6;
+
+/// Whoever has set the engine's options.
+pub(crate) trait Client: Send + Sync {
+    /// Hears something for people, such as what a folder held.
+    fn inform(&self, message: &str);
+
+    /// Appends all UCI traffic to a file from now on, or with an empty path to none.
+    fn log_to(&self, path: &str) -> io::Result<()>;
+}
+
+pub(crate) struct Engine {
+    pub(super) client: Arc<dyn Client>,
     pub game: Game,
-    player: MinimaxPlayer,
+    pub player: MinimaxPlayer,
     pub variants: Variants,
     pub variant: Variant,
     pub chess960: bool,
     pub threads: usize,
+    pub ponder: bool,
     pub show_wdl: bool,
     pub skill: Strength,
     pub elo: Option<Strength>,
@@ -33,15 +48,16 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub fn new(output: Arc<Output>) -> Self {
+    pub fn new(limits: Limits, client: Arc<dyn Client>) -> Self {
         Self {
-            output,
+            client,
             game: Game::new(),
-            player: MinimaxPlayer::new(Limits::default()),
+            player: MinimaxPlayer::new(limits),
             variants: Variants::default(),
             variant: Variant::Chess,
             chess960: false,
             threads: 1,
+            ponder: false,
             show_wdl: false,
             skill: Strength::FULL,
             elo: Strength::elo(DEFAULT_ELO),
@@ -60,6 +76,28 @@ impl Engine {
         let searcher = self.player.searcher_mut();
         searcher.set_strength(self.elo.filter(|_| self.limit_strength).unwrap_or(self.skill));
         (&self.game, searcher)
+    }
+
+    /// Narrows `limits` to a move from the book, if there is one. It returns the book's moves and
+    /// their weights.
+    pub fn consult_book(&self, game: &Game, limits: &mut Limits) -> Option<Vec<(Move, u16)>> {
+        let AnyPosition::Chess(position) = game.position() else { return None };
+        let moves =
+            self.book.as_ref().filter(|_| self.own_book)?.moves(position, game.moves().next_back());
+        (limits.moves, limits.depth) = (vec![Book::choose(&moves)?], Some(BOOK_DEPTH));
+        Some(moves)
+    }
+
+    /// Searches for a move as a player in `game`.
+    pub(super) fn think(
+        &mut self,
+        game: &Game,
+        cancel: &Cancel,
+        ponder_hit: Option<&Cancel>,
+    ) -> Report {
+        let mut limits = self.player.limits_for(game);
+        self.consult_book(game, &mut limits);
+        self.searcher().search(Task { ponder_hit, ..Task::of(game, &limits, cancel) }, &mut |_| {})
     }
 
     pub fn rules(&self) -> Variant {

@@ -1,0 +1,62 @@
+//! `tabiya ratings`: the crosstable of any games in PGN.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use serde_json::json;
+
+use super::crosstable::{Crosstable, NamedAnchor, repeats_line};
+use crate::formats::pgn::{ReadError, Reader};
+use crate::front::cli::args::VariantArgs;
+use crate::front::cli::files::open_text;
+use crate::front::cli::terminal::{Verdict, complain};
+use crate::play::arena::NamedStandings;
+
+#[derive(clap::Args)]
+pub(in crate::front::cli) struct Args {
+    /// Games in PGN; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Fix one player's rating [default: the mean is 0]
+    #[arg(long, value_name = "NAME=ELO")]
+    anchor: Option<NamedAnchor>,
+    #[command(flatten)]
+    rules: VariantArgs,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
+    let (variants, usual) = (args.rules.catalogue()?, args.rules.chosen()?.unwrap_or_default());
+    let (mut games, mut verdict, mut skipped) = (NamedStandings::default(), Verdict::Clean, 0);
+    for path in &args.files {
+        for record in Reader::with_variants(open_text(path)?, variants.clone(), usual.clone()) {
+            match record {
+                Ok(record) => skipped += u64::from(!games.add(&record)),
+                Err(fault @ ReadError::Game(_)) => {
+                    complain(format_args!("{}: {fault}", path.display()));
+                    verdict = Verdict::Faulty;
+                }
+                Err(error) => {
+                    Err(error).with_context(|| format!("cannot read {}", path.display()))?
+                }
+            }
+        }
+    }
+    let NamedStandings { names, standings, .. } = &games;
+    ensure!(standings.games() > 0, "there is no game with a result and two players' names");
+    if skipped > 0 {
+        complain(format_args!("note: {skipped} of the games lack a result or two players' names"));
+    }
+    let anchor = args.anchor.map(|anchor| anchor.among(names)).transpose()?;
+    let (table, count) = (Crosstable::new(names, standings, anchor)?, standings.games());
+    if args.json {
+        let result = json!({ "games": count, "repeated_games": standings.repeats(), "ratings": table.to_json() });
+        writeln!(io::stdout(), "{result:#}")?;
+    } else {
+        write!(io::stdout().lock(), "Games    {count}\n{}{table}", repeats_line(standings))?;
+    }
+    Ok(verdict)
+}

@@ -1,0 +1,142 @@
+//! The file that a long run appends to, and goes on from after it is interrupted.
+
+use std::fmt;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, ErrorKind, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use crate::support::text::one_line;
+
+/// Why a run cannot keep or resume its file.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum JournalError {
+    #[error("{} exists already; give a new name, or go on from it with --resume", .0.display())]
+    Exists(PathBuf),
+    #[error("cannot {action} {}", path.display())]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("cannot resume from {}: {problem}", path.display())]
+    Unusable { path: PathBuf, problem: String },
+}
+
+/// A file of whole entries that only this process writes. A new one that never gets an entry is
+/// removed again.
+pub(crate) struct Journal {
+    path: PathBuf,
+    file: File,
+    is_new: bool,
+    /// Of the whole entries.
+    length: u64,
+}
+
+impl Journal {
+    /// Creates the file. One that exists is opened if `resume` is set, and else refused.
+    pub fn open(path: &Path, resume: bool) -> Result<Self, JournalError> {
+        let open = |is_new| {
+            let file = File::options().read(true).write(true).create_new(is_new).open(path)?;
+            let length = file.metadata()?.len();
+            Ok(Self { path: path.into(), file, is_new, length })
+        };
+        let failure = |action, source| JournalError::Io { action, path: path.into(), source };
+        let journal = match open(true) {
+            Err::<_, io::Error>(error) if error.kind() != ErrorKind::AlreadyExists => {
+                Err(failure("create", error))
+            }
+            Err(_) if resume && path.is_file() => open(false).map_err(|it| failure("open", it)),
+            Err(_) => Err(JournalError::Exists(path.into())),
+            Ok(journal) => Ok(journal),
+        }?;
+        // On Windows a lock would also keep out those who only read along.
+        if cfg!(unix) && matches!(journal.file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(journal.unusable("another run is writing to it"));
+        }
+        Ok(journal)
+    }
+
+    /// Reads it from its start.
+    pub fn reader(&self) -> Result<BufReader<&File>, JournalError> {
+        (&self.file).rewind().map_err(|error| self.failure("read", error))?;
+        Ok(BufReader::new(&self.file))
+    }
+
+    /// Drops whatever follows the first `length` bytes: an entry that a kill has cut short.
+    pub fn truncate(&mut self, length: u64) -> Result<(), JournalError> {
+        if length < self.length {
+            self.file.set_len(length).map_err(|error| self.failure("write to", error))?;
+        }
+        self.length = length;
+        Ok(())
+    }
+
+    /// Writes an entry straight through, so that it is kept however the program ends.
+    pub fn append(&mut self, entry: &str) -> Result<(), JournalError> {
+        let at_end = self.file.seek(SeekFrom::Start(self.length));
+        if let Err(error) = at_end.and_then(|_| self.file.write_all(entry.as_bytes())) {
+            // A full disk may have taken part of it.
+            let _ = self.file.set_len(self.length);
+            return Err(self.failure("write to", error));
+        }
+        self.length += entry.len() as u64;
+        Ok(())
+    }
+
+    pub fn failure(&self, action: &'static str, source: io::Error) -> JournalError {
+        JournalError::Io { action, path: self.path.clone(), source }
+    }
+
+    pub fn unusable(&self, problem: impl ToString) -> JournalError {
+        JournalError::Unusable { path: self.path.clone(), problem: problem.to_string() }
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        if self.is_new && self.length == 0 {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// What a run is played under, as its file keeps it: `seed 5; tc 2+0.02; hash 16`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Conditions(Vec<String>);
+
+impl Conditions {
+    pub fn new(conditions: impl Iterator<Item = String>) -> Self {
+        Self(conditions.collect())
+    }
+
+    pub fn parse(text: &str) -> Self {
+        Self::new(text.split(';').map(one_line))
+    }
+
+    pub fn with(mut self, condition: String) -> Self {
+        self.0.push(condition);
+        self
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.0.iter().find_map(|condition| condition.strip_prefix("seed ")?.parse().ok())
+    }
+
+    /// Says how they differ from the `earlier` ones, if they do.
+    pub fn check(&self, earlier: &Self) -> Result<(), String> {
+        let only_in = |one: &Self, other: &Self| {
+            let own: Vec<_> = one.0.iter().filter(|it| !other.0.contains(it)).cloned().collect();
+            if own.is_empty() { "nothing".into() } else { format!("'{}'", own.join("; ")) }
+        };
+        if self == earlier {
+            return Ok(());
+        }
+        Err(format!(
+            "it has {} where this call has {}",
+            only_in(earlier, self),
+            only_in(self, earlier)
+        ))
+    }
+}
+
+impl fmt::Display for Conditions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("; "))
+    }
+}

@@ -1,0 +1,83 @@
+//! Three players and more, and the ratings of a PGN file.
+
+use serde_json::{Value, json};
+
+use crate::{Hall, result};
+
+const PLAYERS: [&str; 3] = ["minimax,Hash=1,name=M", "random,name=A", "random,name=B"];
+
+fn column<'a>(result: &'a Value, key: &str) -> Vec<&'a Value> {
+    result["ratings"].as_array().unwrap().iter().map(|row| &row[key]).collect()
+}
+
+#[test]
+fn a_round_robin_and_its_pgn_give_the_same_table() {
+    let hall = Hall::new();
+    let flags = "--games 4 --depth 2 --seed 1 --anchor a=1000 --concurrency 2 --plot elo.svg";
+    let played = hall.play(PLAYERS, flags);
+    assert_eq!((&played["games"], column(&played, "games")), (&json!(12), vec![&json!(8); 3]));
+    assert_eq!(column(&played, "name")[0], "M");
+    let anchor = played["ratings"].as_array().unwrap().iter().find(|it| it["name"] == "A").unwrap();
+    assert!(
+        ["elo", "elo_low", "elo_high"]
+            .iter()
+            .all(|key| (anchor[key].as_f64().unwrap() - 1000.0).abs() < 1e-6)
+    );
+    assert!(hall.read("elo.svg").contains("<polyline"));
+
+    let read =
+        result(hall.run("ratings", ["games.pgn"], "--anchor A=1000 --json").output().unwrap());
+    assert_eq!(column(&read, "opponents"), column(&played, "opponents"));
+    for key in ["elo", "elo_high"] {
+        let rounded = |it| {
+            column(it, key)
+                .iter()
+                .map(|elo| format!("{:.3}", elo.as_f64().unwrap()))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(rounded(&read), rounded(&played));
+    }
+}
+
+#[test]
+fn in_a_gauntlet_only_the_first_player_meets_the_others() {
+    let hall = Hall::new();
+    hall.play(["random"; 10], "--games 3 --depth 1 --max-moves 1 --gauntlet");
+    let games = hall.games();
+    assert_eq!(games.len(), 27);
+    assert!(
+        games
+            .iter()
+            .all(|game| [game.tag("White"), game.tag("Black")].contains(&Some("random (A)")))
+    );
+    assert!(hall.refusal(PLAYERS, "--sprt 0,5").contains("between two players"));
+    assert!(hall.refusal(PLAYERS, "--anchor C=0").contains("there are 'M', 'A', 'B'"));
+}
+
+#[test]
+fn bare_results_make_a_crosstable() {
+    let hall = Hall::new();
+    let game = |(white, black, result)| {
+        format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n{result}\n\n")
+    };
+    let games = [
+        ("Réti", "Euwe", "1-0"),
+        ("Euwe", "Réti", "0-1"),
+        ("Réti", "Euwe", "1-0"),
+        ("Réti", "Euwe", "0-1"),
+        ("Réti", "?", "1-0"),
+        ("Réti", "Tal", "*"),
+    ];
+    hall.write("all.pgn", &games.map(game).concat());
+    let output = hall.run("ratings", ["all.pgn"], "--anchor Euwe=2500").output().unwrap();
+    // 75% is 400 log 3 Elo, and the range is 1.96 × 400 / ln 10 / √(4 × ¾ × ¼).
+    let table = "\
+Games    4
+
+#  Player     Elo    +/-  Games  Score    1    2
+1  Réti    2690.8  393.2      4  75.0%    -  3/4
+2  Euwe    2500.0    0.0      4  25.0%  1/4    -
+";
+    assert_eq!(String::from_utf8_lossy(&output.stdout), table);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("2 of the games lack"));
+}
