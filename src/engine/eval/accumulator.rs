@@ -1,5 +1,5 @@
-//! The hidden layer's sums for each ply of a line. A move changes at most four inputs, so each
-//! ply's sums follow from the last; and many positions are never evaluated, so that work waits.
+//! The NNUE accumulators: the hidden layer's sums for each ply of a line. A move changes at most
+//! four inputs, so each follows from the last. Many positions are never evaluated, so updates are lazy.
 
 use std::sync::Arc;
 
@@ -14,12 +14,12 @@ type Placed = (Piece, Square);
 /// What a move did to the board.
 #[derive(Clone, Copy)]
 struct Change {
-    lifted: Placed,
-    dropped: Placed,
+    removed: Placed,
+    added: Placed,
     /// The victim of a capture, or the castling rook.
-    also_lifted: Option<Placed>,
+    also_removed: Option<Placed>,
     /// The castling rook.
-    also_dropped: Option<Placed>,
+    also_added: Option<Placed>,
 }
 
 impl Change {
@@ -27,20 +27,20 @@ impl Change {
     fn of(before: &Board, mv: Move) -> Self {
         let (from, to) = (mv.from(), mv.to());
         let (piece, target) = (before.mover(from), before.piece_at(to));
-        let (us, also_lifted) = (piece.color(), target.map(|piece| (piece, to)));
+        let (us, also_removed) = (piece.color(), target.map(|piece| (piece, to)));
         let plain =
-            Self { lifted: (piece, from), dropped: (piece, to), also_lifted, also_dropped: None };
+            Self { removed: (piece, from), added: (piece, to), also_removed, also_added: None };
         match mv.kind() {
             MoveKind::Normal | MoveKind::Null | MoveKind::Drop(_) => plain,
-            MoveKind::Promotion(kind) => Self { dropped: (kind.of(us), to), ..plain },
+            MoveKind::Promotion(kind) => Self { added: (kind.of(us), to), ..plain },
             MoveKind::EnPassant => {
-                Self { also_lifted: Some((Kind::PAWN.of(!us), to.step(-us.forward()))), ..plain }
+                Self { also_removed: Some((Kind::PAWN.of(!us), to.step(-us.forward()))), ..plain }
             }
             MoveKind::Castle => {
                 let (king_to, rook_to) = mv.castling_targets();
                 Self {
-                    dropped: (piece, king_to),
-                    also_dropped: Some((Kind::ROOK.of(us), rook_to)),
+                    added: (piece, king_to),
+                    also_added: Some((Kind::ROOK.of(us), rook_to)),
                     ..plain
                 }
             }
@@ -49,9 +49,9 @@ impl Change {
 
     /// Whether `color`'s king crossed the middle, which mirrors every input of its view.
     #[inline(always)]
-    fn turns_view_of(&self, color: Color) -> bool {
-        self.lifted.0 == Kind::KING.of(color)
-            && View::with_king(color, self.lifted.1) != View::with_king(color, self.dropped.1)
+    fn needs_refresh(&self, color: Color) -> bool {
+        self.removed.0 == Kind::KING.of(color)
+            && View::with_king(color, self.removed.1) != View::with_king(color, self.added.1)
     }
 }
 
@@ -59,14 +59,14 @@ impl Change {
 struct Ply {
     /// The move that led here. The root has none.
     change: Option<Change>,
-    /// Whether each side's sums are up to date.
+    /// Whether each side's accumulator is up to date.
     ready: [bool; 2],
 }
 
 pub(super) struct Accumulators {
     network: Arc<Network>,
     plies: Vec<Ply>,
-    /// For each ply, White's sums and then Black's.
+    /// For each ply, White's accumulator and then Black's.
     sums: Vec<Block>,
     top: usize,
     level: Level,
@@ -106,7 +106,7 @@ impl Accumulators {
     #[inline(always)]
     fn evaluate_with<S: Simd>(&mut self, simd: S, board: &Board, us: Color) -> i32 {
         for color in Color::ALL {
-            self.catch_up(simd, board, color);
+            self.bring_up_to_date(simd, board, color);
         }
         let width = self.network.width;
         let sums = |color| &self.sums[self.offset(self.top, color)..][..width];
@@ -118,13 +118,13 @@ impl Accumulators {
         (2 * ply + color.index()) * self.network.width
     }
 
-    /// Brings one side's sums up to date, from the nearest ply that has them in the same view.
+    /// Brings one side's accumulator up to date, from the nearest ply that has one in the same view.
     #[inline(always)]
-    fn catch_up<S: Simd>(&mut self, simd: S, board: &Board, color: Color) {
+    fn bring_up_to_date<S: Simd>(&mut self, simd: S, board: &Board, color: Color) {
         let mut known = self.top;
         while !self.plies[known].ready[color.index()] {
-            if self.plies[known].change.as_ref().is_none_or(|change| change.turns_view_of(color)) {
-                return self.rebuild(simd, board, color);
+            if self.plies[known].change.as_ref().is_none_or(|change| change.needs_refresh(color)) {
+                return self.refresh(simd, board, color);
             }
             known -= 1;
         }
@@ -142,8 +142,8 @@ impl Accumulators {
         let (old, new) =
             (&earlier[start - 2 * network.width..][..network.width], &mut later[..network.width]);
         let row = |(piece, square)| network.row(view.input(piece, square));
-        let (plus, minus) = (row(change.dropped), row(change.lifted));
-        match (change.also_dropped, change.also_lifted) {
+        let (plus, minus) = (row(change.added), row(change.removed));
+        match (change.also_added, change.also_removed) {
             (_, None) => combine(simd, new, [old, plus], [minus]),
             (None, Some(victim)) => combine(simd, new, [old, plus], [minus, row(victim)]),
             (Some(to), Some(from)) => combine(simd, new, [old, plus, row(to)], [minus, row(from)]),
@@ -151,7 +151,7 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    fn rebuild<S: Simd>(&mut self, simd: S, board: &Board, color: Color) {
+    fn refresh<S: Simd>(&mut self, simd: S, board: &Board, color: Color) {
         self.plies[self.top].ready[color.index()] = true;
         let (start, view) = (self.offset(self.top, color), View::of(board, color));
         let sums = &mut self.sums[start..][..self.network.width];

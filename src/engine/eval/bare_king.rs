@@ -4,7 +4,7 @@
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square};
 
 /// More than a network gives for any ending that is still in doubt.
-pub(crate) const WON: i32 = 6000;
+pub(crate) const KNOWN_WIN: i32 = 6000;
 
 /// The score if one side has only its king and the other can force mate.
 #[inline(always)]
@@ -16,23 +16,23 @@ pub(super) fn evaluate(board: &Board, us: Color) -> Option<i32> {
 
 fn progress(board: &Board, winner: Color) -> Option<i32> {
     let count = |kind| board.of_kind(kind).count() as i32;
-    let (king, prey) = (board.king(winner), board.king(!winner));
+    let (king, loser_king) = (board.king(winner), board.king(!winner));
     let bishops = board.of_kind(Kind::BISHOP);
     let (dark, light) = ((bishops & Bitboard::DARK).any(), (bishops & !Bitboard::DARK).any());
     let cornering = if count(Kind::QUEEN) + count(Kind::ROOK) > 0 || (dark && light) {
-        30 * off_centre(prey)
+        30 * off_centre(loser_king)
     } else if bishops.any() && count(Kind::KNIGHT) > 0 {
         // Bishop and knight mate only in a corner of the bishop's colour.
-        let file = if dark { prey.file() } else { 7 - prey.file() };
-        10 * off_centre(prey) + 70 * i32::from((file + prey.rank()).abs_diff(7))
+        let file = if dark { loser_king.file() } else { 7 - loser_king.file() };
+        10 * off_centre(loser_king) + 70 * i32::from((file + loser_king.rank()).abs_diff(7))
     } else {
         return None;
     };
     let minors = count(Kind::KNIGHT) + count(Kind::BISHOP);
     let material =
         100 * (count(Kind::PAWN) + 3 * minors + 7 * count(Kind::ROOK) + 11 * count(Kind::QUEEN));
-    let gap = king.file().abs_diff(prey.file()) + king.rank().abs_diff(prey.rank());
-    Some(WON + material.min(WON) + cornering - 12 * i32::from(gap))
+    let gap = king.file().abs_diff(loser_king.file()) + king.rank().abs_diff(loser_king.rank());
+    Some(KNOWN_WIN + material.min(KNOWN_WIN) + cornering - 12 * i32::from(gap))
 }
 
 /// From 0 on the four central squares to 6 in a corner.

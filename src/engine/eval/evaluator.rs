@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::accumulator::Accumulators;
 use super::network::Network;
 use super::wdl::WdlModel;
-use super::{bare_king, derived, hand};
+use super::{bare_king, derived, endgame, hand};
 use crate::rules::board::Move;
 use crate::rules::chess::Chess;
 use crate::rules::fairy::Fairy;
@@ -99,7 +99,8 @@ impl Evaluator {
             Some(accumulators) if is_chess => accumulators.evaluate(board, us),
             _ => position.evaluate_by_hand(),
         };
-        score.clamp(-LIMIT, LIMIT)
+        let score = score.clamp(-LIMIT, LIMIT);
+        if is_chess { endgame::adjust(board, us, score) } else { score }
     }
 
     /// What this evaluator's scores of `position` mean.

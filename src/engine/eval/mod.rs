@@ -4,16 +4,19 @@
 mod accumulator;
 mod bare_king;
 pub(crate) mod derived;
+mod endgame;
 mod evaluator;
 pub(crate) mod features;
 mod hand;
+mod kpk;
 pub(crate) mod network;
 mod network_file;
 #[cfg(test)]
 mod tests;
 mod wdl;
 
-pub(crate) use bare_king::WON;
+pub(crate) use bare_king::KNOWN_WIN;
+pub(crate) use endgame::is_dead_draw;
 pub(crate) use evaluator::{Evaluate, Evaluator};
 pub(crate) use network::Network;
 pub use network_file::NetworkError;

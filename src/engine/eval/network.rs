@@ -1,4 +1,4 @@
-//! The quantised network: 768 inputs, one hidden layer that both sides share, and one output.
+//! The quantised NNUE: 768 inputs, one hidden layer that both sides share, and one output.
 
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
@@ -74,7 +74,7 @@ impl Network {
         let mut total = i32x16::splat(simd, 0);
         for (side, sums) in sums.into_iter().enumerate() {
             for (sum, weights) in sums.iter().zip(self.row(INPUTS + 1 + 2 * bucket + side)) {
-                // The activation is the clipped sum squared. The square does not fit 16 bits, but
+                // SCReLU: the activation is the clipped sum squared. The square does not fit 16 bits, but
                 // the sum times its weight does.
                 let clipped = sum.load(simd).max(floor).min(ceiling);
                 total += (clipped * weights.load(simd)).pairwise_dot_product(clipped);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::frame::{Node, Role, Window};
+use super::frame::{Node, NodeType, Window};
 use super::parameters::aspiration_window;
 use super::picker::Picker;
 use super::time::Progress;
@@ -12,112 +12,114 @@ use crate::engine::eval::Evaluate;
 use crate::rules::board::Move;
 use crate::support::cpu::Target;
 
-/// A line of play from the root, and what it is worth.
+/// A principal variation: a line of best play from the root, and what it is worth.
 #[derive(Clone, Debug)]
-pub(crate) struct Line {
+pub(crate) struct Pv {
     pub moves: Vec<Move>,
     pub value: Value,
+    /// The mean of the values so far, in which each iteration weighs as much as all before it.
+    pub(super) mean: Value,
     pub depth: Depth,
-    pub deepest_ply: usize,
+    pub selective_depth: usize,
 }
 
 impl<T: Target, P: Evaluate> Worker<'_, T, P> {
-    /// Finds the best `count` lines, best first, and tells `listen` of them as they improve.
-    pub(super) fn deepen(&mut self, count: usize, listen: &mut dyn FnMut(&[Line])) -> Line {
+    /// Finds the best `multi_pv` lines, best first, and tells `listen` of them as they improve.
+    pub(super) fn deepen(&mut self, multi_pv: usize, listen: &mut dyn FnMut(&[Pv])) -> Pv {
         let limits = self.shared.task.limits;
         let last = limits
             .depth
             .map_or(Depth::MAX, |depth| Depth(depth.clamp(1, Depth::MAX.0 as u32) as i32));
-        let mut lines = vec![self.first_guess()];
+        let mut pvs = vec![self.first_guess()];
         let mut stability = 0;
-        while self.root_depth < last && !self.root_moves.is_empty() {
-            self.root_depth = self.root_depth + 1;
-            let (earlier_move, earlier_value) = (lines[0].moves[0], lines[0].value);
-            self.iterate(&mut lines, count);
+        while self.root.depth < last && !self.root.moves.is_empty() {
+            self.root.depth = self.root.depth + 1;
+            let (earlier_move, earlier_value) = (pvs[0].moves[0], pvs[0].value);
+            self.iterate(&mut pvs, multi_pv);
             self.poll();
-            stability = if lines[0].moves[0] == earlier_move { stability + 1 } else { 0 };
+            stability = if pvs[0].moves[0] == earlier_move { stability + 1 } else { 0 };
             let is_finished = self.stopped
-                || self.settles_mate_request(&mut lines)
-                || self.has_done_enough(&lines[0], stability, earlier_value - lines[0].value);
-            if is_finished || self.root_depth == last {
+                || self.answers_mate_request(&mut pvs)
+                || self.has_done_enough(&pvs[0], stability, earlier_value - pvs[0].value);
+            if is_finished || self.root.depth == last {
                 break;
             }
-            listen(&lines);
+            listen(&pvs);
         }
         self.publish_nodes();
-        listen(&lines);
-        lines.swap_remove(0)
+        listen(&pvs);
+        pvs.swap_remove(0)
     }
 
     /// Something to play if the search is stopped at once.
-    fn first_guess(&mut self) -> Line {
-        let mut node = Node::new(Role::Principal, Window::FULL, Depth(0), self.position.in_check());
-        let _ = self.consult_table(&mut node);
-        let mut picker = Picker::all(node.table_move(), None);
-        let mv = std::iter::from_fn(|| self.next_move(&mut picker));
-        let allowed =
-            mv.collect::<Vec<_>>().into_iter().find(|mv| self.shared.root_moves.contains(mv));
+    fn first_guess(&mut self) -> Pv {
+        let mut node = Node::new(NodeType::Pv, Window::FULL, Depth(0), self.position.in_check());
+        self.probe_tt(&mut node);
+        self.find_threats();
+        let (mut picker, root_moves) = (Picker::all(node.tt_move, None), &self.shared.root_moves);
+        let mv =
+            std::iter::from_fn(|| self.next_move(&mut picker)).find(|mv| root_moves.contains(mv));
         let value =
-            if allowed.is_some() { self.raw_evaluation() } else { self.value_without_moves(&node) };
-        Line {
-            moves: Vec::from_iter(allowed),
-            value,
-            depth: Depth(i32::from(allowed.is_some())),
-            deepest_ply: 0,
-        }
+            if mv.is_some() { self.raw_evaluation() } else { self.value_without_moves(&node) };
+        let depth = Depth(i32::from(mv.is_some()));
+        Pv { moves: Vec::from_iter(mv), value, mean: value, depth, selective_depth: 0 }
     }
 
-    /// One iteration. Each further line is the best that starts with a move not yet used.
-    fn iterate(&mut self, lines: &mut Vec<Line>, count: usize) {
-        let (mut found, mut used) = (Vec::<Line>::new(), Vec::new());
-        while found.len() < count && !self.root_moves.is_empty() && !self.stopped {
-            let Some(line) = self.aspirate(lines.get(found.len())) else { break };
-            used.extend(self.root_moves.extract_if(.., |(mv, _)| *mv == line.moves[0]));
-            found.push(line);
+    /// One iteration. For MultiPV, each further line is the best that starts with an unused move.
+    fn iterate(&mut self, pvs: &mut Vec<Pv>, multi_pv: usize) {
+        let (mut found, mut used) = (Vec::<Pv>::new(), Vec::new());
+        while found.len() < multi_pv && !self.root.moves.is_empty() && !self.stopped {
+            let earlier = pvs.iter().find(|pv| self.root.allows(pv.moves[0]));
+            self.root.is_partial = !found.is_empty();
+            let Some(pv) = self.aspiration_search(earlier) else { break };
+            // Pruning can lose sight of a mate, but the mate still stands.
+            let pv = match earlier {
+                Some(mate) if mate.value.is_mate_win() && pv.value < mate.value => {
+                    Pv { depth: pv.depth, ..mate.clone() }
+                }
+                _ => pv,
+            };
+            used.extend(self.root.moves.extract_if(.., |(mv, _)| *mv == pv.moves[0]));
+            found.push(pv);
         }
-        self.root_moves.append(&mut used);
-        found.sort_by_key(|line| Reverse(line.value));
+        self.root.moves.append(&mut used);
+        self.root.is_partial = false;
+        found.sort_by_key(|pv| Reverse(pv.value));
         // A half-finished set of lines would mix two depths.
-        if !found.is_empty() && found.len() >= lines.len() {
-            *lines = found;
+        if !found.is_empty() && found.len() >= pvs.len() {
+            *pvs = found;
         }
     }
 
-    /// Aspiration: the value is probably near the last one, and a narrow window searches faster.
-    /// If the search is stopped, it gives only a line that was proved to be better.
-    fn aspirate(&mut self, earlier: Option<&Line>) -> Option<Line> {
-        let guess = earlier.map(|line| line.value).filter(|_| self.root_depth >= 4);
+    /// Aspiration windows: the value is probably near the last ones, and a narrow window searches
+    /// faster. If the search is stopped, it gives only a line that was proved to be better.
+    fn aspiration_search(&mut self, earlier: Option<&Pv>) -> Option<Pv> {
+        self.root.first_move = earlier.map(|pv| pv.moves[0]);
+        let guess = earlier.map(|pv| pv.mean).filter(|_| self.root.depth >= 4);
         let mut margin = aspiration_window() + guess.map_or(0, |guess| guess.0.abs() / 32);
         let mut window = guess
             .map_or(Window::FULL, |guess| Window { alpha: guess - margin, beta: guess + margin });
-        let (mut depth, mut promising) = (self.root_depth, None);
+        let (mut depth, mut promising) = (self.root.depth, None);
         loop {
-            window = Window {
-                alpha: window.alpha.max(Window::FULL.alpha),
-                beta: window.beta.min(Window::FULL.beta),
-            };
             match self.search_root(window, depth) {
                 // A move that was not reached may yet escape.
-                Some(line) if self.stopped && line.value.is_loss() => return None,
-                Some(line) if line.value < window.beta => return Some(line),
-                Some(line) => {
-                    window.beta = line.value + margin;
+                Ok(pv) if self.stopped && pv.value.is_loss() => return None,
+                Ok(pv) if pv.value < window.beta => return Some(pv.following(earlier)),
+                Ok(pv) => {
+                    window.beta = pv.value + margin;
                     // The move is good already, and a shallower search will confirm that sooner.
-                    depth = if line.value.is_decisive() {
-                        depth
-                    } else {
-                        (depth - 1).max(self.root_depth - 3)
-                    };
-                    let is_news = earlier.is_none_or(|earlier| earlier.moves[0] != line.moves[0]);
-                    promising = is_news.then(|| Line { value: line.value.unproven(), ..line });
+                    if !pv.value.is_decisive() {
+                        depth = (depth - 1).max(self.root.depth - 3);
+                    }
+                    self.root.first_move = Some(pv.moves[0]);
+                    let is_news = earlier.is_none_or(|earlier| earlier.moves[0] != pv.moves[0]);
+                    promising = is_news.then(|| Pv { value: pv.value.unproven(), ..pv });
                 }
-                None if self.stopped => {}
-                None => {
-                    window = Window {
-                        alpha: window.alpha - 2 * margin,
-                        beta: window.alpha.midway_to(window.beta) + 1,
-                    };
-                    (depth, promising) = (self.root_depth, None);
+                Err(_) if self.stopped => {}
+                Err(bound) => {
+                    let beta = window.alpha.midway_to(window.beta) + 1;
+                    window = Window { alpha: bound.min(window.alpha) - margin, beta };
+                    (depth, promising) = (self.root.depth, None);
                 }
             }
             if self.stopped {
@@ -127,49 +129,56 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
     }
 
-    /// The best line that was searched to its end and beat alpha.
-    fn search_root(&mut self, window: Window, depth: Depth) -> Option<Line> {
-        (self.root_value, self.deepest_ply) = (None, 0);
-        self.search(Role::Principal, window, depth);
-        let (value, moves) = (self.root_value?, self.frame().line.clone());
-        Some(Line { moves, value, depth: self.root_depth, deepest_ply: self.deepest_ply })
+    /// The best line that was searched to its end and beat alpha, or else the fail-low bound.
+    fn search_root(&mut self, window: Window, depth: Depth) -> Result<Pv, Value> {
+        (self.root.value, self.selective_depth) = (None, 0);
+        let bound = self.search(NodeType::Pv, window.within_full(), depth);
+        let (value, moves) = (self.root.value.ok_or(bound)?, self.frame().pv.clone());
+        let (depth, selective_depth) = (self.root.depth, self.selective_depth);
+        Ok(Pv { moves, value, mean: value, depth, selective_depth })
     }
 
     /// For `go mate`: whether the mate is found, or shown not to exist. The usual search finds
     /// most mates fastest; once it has had its chance, a search that prunes nothing decides.
-    fn settles_mate_request(&mut self, lines: &mut Vec<Line>) -> bool {
+    fn answers_mate_request(&mut self, pvs: &mut Vec<Pv>) -> bool {
         let Some(moves) = self.shared.task.limits.mate.filter(|_| self.timer.is_some()) else {
             return false;
         };
         let plies = (moves as usize).saturating_mul(2).clamp(2, MAX_PLY) - 1;
         let slowest = Value::mate_at(plies);
-        if lines[0].value >= slowest {
+        if pvs[0].value >= slowest {
             return true;
         }
-        if self.root_depth < (2 * plies as i32 + 4).min(Depth::MAX.0) {
+        if self.root.depth < (2 * plies as i32 + 4).min(Depth::MAX.0) {
             return false;
         }
-        self.exhaustive = true;
-        if let Some(mate) =
-            self.search_root(Window { alpha: slowest - 1, ..Window::FULL }, Depth(plies as i32))
-        {
-            *lines = vec![mate];
+        (self.exhaustive, self.root.first_move) = (true, None);
+        let window = Window { alpha: slowest - 1, ..Window::FULL };
+        if let Ok(mate) = self.search_root(window, Depth(plies as i32)) {
+            *pvs = vec![mate];
         }
         true
     }
 
-    fn has_done_enough(&mut self, best: &Line, stability: u32, drop: i32) -> bool {
+    fn has_done_enough(&mut self, best: &Pv, stability: u32, drop: i32) -> bool {
         let handicap_nodes = self.shared.handicap.map(|handicap| handicap.nodes);
         let soft_nodes = self.shared.task.limits.soft_nodes.into_iter().chain(handicap_nodes).min();
-        let spent = self
-            .root_moves
-            .iter()
-            .find(|(mv, _)| *mv == best.moves[0])
-            .map_or(0, |&(_, nodes)| nodes);
-        let effort = spent as f64 / self.nodes.max(1) as f64;
-        let progress =
-            Progress { effort, stability, drop, is_only_move: self.root_moves.len() == 1 };
+        let progress = Progress {
+            effort: self.root.nodes_of(best.moves[0]) as f64 / self.nodes.max(1) as f64,
+            stability,
+            drop,
+            drop_since_last_move: self.shared.tables.last_value.map_or(0, |last| last - best.value),
+            // A few iterations give the forced move a score and a reply to ponder on.
+            is_forced: self.root.moves.len() == 1 && self.root.depth >= 4,
+        };
         soft_nodes.is_some_and(|limit| self.nodes >= limit)
             || self.timer.as_mut().is_some_and(|timer| timer.has_thought_enough(&progress))
+    }
+}
+
+impl Pv {
+    fn following(self, earlier: Option<&Self>) -> Self {
+        let earlier = earlier.filter(|pv| !pv.value.is_decisive() && !self.value.is_decisive());
+        Self { mean: earlier.map_or(self.value, |pv| pv.mean.midway_to(self.value)), ..self }
     }
 }

@@ -1,138 +1,144 @@
-//! What the search has learned of moves and of its own evaluation. It lasts the whole game.
+//! The history heuristics: how often each move has caused a cutoff. They last the whole game.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::rules::board::{Board, Color, Kind, Move, Piece, Square};
-use crate::support::cpu;
+use crate::rules::board::{Bitboard, Board, Color, Kind, Move};
+use crate::rules::position::Rules;
 
 /// Pieces that the tables tell apart. A variant's further ones share a row, which does no harm.
 const PIECES: usize = 12;
-const CORRECTIONS: usize = 1 << 13;
+pub(super) const PAWN_SLOTS: usize = 256;
+/// No entry of a history grows beyond this.
+pub(super) const HISTORY_LIMIT: i32 = 16_384;
 
-/// A running score that stays within its limit: the nearer it is, the less a bonus adds.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-pub(super) struct Counter(i16);
-
-impl Counter {
-    const LIMIT: i32 = 16_384;
-
-    #[inline(always)]
-    pub fn get(self) -> i32 {
-        i32::from(self.0)
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, bonus: i32) {
-        let bonus = bonus.clamp(-Self::LIMIT, Self::LIMIT);
-        self.0 = (self.get() + bonus - self.get() * bonus.abs() / Self::LIMIT) as i16;
-    }
+/// History gravity: the nearer an entry is to its limit, the less a bonus adds.
+#[inline(always)]
+pub(super) fn with_bonus(entry: i16, bonus: i32) -> i16 {
+    let (entry, bonus) = (i32::from(entry), bonus.clamp(-HISTORY_LIMIT, HISTORY_LIMIT));
+    (entry + bonus - entry * bonus.abs() / HISTORY_LIMIT) as i16
 }
 
 /// A piece and the square that it moves to.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Arrival(u16);
+pub(super) struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     const COUNT: usize = PIECES * 64;
+    /// Stands for a null move, or none: a white pawn never moves to a1.
+    pub const NONE: Self = Self(0);
 
     #[inline(always)]
-    pub fn new(piece: Piece, to: Square) -> Self {
+    pub fn of(position: &impl Rules, mv: Move) -> Self {
+        let piece = position.moved_piece(mv);
         // The last two rows are the kings', one for each colour.
         let row = piece.index().min(PIECES - 2 + piece.color().index());
-        Self((row * 64 + to.index()) as u16)
-    }
-
-    #[inline(always)]
-    pub fn of(board: &Board, mv: Move) -> Self {
-        Self::new(board.mover(mv.from()), mv.to())
+        Self((row * 64 + mv.to().index()) as u16)
     }
 
     #[inline(always)]
     fn index(self) -> usize {
-        usize::from(self.0)
+        usize::from(self.0).min(Self::COUNT - 1)
     }
 }
 
-/// The moves one, two and four plies back. Where there is none, the default stands in: a white
-/// pawn never arrives on a1.
-pub(super) type Recent = [Arrival; 3];
+/// What a position's quiet moves are looked up by.
+#[derive(Clone, Copy, Default)]
+pub(super) struct QuietContext {
+    pub black_to_move: bool,
+    /// The squares that the opponent attacks.
+    pub attacked: Bitboard,
+    /// The moves one, two and four plies back.
+    pub earlier: [PieceTo; 3],
+    /// A hash of the pawns.
+    pub pawns: u8,
+}
+
+impl QuietContext {
+    #[inline(always)]
+    pub fn new(us: Color, attacked: Bitboard, earlier: [PieceTo; 3], pawns: u8) -> Self {
+        Self { black_to_move: us == Color::Black, attacked, earlier, pawns }
+    }
+
+    #[inline(always)]
+    fn butterfly_index(&self, mv: Move) -> usize {
+        let (from, to) = (mv.from(), mv.to());
+        let leaves = usize::from(self.attacked.contains(from));
+        let enters = usize::from(self.attacked.contains(to));
+        let side = usize::from(self.black_to_move);
+        (((side * 64 + from.index()) * 64 + to.index()) * 2 + leaves) * 2 + enters
+    }
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct History {
-    /// Quiet moves, by side and both squares.
-    butterfly: [[Counter; 64 * 64]; 2],
-    /// Quiet moves, as the sequel to an earlier move.
-    continuation: [[Counter; Arrival::COUNT]; Arrival::COUNT],
+    /// Quiet moves, by side, both squares, and whether each square is attacked.
+    pub butterfly: [i16; 2 * 64 * 64 * 4],
+    /// Quiet moves, by an earlier move.
+    pub continuation: [[i16; PieceTo::COUNT]; PieceTo::COUNT],
+    /// Quiet moves, by pawn structure.
+    pub pawn: [[i16; PieceTo::COUNT]; PAWN_SLOTS],
     /// Captures and promotions, by victim.
-    noisy: [[Counter; 8]; Arrival::COUNT],
-    /// How far searches have differed from the evaluation, by the hash of the pawns, of White's
-    /// pieces and of Black's, and by side to move.
-    correction: [[[Counter; 2]; CORRECTIONS]; 3],
+    pub capture: [[i16; 8]; PieceTo::COUNT],
 }
 
 impl History {
     #[inline(always)]
-    pub fn quiet(&self, board: &Board, us: Color, mv: Move, recent: Recent) -> i32 {
-        let arrival = Arrival::of(board, mv).index();
-        let sequel = |back: usize| self.continuation[recent[back].index()][arrival].get();
-        self.butterfly[us.index()][both_squares(mv)].get() + sequel(0) + sequel(1) + sequel(2) / 2
+    pub fn quiet(&self, context: &QuietContext, mv: Move, piece_to: PieceTo) -> i32 {
+        let after = |back: usize| {
+            i32::from(self.continuation[context.earlier[back].index()][piece_to.index()])
+        };
+        i32::from(self.butterfly[context.butterfly_index(mv)]) + after(0) + after(1) + after(2) / 2
+    }
+
+    /// Pawn history says too little of any one move to prune by, and serves only for ordering.
+    #[inline(always)]
+    pub fn by_pawns(&self, context: &QuietContext, piece_to: PieceTo) -> i32 {
+        i32::from(self.pawn[usize::from(context.pawns)][piece_to.index()])
     }
 
     #[inline(always)]
-    pub fn reward_quiet(
+    pub fn capture(&self, position: &impl Rules, mv: Move) -> i32 {
+        i32::from(self.capture[PieceTo::of(position, mv).index()][victim(position.board(), mv)])
+    }
+
+    #[inline(always)]
+    pub fn update_quiet(
         &mut self,
-        us: Color,
+        context: &QuietContext,
         mv: Move,
-        arrival: Arrival,
-        recent: Recent,
+        piece_to: PieceTo,
         bonus: i32,
     ) {
-        self.butterfly[us.index()][both_squares(mv)].add(bonus);
-        for earlier in recent {
-            self.continuation[earlier.index()][arrival.index()].add(bonus);
+        self.update_butterfly(context, mv, bonus);
+        self.update_continuation(context, piece_to, bonus);
+        add(&mut self.pawn[usize::from(context.pawns)][piece_to.index()], bonus);
+    }
+
+    #[inline(always)]
+    pub fn update_butterfly(&mut self, context: &QuietContext, mv: Move, bonus: i32) {
+        add(&mut self.butterfly[context.butterfly_index(mv)], bonus);
+    }
+
+    #[inline(always)]
+    pub fn update_continuation(&mut self, context: &QuietContext, piece_to: PieceTo, bonus: i32) {
+        for earlier in context.earlier {
+            add(&mut self.continuation[earlier.index()][piece_to.index()], bonus);
         }
     }
 
     #[inline(always)]
-    pub fn noisy(&self, board: &Board, mv: Move) -> i32 {
-        self.noisy[Arrival::of(board, mv).index()][victim(board, mv)].get()
-    }
-
-    #[inline(always)]
-    pub fn reward_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
-        self.noisy[Arrival::of(board, mv).index()][victim(board, mv)].add(bonus);
-    }
-
-    /// What to add to the evaluation of this board.
-    #[inline(always)]
-    pub fn correction(&self, board: &Board, us: Color) -> i32 {
-        let [pawns, white, black] = structures(board);
-        let entry = |table: usize, slot: usize| self.correction[table][slot][us.index()].get();
-        (entry(0, pawns) + entry(1, white) + entry(2, black)) / 160
-    }
-
-    #[inline(always)]
-    pub fn prefetch_correction(&self, board: &Board) {
-        for (table, slot) in self.correction.iter().zip(structures(board)) {
-            cpu::prefetch(&table[slot]);
-        }
-    }
-
-    /// Notes that a search came out above the corrected evaluation, or below it if negative.
-    #[inline(always)]
-    pub fn correct(&mut self, board: &Board, us: Color, weighted_error: i32) {
-        for (table, slot) in self.correction.iter_mut().zip(structures(board)) {
-            table[slot][us.index()]
-                .add((2 * weighted_error).clamp(-Counter::LIMIT / 4, Counter::LIMIT / 4));
-        }
+    pub fn update_capture(&mut self, position: &impl Rules, mv: Move, bonus: i32) {
+        add(
+            &mut self.capture[PieceTo::of(position, mv).index()][victim(position.board(), mv)],
+            bonus,
+        );
     }
 }
 
 #[inline(always)]
-fn both_squares(mv: Move) -> usize {
-    usize::from(mv.bits()) % (64 * 64)
+fn add(entry: &mut i16, bonus: i32) {
+    *entry = with_bonus(*entry, bonus);
 }
 
 #[inline(always)]
@@ -140,29 +146,15 @@ fn victim(board: &Board, mv: Move) -> usize {
     board.victim(mv).unwrap_or(Kind::KING).index() % 8
 }
 
-#[inline(always)]
-fn structures(board: &Board) -> [usize; 3] {
-    let (pawns, white) = (board.of_kind(Kind::PAWN), board.of_color(Color::White));
-    let slot = |bits: u64| {
-        (bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CORRECTIONS.ilog2())) as usize
-    };
-    [
-        slot(pawns.0.wrapping_add((pawns & white).0.wrapping_mul(0x9e37_79b9))),
-        slot((white & !pawns).0),
-        slot((board.of_color(Color::Black) & !pawns).0),
-    ]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_counter_saturates_and_never_wraps() {
+    fn an_entry_saturates_and_never_wraps() {
         for bonus in [1700, -1700, i32::MAX, i32::MIN] {
-            let mut counter = Counter(0);
-            (0..1000).for_each(|_| counter.add(bonus));
-            assert!((16_000..=Counter::LIMIT).contains(&(counter.get() * bonus.signum())));
+            let entry = (0..1000).fold(0, |entry, _| with_bonus(entry, bonus));
+            assert!((16_000..=HISTORY_LIMIT).contains(&(i32::from(entry) * bonus.signum())));
         }
     }
 }

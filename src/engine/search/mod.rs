@@ -1,25 +1,34 @@
 //! The search. It reports typed events and never prints.
 //!
-//! Start at `node.rs`, which lists the ideas in the order that a position meets them.
+//! Start at `node.rs`, which lists the ideas in the order that a position meets them. Each has the
+//! name under which the Chess Programming Wiki explains it.
 
 mod bench;
+mod correction;
 mod deepening;
-mod extend;
+mod draws;
+mod extensions;
 mod frame;
 mod history;
-mod learn;
+mod history_updates;
+mod lookup;
+mod move_pruning;
 mod node;
+mod node_pruning;
 mod parameters;
 mod picker;
-mod prune;
 mod quiescence;
+mod reductions;
 mod searcher;
 mod shared;
+mod static_eval;
 mod strength;
-mod table;
 #[cfg(test)]
 mod tests;
+mod threads;
+mod threats;
 mod time;
+mod transposition;
 mod units;
 mod worker;
 
@@ -27,6 +36,7 @@ pub(crate) use bench::{BENCH_DEPTH, bench};
 #[cfg(feature = "tune")]
 pub(crate) use parameters::TUNABLES;
 pub use searcher::Searcher;
-pub(crate) use searcher::{DEFAULT_HASH, DEFAULT_OVERHEAD, MAX_HASH, MAX_THREADS, STACK_BYTES};
+pub(crate) use searcher::{DEFAULT_HASH, DEFAULT_OVERHEAD, MAX_HASH, MAX_THREADS};
 pub(crate) use shared::Task;
 pub use strength::Strength;
+pub(crate) use threads::STACK_BYTES;

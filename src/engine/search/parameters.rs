@@ -52,46 +52,69 @@ macro_rules! tunables {
     };
 }
 
-// Name = value, range, step. Margins are in evaluation units, exchanges count a pawn as 100,
+// Name = value, range, SPSA step. Margins are in evaluation units, SEE counts a pawn as 100,
 // reductions are in 1024ths of a ply, and time is in thousandths.
 tunables! {
-    aspiration_window = 18, 5..=60, 3;
+    aspiration_window = 12, 5..=60, 4;
 
     reverse_futility_depth = 8, 4..=12, 1;
-    reverse_futility_margin = 75, 30..=200, 8;
-    razor_margin = 300, 100..=700, 30;
-    razor_growth = 250, 80..=500, 25;
+    reverse_futility_margin = 75, 30..=200, 20;
+    razor_margin = 300, 100..=700, 80;
+    razor_growth = 250, 80..=500, 60;
+    null_move_margin = 150, 0..=400, 60;
+    null_move_margin_slope = 15, 0..=40, 5;
     null_move_reduction = 4, 2..=6, 1;
-    null_move_surplus = 220, 80..=500, 20;
-    probcut_margin = 230, 80..=500, 20;
+    null_move_surplus = 220, 80..=500, 60;
+    probcut_margin = 230, 80..=500, 50;
+    tt_probcut_margin = 300, 150..=700, 80;
 
     late_move_count = 3, 1..=8, 1;
-    futility_margin = 130, 30..=350, 15;
-    futility_growth = 100, 40..=250, 10;
-    history_prune_margin = 3500, 1000..=9000, 400;
-    quiet_exchange_margin = 25, 8..=80, 4;
-    noisy_exchange_margin = 95, 30..=200, 10;
-    quiescence_futility_margin = 160, 40..=400, 20;
+    futility_margin = 130, 30..=350, 40;
+    futility_growth = 100, 40..=250, 30;
+    futility_complexity = 512, 0..=1536, 250;
+    bad_noisy_futility_margin = 90, 40..=250, 30;
+    history_pruning_margin = 3500, 1000..=9000, 1100;
+    see_quiet_margin = 15, 5..=60, 5;
+    see_noisy_margin = 95, 30..=200, 30;
+    see_history = 0, 0..=64, 10;
+    quiescence_futility_margin = 160, 40..=400, 50;
+    quiescence_see_margin = 30, 0..=150, 25;
 
     singular_depth = 6, 4..=10, 1;
-    singular_margin = 20, 8..=64, 3;
-    double_extension_margin = 22, 5..=80, 4;
+    singular_margin = 12, 6..=64, 3;
+    double_extension_margin = 12, 4..=80, 4;
+    triple_extension_margin = 92, 30..=250, 20;
+    extension_limit = 16, 4..=64, 2;
+    shuffle_limit = 16, 6..=100, 2;
 
-    reduction_base = 900, 0..=2000, 100;
-    reduction_growth = 430, 250..=700, 25;
-    reduction_noisy = 1100, 0..=2500, 120;
-    reduction_cut_node = 1200, 0..=2500, 120;
-    reduction_not_improving = 700, 0..=2000, 100;
-    reduction_principal = 1000, 0..=2500, 120;
-    reduction_check = 900, 0..=2000, 100;
-    reduction_table_capture = 700, 0..=2000, 100;
-    reduction_history = 110, 30..=250, 12;
-    deeper_margin = 50, 15..=150, 8;
+    lmr_base = 900, 0..=2000, 250;
+    lmr_growth = 430, 250..=700, 60;
+    lmr_history = 110, 30..=250, 30;
+    lmr_noisy = 1100, 0..=2500, 400;
+    lmr_cut_node = 1900, 0..=3500, 400;
+    lmr_no_tt_move = 1000, 0..=2500, 400;
+    lmr_not_improving = 700, 0..=2000, 400;
+    lmr_tt_capture = 700, 0..=2000, 400;
+    lmr_cutoffs = 1000, 0..=2500, 400;
+    lmr_alpha_raise = 600, 0..=2000, 300;
+    lmr_tt_pv = 1000, 0..=2500, 400;
+    lmr_tt_depth = 700, 0..=2000, 400;
+    lmr_check = 900, 0..=2000, 400;
+    lmr_complexity = 80, 0..=240, 40;
+    deeper_margin = 50, 15..=150, 20;
+    hindsight_margin = 100, 0..=300, 50;
 
-    history_bonus = 170, 60..=400, 16;
-    history_bonus_limit = 1700, 600..=3500, 150;
+    quiet_check_bonus = 9000, 0..=20000, 3000;
+    history_bonus_slope = 320, 60..=600, 90;
+    history_bonus_limit = 2500, 600..=4500, 500;
+    history_penalty_slope = 360, 60..=700, 90;
+    history_penalty_limit = 1400, 600..=3500, 400;
+    history_penalty_decay = 80, 0..=250, 40;
+    evaluation_history_slope = 10, 0..=25, 4;
+    evaluation_history_offset = 0, -400..=800, 150;
+    correction_divisor = 160, 60..=400, 40;
 
-    time_share = 30, 15..=70, 3;
+    time_late_share = 60, 25..=100, 6;
     time_increment_share = 750, 400..=1000, 40;
-    time_hard_share = 220, 100..=500, 20;
+    time_hard_share = 600, 100..=750, 40;
 }

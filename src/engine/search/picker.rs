@@ -1,5 +1,8 @@
 //! Move ordering. Moves are generated in stages, since the first one often ends the search.
 
+use super::history::{PieceTo, QuietContext};
+use super::parameters::quiet_check_bonus;
+use super::threats::Threats;
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
 use crate::rules::board::{Bitboard, Kind, Move};
@@ -8,7 +11,7 @@ use crate::support::cpu::Target;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    TableMove,
+    TtMove,
     GenerateNoisy,
     GoodNoisy,
     Killer,
@@ -18,30 +21,72 @@ enum Stage {
     Done,
 }
 
+/// Which quiet moves are still wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quiets {
+    All,
+    Checks,
+    None,
+}
+
 /// How far one position's moves have been handed out. The moves themselves are in its frame.
 pub(super) struct Picker {
     stage: Stage,
-    table_move: Option<Move>,
+    tt_move: Option<Move>,
     killer: Option<Move>,
-    /// If set, only captures and promotions that win at least this much are wanted.
+    /// If set, only captures and promotions that pass this SEE threshold are wanted.
     least_gain: Option<i32>,
-    pub skip_quiet: bool,
+    quiets: Quiets,
 }
 
 impl Picker {
     /// Every legal move.
-    pub fn all(table_move: Option<Move>, killer: Option<Move>) -> Self {
-        let killer = killer.filter(|_| killer != table_move);
-        Self { stage: Stage::TableMove, table_move, killer, least_gain: None, skip_quiet: false }
+    pub fn all(tt_move: Option<Move>, killer: Option<Move>) -> Self {
+        let killer = killer.filter(|_| killer != tt_move);
+        Self { stage: Stage::TtMove, tt_move, killer, least_gain: None, quiets: Quiets::All }
     }
 
-    /// The captures and promotions that win at least `gain`.
-    pub fn winning(table_move: Option<Move>, gain: i32) -> Self {
-        Self { least_gain: Some(gain), ..Self::all(table_move, None) }
+    /// The captures and promotions that win at least this much.
+    pub fn noisy(tt_move: Option<Move>, least_gain: Option<i32>) -> Self {
+        Self { least_gain, quiets: Quiets::None, ..Self::all(tt_move, None) }
+    }
+
+    /// Also quiet checks that lose no material.
+    pub fn with_quiet_checks(self) -> Self {
+        Self { quiets: Quiets::Checks, ..self }
+    }
+
+    pub fn skip_quiets(&mut self) {
+        self.quiets = Quiets::None;
+    }
+
+    pub fn skips_quiets(&self) -> bool {
+        self.quiets != Quiets::All
+    }
+
+    pub fn is_at_bad_noisy(&self) -> bool {
+        matches!(self.stage, Stage::BadNoisy(_))
     }
 }
 
 impl<T: Target, P: Evaluate> Worker<'_, T, P> {
+    /// Finds what the ordering of quiet moves needs. It must come before any is picked.
+    #[inline(always)]
+    pub(super) fn find_threats(&mut self) {
+        self.target.run(
+            #[inline(always)]
+            || {
+                let threats = Threats::of(&self.position);
+                let played = |plies| self.frame_back(plies).played.piece_to;
+                let earlier = [played(1), played(2), played(4)];
+                let (us, frame) = (self.us(), self.frame());
+                let pawns = frame.correction_slots.pawns();
+                frame.context = QuietContext::new(us, threats.attacked, earlier, pawns);
+                frame.threats = threats;
+            },
+        );
+    }
+
     #[inline(always)]
     pub(super) fn next_move(&mut self, picker: &mut Picker) -> Option<Move> {
         self.target.run(
@@ -61,46 +106,51 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     fn advance(&mut self, picker: &mut Picker) -> Option<Move> {
         match picker.stage {
-            Stage::TableMove => {
+            Stage::TtMove => {
                 picker.stage = Stage::GenerateNoisy;
-                return picker
-                    .table_move
-                    .filter(|&mv| self.is_playable(mv) && self.is_wanted(picker, mv));
+                let mv = picker.tt_move?;
+                self.prefetch_after(mv);
+                return (self.is_legal(mv) && self.is_wanted(picker, mv)).then_some(mv);
             }
             Stage::GenerateNoisy => {
                 self.generate_noisy();
                 picker.stage = Stage::GoodNoisy;
             }
             Stage::GoodNoisy => match take_best(&mut self.frame().untried) {
-                Some(mv) if Some(mv) == picker.table_move => {}
-                Some(mv) if self.is_good(picker, mv) => return Some(mv),
-                Some(mv) => self.frame().postponed.push(mv),
-                None if picker.least_gain.is_some() => picker.stage = Stage::Done,
+                Some(mv) if Some(mv) == picker.tt_move => {}
+                Some(mv) if self.is_good_noisy(picker, mv) => return Some(mv),
+                Some(mv) => self.frame().bad_noisy.push(mv),
                 None => picker.stage = Stage::Killer,
             },
-            Stage::Killer | Stage::GenerateQuiet | Stage::Quiet if picker.skip_quiet => {
+            Stage::Killer | Stage::GenerateQuiet | Stage::Quiet
+                if picker.quiets == Quiets::None =>
+            {
                 picker.stage = Stage::BadNoisy(0);
             }
             Stage::Killer => {
                 picker.stage = Stage::GenerateQuiet;
-                return picker
-                    .killer
-                    .filter(|&mv| !self.position.board().is_noisy(mv) && self.is_playable(mv));
+                let mv = picker.killer?;
+                self.prefetch_after(mv);
+                return (!self.position.board().is_noisy(mv) && self.is_legal(mv)).then_some(mv);
             }
             Stage::GenerateQuiet => {
-                self.generate_quiet();
+                match picker.quiets {
+                    Quiets::Checks => self.generate_quiet_checks(),
+                    _ => self.generate_quiet(),
+                }
                 picker.stage = Stage::Quiet;
             }
             Stage::Quiet => match take_best(&mut self.frame().untried) {
                 None => picker.stage = Stage::BadNoisy(0),
-                Some(mv) if [picker.table_move, picker.killer].contains(&Some(mv)) => {}
+                Some(mv) if [picker.tt_move, picker.killer].contains(&Some(mv)) => {}
                 Some(mv) => {
                     self.prefetch_after(mv);
                     return Some(mv);
                 }
             },
             Stage::BadNoisy(index) => {
-                let mv = self.frame().postponed.get(index).copied();
+                let mv = self.frame().bad_noisy.get(index).copied();
+                let mv = mv.filter(|_| picker.least_gain.is_none());
                 picker.stage = if mv.is_some() { Stage::BadNoisy(index + 1) } else { Stage::Done };
                 return mv;
             }
@@ -109,64 +159,66 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         None
     }
 
-    /// A remembered move may come from another position.
-    #[inline(always)]
-    fn is_playable(&self, mv: Move) -> bool {
-        self.prefetch_after(mv);
-        self.target.run(
-            #[inline(always)]
-            || {
-                let (from, to, mut found) = (Bitboard::of(mv.from()), Bitboard::of(mv.to()), false);
-                self.position.generate(self.us(), Scope::between(from, to), &mut |legal| {
-                    found |= legal == mv
-                });
-                found
-            },
-        )
-    }
-
     #[inline(always)]
     fn is_wanted(&self, picker: &Picker, mv: Move) -> bool {
-        picker.least_gain.is_none()
-            || (self.position.board().is_noisy(mv) && self.is_good(picker, mv))
+        if self.position.board().is_noisy(mv) {
+            picker.least_gain.is_none() || self.is_good_noisy(picker, mv)
+        } else {
+            picker.quiets == Quiets::All
+                || (picker.quiets == Quiets::Checks && self.gives_check(mv))
+        }
     }
 
-    /// A capture with a good record may give up a little material and still be tried early.
+    /// A capture with a good history may give up a little material and still be tried early.
     #[inline(always)]
-    fn is_good(&self, picker: &Picker, mv: Move) -> bool {
-        let gain = picker
-            .least_gain
-            .unwrap_or_else(|| -20 - self.history.noisy(self.position.board(), mv) / 64);
+    fn is_good_noisy(&self, picker: &Picker, mv: Move) -> bool {
+        let credit = self.history.capture(&self.position, mv) / 64;
         !matches!(mv.promotion(), Some(Kind::KNIGHT | Kind::BISHOP | Kind::ROOK))
-            && self.see_at_least(mv, gain)
+            && self.see_at_least(mv, picker.least_gain.unwrap_or(-20) - credit)
     }
 
-    #[inline(always)]
-    pub(super) fn see_at_least(&self, mv: Move, gain: i32) -> bool {
-        self.target.run(
-            #[inline(always)]
-            || self.position.see_at_least(mv, gain),
-        )
-    }
-
-    /// The biggest victim comes first.
+    /// The most valuable victim (MVV) comes first.
     #[inline(always)]
     fn generate_noisy(&mut self) {
-        self.frame().postponed.clear();
+        self.frame().bad_noisy.clear();
         self.generate(Scope::NOISY, |worker, mv| {
             worker.prefetch_after(mv);
             let (board, worth) = (worker.position.board(), |kind| worker.position.value_of(kind));
             let gain = board.victim(mv).map_or(0, worth) + mv.promotion().map_or(0, worth);
-            4 * gain + worker.history.noisy(board, mv) / 8
+            4 * gain + worker.history.capture(&worker.position, mv) / 8
         });
     }
 
     #[inline(always)]
     fn generate_quiet(&mut self) {
-        let (us, recent) = (self.us(), self.recent());
-        self.generate(Scope::QUIET, |worker, mv| {
-            worker.history.quiet(worker.position.board(), us, mv, recent) / 2
+        self.generate(
+            Scope::QUIET,
+            #[inline(always)]
+            |worker, mv| {
+                let frame = worker.frame_back(0);
+                let (mover, piece_to) =
+                    (worker.position.moved_piece(mv).kind(), PieceTo::of(&worker.position, mv));
+                let checks = frame.threats.gives_check(mover, mv) && worker.see_at_least(mv, -40);
+                let score = worker.history.quiet(&frame.context, mv, piece_to)
+                    + worker.history.by_pawns(&frame.context, piece_to)
+                    + frame.threats.escape_bonus(mover, mv)
+                    + i32::from(checks) * quiet_check_bonus();
+                score / 4
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn generate_quiet_checks(&mut self) {
+        let scope = Scope { to: self.frame().threats.checking_squares(), ..Scope::QUIET };
+        let mut moves = std::mem::take(&mut self.frame().untried);
+        moves.clear();
+        self.position.generate(self.us(), scope, &mut |mv: Move| {
+            if self.gives_check(mv) && self.see_at_least(mv, 0) {
+                moves.push(i32::from(mv.bits()));
+            }
         });
+        self.frame().untried = moves;
     }
 
     #[inline(always)]
@@ -175,10 +227,49 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         moves.clear();
         self.position.generate(self.us(), scope, &mut |mv: Move| moves.push(i32::from(mv.bits())));
         for packed in &mut moves {
-            let score = Move::from_bits(*packed as u16).map_or(0, |mv| score(self, mv));
-            *packed |= score.clamp(i16::MIN.into(), i16::MAX.into()) << 16;
+            if let Some(mv) = Move::from_bits(*packed as u16) {
+                *packed |= score(self, mv).clamp(i16::MIN.into(), i16::MAX.into()) << 16;
+            }
         }
         self.frame().untried = moves;
+    }
+
+    /// A remembered move may come from another position.
+    #[inline(always)]
+    pub(super) fn is_legal(&self, mv: Move) -> bool {
+        self.target.run(
+            #[inline(always)]
+            || match self.position.as_chess() {
+                Some(chess) if mv.is_normal() => chess.allows_normal(mv),
+                _ => {
+                    let scope = Scope::between(Bitboard::of(mv.from()), Bitboard::of(mv.to()));
+                    let mut found = false;
+                    self.position.generate(self.us(), scope, &mut |legal| found |= legal == mv);
+                    found
+                }
+            },
+        )
+    }
+
+    /// Static exchange evaluation (SEE): whether the move wins at least `gain`.
+    #[inline(always)]
+    pub(super) fn see_at_least(&self, mv: Move, gain: i32) -> bool {
+        self.target.run(
+            #[inline(always)]
+            || self.position.see_at_least(mv, gain),
+        )
+    }
+
+    /// Whether a move is a direct check, once the threats are found.
+    #[inline(always)]
+    pub(super) fn gives_check(&self, mv: Move) -> bool {
+        self.frame_back(0).threats.gives_check(self.position.moved_piece(mv).kind(), mv)
+    }
+
+    /// The same without them.
+    #[inline(always)]
+    pub(super) fn attacks_king_after(&self, mv: Move) -> bool {
+        self.position.as_chess().is_some_and(|chess| chess.is_direct_check(mv))
     }
 }
 

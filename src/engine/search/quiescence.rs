@@ -1,9 +1,10 @@
-//! Past the horizon: captures are played out, so that only quiet positions are evaluated.
+//! Quiescence search: past the horizon, captures are played out, so that only quiet positions are
+//! evaluated.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::frame::{Node, Role, Window};
-use super::parameters::quiescence_futility_margin;
+use super::frame::{Node, NodeType, Window};
+use super::parameters::*;
 use super::picker::Picker;
 use super::units::{Depth, Value};
 use super::worker::{Verdict, Worker};
@@ -12,22 +13,24 @@ use crate::rules::board::Move;
 use crate::support::cpu::Target;
 
 impl<T: Target, P: Evaluate> Worker<'_, T, P> {
+    /// `depth` counts down from zero.
     #[inline(always)]
-    pub(super) fn quiescence(&mut self, role: Role, window: Window) -> Value {
+    pub(super) fn quiescence(&mut self, kind: NodeType, window: Window, depth: Depth) -> Value {
         self.target.run(
             #[inline(always)]
             || {
-                let mut node = Node::new(role, window, Depth::QUIESCENCE, self.position.in_check());
-                let (Break(value) | Continue(value)) = self.settle(&mut node);
+                let mut node = Node::new(kind, window, depth, self.is_forced(depth));
+                let (Break(value) | Continue(value)) = self.visit_quiescent(&mut node);
                 value
             },
         )
     }
 
     #[inline(always)]
-    fn settle(&mut self, node: &mut Node) -> Verdict<Value> {
-        self.arrive(node)?;
-        self.consult_table(node)?;
+    fn visit_quiescent(&mut self, node: &mut Node) -> Verdict<Value> {
+        self.enter(node)?;
+        self.probe_tt(node);
+        self.tt_cutoff(node)?;
         self.evaluate(node);
         // Standing pat: nobody is forced to capture. In check that choice does not exist.
         if !node.in_check {
@@ -37,8 +40,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         if node.best < node.beta {
             self.search_captures(node)?;
         }
-        if node.in_check && node.moves_seen == 0 {
+        if node.in_check && node.move_count == 0 {
             return Break(self.value_without_moves(node));
+        }
+        // So shallow a search overshoots, and half of its surplus over beta is believed.
+        if node.best > node.beta && !node.best.is_decisive() && !node.beta.is_decisive() {
+            node.best = node.best.midway_to(node.beta);
         }
         self.store(node, Depth::QUIESCENCE);
         Continue(node.best)
@@ -46,18 +53,14 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 
     #[inline(always)]
     fn search_captures(&mut self, node: &mut Node) -> Verdict {
-        let mut picker = if node.in_check {
-            Picker::all(node.table_move(), None)
-        } else {
-            Picker::winning(node.table_move(), -30)
-        };
+        let mut picker = self.quiescence_picker(node);
         while let Some(mv) = self.next_move(&mut picker) {
-            node.moves_seen += 1;
-            if !node.in_check && self.is_futile_capture(node, mv) {
+            node.move_count += 1;
+            if !node.in_check && self.quiescence_pruning(node, mv) {
                 continue;
             }
             let undo = self.make(mv);
-            let value = -self.quiescence(node.role, node.window().flipped());
+            let value = -self.quiescence(node.kind, node.window().flipped(), node.depth - 1);
             self.unmake(mv, undo);
             if self.stopped {
                 return Break(Value::DRAW);
@@ -66,18 +69,45 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
                 break;
             }
             // One escape shows that the check is not mate.
-            picker.skip_quiet = !node.best.is_loss();
+            if node.in_check && !node.best.is_loss() {
+                picker.skip_quiets();
+            }
         }
         Continue(())
     }
 
+    /// Every evasion; or else good captures, and on the first ply safe checks.
+    #[inline(always)]
+    fn quiescence_picker(&mut self, node: &Node) -> Picker {
+        if node.in_check {
+            self.find_threats();
+            return Picker::all(node.tt_move, None);
+        }
+        // The further behind we are, the more a capture must win.
+        let least_gain = ((node.alpha - node.eval) / 8).min(100);
+        let picker = Picker::noisy(node.tt_move, Some(least_gain - quiescence_see_margin()));
+        if node.depth == Depth::QUIESCENCE {
+            self.find_threats();
+            return picker.with_quiet_checks();
+        }
+        picker
+    }
+
     /// An even trade does not close a wide gap to alpha, and the third-best capture seldom does.
     #[inline(always)]
-    fn is_futile_capture(&self, node: &Node, mv: Move) -> bool {
-        let recaptures = self.frame_back(1).played.is_some_and(|(last, _)| last.to() == mv.to());
-        let far_behind = node.eval + quiescence_futility_margin() <= node.alpha;
-        !recaptures
-            && mv.promotion().is_none()
-            && (node.moves_seen > 2 || (far_behind && !self.see_at_least(mv, 1)))
+    fn quiescence_pruning(&self, node: &mut Node, mv: Move) -> bool {
+        let hope = node.eval + quiescence_futility_margin();
+        let is_late = node.move_count > 2;
+        let recaptures = self.frame_back(1).played.mv.to() == mv.to();
+        if !is_late && hope > node.alpha || recaptures || mv.promotion().is_some() {
+            return false;
+        }
+        if (!is_late && self.see_at_least(mv, 1)) || self.attacks_king_after(mv) {
+            return false;
+        }
+        if !is_late {
+            node.best = node.best.max(hope);
+        }
+        true
     }
 }

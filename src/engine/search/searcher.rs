@@ -1,42 +1,45 @@
 //! The search's face: its settings, its memory and its threads.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, RwLock};
-use std::thread;
 use std::time::{Duration, Instant};
 
-use super::deepening::Line;
-use super::frame::Frame;
+use super::deepening::Pv;
 use super::history::History;
-use super::shared::{Shared, Task};
+use super::shared::{Shared, Tables, Task};
 use super::strength::Strength;
-use super::table::Table;
+use super::threads::{can_start, search_in_parallel};
 use super::time::Timer;
+use super::transposition::TranspositionTable;
 use super::units::MAX_PLY;
-use super::worker::{Worker, Workspace};
-use crate::engine::eval::{Evaluator, Network, NetworkError, WdlModel};
+use super::worker::ThreadData;
+use crate::engine::eval::{Evaluator, KNOWN_WIN, Network, NetworkError, WdlModel};
 use crate::engine::tablebase::Tablebase;
+use crate::formats::limits::Limits;
 use crate::formats::report::{Report, Score};
+use crate::rules::game::Game;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, with_rules};
-use crate::support::cpu::with_target;
+use crate::support::cancel::Cancel;
 use crate::support::memory::{HugeBox, ResourceError, ensure_available};
 
 pub(crate) const DEFAULT_HASH: usize = 16;
 pub(crate) const MAX_HASH: usize = 1 << 25;
 pub(crate) const MAX_THREADS: usize = 1024;
 pub(crate) const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
-/// The stack of a thread that searches. Platforms' defaults differ, and unused pages cost nothing.
-pub(crate) const STACK_BYTES: usize = 8 << 20;
 
-/// The engine's settings and what it remembers. A [`MinimaxPlayer`](crate::MinimaxPlayer) has one.
+/// The engine: its settings, and what it remembers from one search to the next.
 ///
 /// ```
-/// use tabiya::{Limits, MinimaxPlayer, Strength};
+/// use tabiya::{Cancel, Game, Limits, Searcher, Strength};
 ///
-/// let mut player = MinimaxPlayer::new(Limits::depth(8));
-/// let searcher = player.searcher_mut();
+/// let mut searcher = Searcher::new();
+/// let report = searcher.analyse(&Game::new(), &Limits::depth(8), &Cancel::new(), |report| {
+///     println!("depth {}: {}", report.depth, report.score);
+/// });
+/// assert!(report.best_move().is_some());
+///
 /// searcher.set_hash(32)?;
 /// searcher.set_threads(2)?;
 /// searcher.set_lines(3);
@@ -47,38 +50,59 @@ pub(crate) const STACK_BYTES: usize = 8 << 20;
 /// ```
 pub struct Searcher {
     /// Allocated when first needed, so that starting is quick.
-    table: Option<Table>,
+    tables: Option<Tables>,
     /// One for each thread; likewise empty at first.
-    workspaces: Vec<Workspace>,
+    threads: Vec<ThreadData>,
     network: Option<Arc<Network>>,
     pub(crate) tablebase: Tablebase,
-    lines: usize,
+    multi_pv: usize,
+    /// Training games leave this out, or the network would learn it and have it applied twice.
+    pub(crate) scales_by_material: bool,
     strength: Strength,
     /// Makes a weakened engine's games differ.
     seed: u64,
     overhead: Duration,
 }
 
+impl Default for Searcher {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Searcher {
-    pub(crate) fn new() -> Self {
+    /// An engine at full strength, with one thread and the built-in network.
+    pub fn new() -> Self {
         Self {
-            table: None,
-            workspaces: Vec::new(),
+            tables: None,
+            threads: Vec::new(),
             network: Some(Network::embedded()),
             tablebase: Tablebase::default(),
-            lines: 1,
+            multi_pv: 1,
+            scales_by_material: true,
             strength: Strength::FULL,
             seed: rand::random(),
             overhead: DEFAULT_OVERHEAD,
         }
     }
 
-    /// Replaces the hash table with an empty one of this size. The default is 16.
+    /// Searches the game's position and returns the best line. `listen` hears each iteration.
+    pub fn analyse(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        cancel: &Cancel,
+        mut listen: impl FnMut(&Report),
+    ) -> Report {
+        self.search(Task::of(game, limits, cancel), &mut listen)
+    }
+
+    /// Replaces the transposition table with an empty one of this size. The default is 16.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
-        match &mut self.table {
+        match &mut self.tables {
             // Clients repeat their settings, and two large tables may not fit at once.
-            Some(table) if table.megabytes() == megabytes => table.clear(),
-            table => *table = Some(Table::new(megabytes)?),
+            Some(tables) if tables.tt.megabytes() == megabytes => tables.clear(),
+            tables => *tables = Some(Tables::new(TranspositionTable::new(megabytes)?)),
         }
         Ok(())
     }
@@ -88,18 +112,20 @@ impl Searcher {
         if threads > MAX_THREADS || !can_start(threads.saturating_sub(1)) {
             return Err(ResourceError::Threads(threads));
         }
-        let missing = threads.max(1).saturating_sub(self.workspaces.len());
+        let missing = threads.max(1).saturating_sub(self.threads.len());
         let bytes = missing * HugeBox::<History>::BYTES;
         ensure_available(bytes)?;
-        let added: Option<Vec<_>> = (0..missing).map(|_| self.new_workspace()).collect();
-        self.workspaces.extend(added.ok_or(ResourceError::Memory(bytes >> 20))?);
-        self.workspaces.truncate(threads.max(1));
+        let added: Option<Vec<_>> =
+            (0..missing).map(|_| ThreadData::new(self.network.clone())).collect();
+        self.threads.extend(added.ok_or(ResourceError::Memory(bytes >> 20))?);
+        self.threads.truncate(threads.max(1));
         Ok(())
     }
 
     /// Sets how many of the best lines are found and reported.
+    #[doc(alias = "MultiPV")]
     pub fn set_lines(&mut self, lines: usize) {
-        self.lines = lines.max(1);
+        self.multi_pv = lines.max(1);
     }
 
     /// Sets how well it plays.
@@ -142,11 +168,11 @@ impl Searcher {
 
     /// Forgets all earlier searches and keeps the settings.
     pub fn clear(&mut self) {
-        if let Some(table) = &mut self.table {
-            table.clear();
+        if let Some(tables) = &mut self.tables {
+            tables.clear();
         }
-        for workspace in &mut self.workspaces {
-            bytemuck::write_zeroes(&mut *workspace.history);
+        for thread in &mut self.threads {
+            bytemuck::write_zeroes(&mut *thread.history);
         }
         self.seed = self.seed.wrapping_add(1);
     }
@@ -154,8 +180,8 @@ impl Searcher {
     /// Evaluates with this network, or else by hand.
     pub(crate) fn set_network(&mut self, network: Option<Arc<Network>>) {
         self.network = network;
-        for workspace in &mut self.workspaces {
-            workspace.evaluator = Evaluator::new(self.network.clone(), MAX_PLY);
+        for thread in &mut self.threads {
+            thread.evaluator = Evaluator::new(self.network.clone(), MAX_PLY);
         }
         self.clear();
     }
@@ -167,10 +193,14 @@ impl Searcher {
 
     /// Allocates now what the first search would otherwise have to.
     pub(crate) fn prepare(&mut self) {
-        self.table
-            .get_or_insert_with(|| Table::new(DEFAULT_HASH).unwrap_or_else(|_| Table::minimal()));
-        if self.workspaces.is_empty() {
-            self.workspaces.push(self.new_workspace().expect("a few megabytes can be allocated"));
+        self.tables.get_or_insert_with(|| {
+            let tt = TranspositionTable::new(DEFAULT_HASH);
+            Tables::new(tt.unwrap_or_else(|_| TranspositionTable::minimal()))
+        });
+        if self.threads.is_empty() {
+            self.threads.push(
+                ThreadData::new(self.network.clone()).expect("a few megabytes can be allocated"),
+            );
         }
     }
 
@@ -188,11 +218,11 @@ impl Searcher {
     pub(crate) fn search(&mut self, task: Task, listen: &mut dyn FnMut(&Report)) -> Report {
         let started = Instant::now();
         self.prepare();
-        let model = with_rules!(task.position, position => self.workspaces[0].evaluator.wdl_model(position));
+        let model =
+            with_rules!(task.position, position => self.threads[0].evaluator.wdl_model(position));
         let mut best = None;
-        self.run(task, started, &mut |shared, lines| {
-            let reports =
-                (1..).zip(lines).map(|(rank, line)| report(shared, model, started, rank, line));
+        self.run(task, started, &mut |shared, pvs| {
+            let reports = (1..).zip(pvs).map(|(rank, pv)| report(shared, model, started, rank, pv));
             let reports: Vec<_> = reports.collect();
             reports.iter().for_each(&mut *listen);
             best = reports.into_iter().next();
@@ -201,102 +231,45 @@ impl Searcher {
     }
 
     /// A search without reports, whose value stays on the evaluation's own scale.
-    pub(crate) fn best_line(&mut self, task: Task) -> Line {
+    pub(crate) fn best_line(&mut self, task: Task) -> Pv {
         self.prepare();
         self.run(task, Instant::now(), &mut |_, _| {})
     }
 
-    /// Lazy SMP: helpers search the same position, and help only by filling the table.
-    fn run(
-        &mut self,
-        task: Task,
-        started: Instant,
-        listen: &mut dyn FnMut(&Shared, &[Line]),
-    ) -> Line {
-        let (Some(table), [main, helpers @ ..]) = (&mut self.table, &mut self.workspaces[..])
-        else {
-            unreachable!("the searcher is prepared");
-        };
-        table.grow_older();
-        let handicap = self.strength.handicap(self.seed);
-        let shared = &Shared::new(task, table, &self.tablebase, handicap);
-        thread::scope(|scope| {
-            for workspace in helpers.iter_mut().filter(|_| handicap.is_none()) {
-                let helper = move || work(shared, workspace, None, 1, &mut |_| {});
-                if let Err(error) =
-                    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, helper)
-                {
-                    log::warn!("a search thread did not start: {error}");
-                }
-            }
-            let _stop_helpers = StopOnDrop(shared);
-            let timer = Timer::new(started, task.limits, self.overhead, task.ponder_hit);
-            work(shared, main, Some(timer), self.lines, &mut |lines| listen(shared, lines))
-        })
-    }
-
-    fn new_workspace(&self) -> Option<Workspace> {
-        Some(Workspace {
-            history: HugeBox::zeroed()?,
-            evaluator: Evaluator::new(self.network.clone(), MAX_PLY),
-            frames: Box::new(std::array::from_fn(|_| Frame::default())),
-        })
+    fn run(&mut self, task: Task, started: Instant, listen: &mut dyn FnMut(&Shared, &[Pv])) -> Pv {
+        let tables = self.tables.as_mut().expect("the searcher is prepared");
+        tables.tt.next_generation();
+        let mut shared =
+            Shared::new(task, tables, &self.tablebase, self.strength.handicap(self.seed));
+        shared.scales_by_material = self.scales_by_material && self.network.is_some();
+        let timer = Timer::new(started, task, self.overhead);
+        let listen = &mut |pvs: &[Pv]| listen(&shared, pvs);
+        let best = search_in_parallel(&shared, &mut self.threads, timer, self.multi_pv, listen);
+        tables.last_value = Some(best.value);
+        best
     }
 }
 
-/// Stops the helpers however the main thread leaves, even by a listener's panic.
-struct StopOnDrop<'a>(&'a Shared<'a>);
-
-impl Drop for StopOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.stop.store(true, Relaxed);
-    }
-}
-
-/// The one place that asks for the variant and the CPU level.
-fn work<'a>(
-    shared: &'a Shared<'a>,
-    workspace: &'a mut Workspace,
-    timer: Option<Timer<'a>>,
-    lines: usize,
-    listen: &mut dyn FnMut(&[Line]),
-) -> Line {
-    with_rules!(shared.task.position, position => with_target!(target => {
-        Worker::new(target, position.clone(), shared, workspace, timer).deepen(lines, listen)
-    }))
-}
-
-fn report(shared: &Shared, model: WdlModel, started: Instant, rank: usize, line: &Line) -> Report {
-    let pieces = shared.task.position.board().occupied().count();
+fn report(shared: &Shared, model: WdlModel, started: Instant, rank: usize, pv: &Pv) -> Report {
+    let root = shared.task.position;
     let value =
-        shared.known_value.filter(|_| line.value.mate_in_moves().is_none()).unwrap_or(line.value);
-    let estimate = || Score::Centipawns(model.centipawns(value.0, pieces));
+        shared.known_value.filter(|_| pv.value.mate_in_moves().is_none()).unwrap_or(pv.value);
+    // The model describes the evaluator's own scores.
+    let scale = with_rules!(root, root => shared.material_scale(root));
+    let score = if value.0.abs() < KNOWN_WIN { value.0 * 1024 / scale } else { value.0 };
+    let pieces = root.board().occupied().count();
+    let estimate = || Score::Centipawns(model.centipawns(score, pieces));
+    let is_stalemate = pv.moves.is_empty() && score == 0;
     Report {
         rank,
-        line: line.moves.clone(),
+        line: pv.moves.clone(),
         score: value.mate_in_moves().map_or_else(estimate, Score::Mate),
-        wdl: if line.moves.is_empty() && value.0 == 0 {
-            [0, 1000, 0]
-        } else {
-            model.per_mille(value.0, pieces)
-        },
-        depth: line.depth.0 as u32,
-        selective_depth: line.deepest_ply.max(line.moves.len()) as u32,
+        wdl: if is_stalemate { [0, 1000, 0] } else { model.per_mille(score, pieces) },
+        depth: pv.depth.0 as u32,
+        selective_depth: pv.selective_depth.max(pv.moves.len()) as u32,
         nodes: shared.nodes.load(Relaxed),
         elapsed: started.elapsed(),
-        hash_full: shared.table.fullness(),
+        hash_full: shared.tables.tt.fullness(),
         tablebase_hits: shared.tablebase_hits.load(Relaxed),
     }
-}
-
-/// Whether this many more threads can run at once.
-fn can_start(threads: usize) -> bool {
-    let gate = RwLock::new(());
-    thread::scope(|scope| {
-        let _closed = gate.write();
-        let wait = || drop(gate.read());
-        (0..threads).all(|_| {
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, wait).is_ok()
-        })
-    })
 }

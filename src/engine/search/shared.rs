@@ -2,12 +2,14 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::correction::CorrectionHistory;
 use super::strength::Handicap;
-use super::table::Table;
+use super::transposition::TranspositionTable;
 use super::units::Value;
+use crate::engine::eval::Evaluate;
 use crate::engine::tablebase::{Tablebase, best_root_moves};
 use crate::formats::limits::Limits;
-use crate::rules::board::Move;
+use crate::rules::board::{Kind, Move};
 use crate::rules::game::Game;
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
@@ -33,15 +35,36 @@ impl<'a> Task<'a> {
     }
 }
 
+/// What all threads remember from one search to the next.
+pub(super) struct Tables {
+    pub tt: TranspositionTable,
+    pub corrections: CorrectionHistory,
+    /// The value of the last search, which in a game was of our previous move.
+    pub last_value: Option<Value>,
+}
+
+impl Tables {
+    pub fn new(tt: TranspositionTable) -> Self {
+        Self { tt, corrections: CorrectionHistory::new(), last_value: None }
+    }
+
+    pub fn clear(&mut self) {
+        self.tt.clear();
+        self.corrections.clear();
+        self.last_value = None;
+    }
+}
+
 /// What all threads of one search see.
 pub(super) struct Shared<'a> {
     pub task: Task<'a>,
-    pub table: &'a Table,
+    pub tables: &'a Tables,
     pub root_moves: Vec<Move>,
     pub handicap: Option<Handicap>,
+    pub scales_by_material: bool,
     pub tablebase: &'a Tablebase,
     /// The most pieces in a position that is probed during the search.
-    pub probe_reach: u32,
+    pub probe_limit: u32,
     /// The root's value by the tablebase.
     pub known_value: Option<Value>,
     pub stop: AtomicBool,
@@ -52,7 +75,7 @@ pub(super) struct Shared<'a> {
 impl<'a> Shared<'a> {
     pub fn new(
         task: Task<'a>,
-        table: &'a Table,
+        tables: &'a Tables,
         tablebase: &'a Tablebase,
         handicap: Option<Handicap>,
     ) -> Self {
@@ -70,16 +93,28 @@ impl<'a> Shared<'a> {
         };
         Self {
             task,
-            table,
+            tables,
+            scales_by_material: true,
             handicap,
             tablebase,
             // Once every root move is right, the search is free to look for the mate.
-            probe_reach: if probes && solved.is_none() { tablebase.reach() } else { 0 },
+            probe_limit: if probes && solved.is_none() { tablebase.reach() } else { 0 },
             known_value: solved.as_ref().map(|&(_, wdl)| Value::of_result(wdl, 0)),
             stop: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
             tablebase_hits: AtomicU64::new(if solved.is_some() { moves.len() as u64 } else { 0 }),
             root_moves: solved.map_or(moves, |(best, _)| best),
         }
+    }
+
+    /// Material scaling, in 1024ths: an advantage counts for more while there are pieces to use it.
+    #[inline(always)]
+    pub fn material_scale(&self, position: &impl Evaluate) -> i32 {
+        if !self.scales_by_material || position.as_chess().is_none() {
+            return 1024;
+        }
+        let count = |kind| position.board().of_kind(kind).count() as i32;
+        let minors = count(Kind::KNIGHT) + count(Kind::BISHOP);
+        820 + 5 * (3 * minors + 5 * count(Kind::ROOK) + 10 * count(Kind::QUEEN)).min(64)
     }
 }

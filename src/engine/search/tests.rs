@@ -1,11 +1,14 @@
 //! Faults that cost strength without ever showing themselves.
 
-use super::frame::{Frame, Role, Window};
-use super::shared::{Shared, Task};
-use super::table::{Bound, Entry, Table};
-use super::units::{Depth, MAX_PLY, Value};
-use super::worker::{Worker, Workspace};
-use crate::engine::eval::Evaluator;
+use super::correction::CorrectionSlots;
+use super::frame::{NodeType, Window};
+use super::history::HISTORY_LIMIT;
+use super::lookup::fifty_move_key;
+use super::shared::{Shared, Tables, Task};
+use super::transposition::{Bound, Entry, TranspositionTable};
+use super::units::{Depth, Value};
+use super::worker::{ThreadData, Worker};
+use crate::engine::eval::Network;
 use crate::engine::tablebase::Tablebase;
 use crate::formats::limits::Limits;
 use crate::rules::board::Move;
@@ -17,46 +20,47 @@ use crate::support::cpu::with_target;
 
 const MIDDLE_GAME: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
 
-/// A position with a table and histories that last from one search to the next.
+/// A position with a TT and histories that last from one search to the next.
 struct Rig {
     position: Chess,
-    table: Table,
-    workspace: Workspace,
+    tables: Tables,
+    thread: ThreadData,
     limits: Limits,
 }
 
 impl Rig {
     fn new(fen: &str) -> Self {
-        let frames = Box::new(std::array::from_fn(|_| Frame::default()));
-        let workspace = Workspace {
-            history: crate::support::memory::HugeBox::zeroed().unwrap(),
-            evaluator: Evaluator::new(None, MAX_PLY),
-            frames,
-        };
         Self {
             position: Chess::from_fen(fen).unwrap(),
-            table: Table::new(1).unwrap(),
-            workspace,
+            tables: Tables::new(TranspositionTable::new(1).unwrap()),
+            thread: ThreadData::new(None).unwrap(),
             limits: Limits::default(),
         }
     }
 
     /// Searches the position as one below the root.
-    fn search(&mut self, excluded: Option<Move>, role: Role, window: Window, depth: i32) -> Value {
+    fn search(
+        &mut self,
+        excluded: Option<Move>,
+        kind: NodeType,
+        window: Window,
+        depth: i32,
+    ) -> Value {
         let (position, cancel, tablebase) =
             (&self.position.clone().into(), &Cancel::new(), Tablebase::default());
         let task =
             Task { position, earlier_keys: &[], limits: &self.limits, cancel, ponder_hit: None };
-        let shared = Shared::new(task, &self.table, &tablebase, None);
+        let shared = Shared::new(task, &self.tables, &tablebase, None);
         with_target!(target => {
-            let mut worker = Worker::new(target, self.position.clone(), &shared, &mut self.workspace, None);
+            let mut worker = Worker::new(target, self.position.clone(), &shared, &mut self.thread, None);
             worker.ply = 1;
-            if depth == 0 { worker.quiescence(role, window) } else { worker.search_without(excluded, role, window, Depth(depth)) }
+            worker.find_correction_slots();
+            if depth == 0 { worker.quiescence(kind, window, Depth(0)) } else { worker.search_without(excluded, kind, window, Depth(depth)) }
         })
     }
 
     fn value(&mut self, depth: i32) -> Value {
-        self.search(None, Role::Principal, Window::FULL, depth)
+        self.search(None, NodeType::Pv, Window::FULL, depth)
     }
 
     fn plant(&self, mv: Option<Move>, value: i32) {
@@ -66,26 +70,30 @@ impl Rig {
             eval: None,
             depth: Depth(50),
             bound: Bound::Exact,
-            was_principal: false,
+            pv: false,
         };
-        self.table.store(self.position.key(), 1, entry);
+        self.tables.tt.store(self.key(), 1, entry);
     }
 
     fn stored(&self) -> Option<Entry> {
-        self.table.probe(self.position.key(), 1)
+        self.tables.tt.probe(self.key(), 1)
+    }
+
+    fn key(&self) -> u64 {
+        self.position.key() ^ fifty_move_key(self.position.halfmove_clock())
     }
 }
 
 #[test]
-fn the_table_cuts_off_only_away_from_the_best_line() {
+fn the_tt_cuts_off_only_away_from_the_pv() {
     let mut rig = Rig::new(MIDDLE_GAME);
     rig.plant(None, 7777);
-    assert_eq!(rig.search(None, Role::Cut, Window::at_least(Value(0)), 3), Value(7777));
+    assert_eq!(rig.search(None, NodeType::Cut, Window::at_least(Value(0)), 3), Value(7777));
     assert!(rig.value(3).0.abs() < 500);
 }
 
 #[test]
-fn a_wrong_move_in_the_table_is_never_made() {
+fn a_wrong_tt_move_is_never_made() {
     for bits in (1..=u16::MAX).step_by(331) {
         let mut rig = Rig::new("4k3/8/8/8/8/8/4r3/R3K2N w Q -");
         rig.plant(Move::from_bits(bits), 0);
@@ -102,11 +110,11 @@ fn quiescence_does_not_stand_pat_in_check() {
 }
 
 #[test]
-fn an_aborted_search_stores_nothing_of_its_position() {
+fn an_aborted_search_stores_no_value_of_its_position() {
     let mut rig = Rig::new(MIDDLE_GAME);
     rig.limits = Limits::nodes(200);
     rig.value(12);
-    assert_eq!(rig.stored(), None);
+    assert_eq!(rig.stored().map(|entry| (entry.bound, entry.mv)), Some((Bound::None, None)));
 }
 
 #[test]
@@ -114,17 +122,17 @@ fn the_singular_search_neither_reads_nor_writes_its_entry() {
     let mut rig = Rig::new(MIDDLE_GAME);
     let mv = parse_coordinates(&rig.position, "e2a6").ok();
     rig.plant(mv, 7777);
-    rig.table.grow_older();
+    rig.tables.tt.next_generation();
     let planted = rig.stored();
-    assert!(rig.search(mv, Role::Cut, Window::at_least(Value(1000)), 4) < Value(1000));
+    assert!(rig.search(mv, NodeType::Cut, Window::at_least(Value(1000)), 4) < Value(1000));
     assert_eq!(rig.stored(), planted);
 }
 
 #[test]
 fn the_stored_evaluation_is_the_raw_one() {
     let [plain, corrected] = [0, 2000].map(|error| {
-        let mut rig = Rig::new(&format!("{MIDDLE_GAME} {} 90", error / 50));
-        rig.workspace.history.correct(rig.position.board(), rig.position.side_to_move(), error);
+        let mut rig = Rig::new(&format!("{MIDDLE_GAME} {} 90", error / 200));
+        rig.tables.corrections.update(CorrectionSlots::of(&rig.position, [0; 2]), error);
         rig.value(1);
         rig.stored().unwrap().eval.unwrap()
     });
@@ -143,7 +151,41 @@ fn pruning_never_hides_the_only_escape_from_mate() {
     // Only giving up the queen stops mate on the back rank.
     let mut rig = Rig::new("4R1k1/5ppp/8/8/8/q7/5PPP/1Q4K1 b - -");
     for depth in 0..6 {
-        assert!(!rig.search(None, Role::All, Window::at_least(Value(3000)), depth).is_decisive());
+        assert!(
+            !rig.search(None, NodeType::All, Window::at_least(Value(3000)), depth).is_decisive()
+        );
+    }
+}
+
+#[test]
+fn a_stored_mate_does_not_count_if_fifty_moves_come_first() {
+    let mate = Value::mate_at(14);
+    for (clock, counts) in [(80, true), (90, false)] {
+        let mut rig = Rig::new(&format!("{MIDDLE_GAME} {clock} 90"));
+        rig.plant(None, mate.0);
+        assert_eq!(rig.search(None, NodeType::Cut, Window::at_least(Value(0)), 3) == mate, counts);
+    }
+}
+
+#[test]
+fn no_history_drifts_far_from_zero() {
+    let mut rig = Rig::new(MIDDLE_GAME);
+    rig.thread = ThreadData::new(Some(Network::embedded())).unwrap();
+    for depth in 1..=11 {
+        rig.value(depth);
+    }
+    let history = &rig.thread.history;
+    let tables = [
+        &history.butterfly[..],
+        history.continuation.as_flattened(),
+        history.pawn.as_flattened(),
+        history.capture.as_flattened(),
+    ];
+    for (index, table) in tables.into_iter().enumerate() {
+        let used: Vec<_> =
+            table.iter().map(|&entry| i32::from(entry)).filter(|&entry| entry != 0).collect();
+        let mean = used.iter().sum::<i32>() / used.len() as i32;
+        assert!(mean.abs() < HISTORY_LIMIT / 6, "table {index} has a mean of {mean}");
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::parameters::{time_hard_share, time_increment_share, time_share};
-use crate::formats::limits::{Limits, TimeLeft};
+use super::parameters::{time_hard_share, time_increment_share, time_late_share};
+use super::shared::Task;
+use crate::formats::limits::TimeLeft;
+use crate::rules::position::Position;
 use crate::support::cancel::Cancel;
 
 /// How the last iteration went, which says how hard the position is.
@@ -14,7 +16,9 @@ pub(super) struct Progress {
     pub stability: u32,
     /// How far the score has just fallen.
     pub drop: i32,
-    pub is_only_move: bool,
+    /// How far it has fallen since our last move.
+    pub drop_since_last_move: i32,
+    pub is_forced: bool,
 }
 
 pub(super) struct Timer<'a> {
@@ -30,13 +34,9 @@ pub(super) struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    pub fn new(
-        started: Instant,
-        limits: &Limits,
-        overhead: Duration,
-        ponder_hit: Option<&'a Cancel>,
-    ) -> Self {
-        let (soft, hard) = limits.clock.map(|clock| allot(clock, overhead)).unzip();
+    pub fn new(started: Instant, task: Task<'a>, overhead: Duration) -> Self {
+        let (Task { limits, ponder_hit, .. }, number) = (task, task.position.fullmove_number());
+        let (soft, hard) = limits.clock.map(|clock| allot(clock, number, overhead)).unzip();
         let hard = hard.into_iter().chain(limits.movetime).min();
         Self { started, ponder_hit, pondered: Duration::ZERO, soft, hard }
     }
@@ -58,26 +58,30 @@ impl<'a> Timer<'a> {
         let Some(soft) = self.soft.filter(|_| !self.is_pondering()) else { return false };
         let contested = 2.15 - 1.5 * progress.effort;
         let unsettled = 1.25 - 0.05 * f64::from(progress.stability.min(8));
-        let worrying = 1.0 + f64::from(progress.drop.clamp(-10, 50)) / 120.0;
-        let scale = if progress.is_only_move { 0.05 } else { contested * unsettled * worrying };
+        let drop = progress.drop.clamp(-10, 50) + progress.drop_since_last_move.clamp(-20, 60);
+        let worrying = (1.0 + f64::from(drop) / 160.0).min(1.5);
+        let scale = if progress.is_forced { 0.0 } else { contested * unsettled * worrying };
         self.started.elapsed().as_secs_f64() >= soft.as_secs_f64() * scale
     }
 }
 
 /// The soft and hard limits.
-fn allot(clock: TimeLeft, overhead: Duration) -> (Duration, Duration) {
+fn allot(clock: TimeLeft, move_number: u32, overhead: Duration) -> (Duration, Duration) {
     let usable = usable_time(clock, overhead);
+    // The later in the game, the fewer moves the clock has still to last for.
+    let lateness = 1.0 - 0.7 * (-0.045 * f64::from(move_number)).exp();
+    let share = (f64::from(time_late_share()) * lateness) as i32;
     let (soft_share, hard_share) = match clock.moves_to_go {
         Some(moves) => {
             let share = 750 / (moves.min(30) as i32 + 2);
             (share, (4 * share).min(500))
         }
         // With no increment, what is left must last however long the game goes on.
-        None if clock.increment.is_zero() => (time_share() * 3 / 4, time_hard_share() / 2),
-        None => (time_share(), time_hard_share()),
+        None if clock.increment.is_zero() => (share.min(25), 110),
+        None => (share, time_hard_share()),
     };
     // The increment comes only after the move. Spending less of it on a low clock keeps a cushion.
-    let gained = thousandths(clock.increment, time_increment_share()).min(usable / 30);
+    let gained = thousandths(clock.increment, time_increment_share()).min(usable / 15);
     (thousandths(usable, soft_share) + gained, thousandths(usable, hard_share) + gained)
 }
 
@@ -105,7 +109,8 @@ mod tests {
             times.into_iter().flat_map(|time| times.map(|other| (time, other)))
         {
             for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
-                let (soft, hard) = allot(TimeLeft { remaining, increment, moves_to_go }, overhead);
+                let clock = TimeLeft { remaining, increment, moves_to_go };
+                let (soft, hard) = allot(clock, moves_to_go.unwrap_or(90), overhead);
                 assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
                 assert_eq!(soft.is_zero(), remaining <= overhead);
             }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use crate::engine::tablebase::Wdl;
+use crate::rules::position::GameValue;
 
 /// The longest line that the search follows.
 pub(super) const MAX_PLY: usize = 160;
@@ -20,11 +21,23 @@ impl Value {
     const DECISIVE: i32 = 30_000;
 
     /// Giving mate on this ply. Sooner is better.
+    #[inline]
     pub fn mate_at(ply: usize) -> Self {
         Self(Self::MATE - ply as i32)
     }
 
+    /// The end of the game on this ply. A variant's own way to win counts as a mate.
+    #[inline]
+    pub fn of_game(value: GameValue, ply: usize) -> Self {
+        match value {
+            GameValue::Win => Self::mate_at(ply),
+            GameValue::Draw => Self::DRAW,
+            GameValue::Loss => -Self::mate_at(ply),
+        }
+    }
+
     /// A tablebase's result on this ply. A win that the fifty-move rule spoils is worth a little.
+    #[inline]
     pub fn of_result(wdl: Wdl, ply: usize) -> Self {
         match wdl {
             Wdl::Win => Self(Self::TABLEBASE_WIN - ply as i32),
@@ -34,35 +47,52 @@ impl Value {
     }
 
     /// Whether it is a proven win or loss, which no margin may be applied to.
+    #[inline]
     pub fn is_decisive(self) -> bool {
         self.0.abs() >= Self::DECISIVE
     }
 
+    #[inline]
     pub fn is_win(self) -> bool {
         self.0 >= Self::DECISIVE
     }
 
+    #[inline]
     pub fn is_loss(self) -> bool {
         self.0 <= -Self::DECISIVE
     }
 
+    #[inline]
+    pub fn is_mate_win(self) -> bool {
+        self.is_win() && self.plies_to_mate().is_some()
+    }
+
+    /// The ply on which either side is mated.
+    #[inline]
+    pub fn plies_to_mate(self) -> Option<i32> {
+        Some(Self::MATE - self.0.abs()).filter(|&plies| plies <= 2 * MAX_PLY as i32)
+    }
+
     /// The moves to mate, negative for the side that is mated.
+    #[inline]
     pub fn mate_in_moves(self) -> Option<i32> {
-        let plies = Self::MATE - self.0.abs();
-        (plies <= 2 * MAX_PLY as i32).then(|| (plies + 1) / 2 * self.0.signum())
+        self.plies_to_mate().map(|plies| (plies + 1) / 2 * self.0.signum())
     }
 
     /// The nearest score that claims no proof.
+    #[inline]
     pub fn unproven(self) -> Self {
         Self(self.0.clamp(1 - Self::DECISIVE, Self::DECISIVE - 1))
     }
 
-    /// A win counted from a root `plies` later. The table counts from the position itself,
+    /// A win counted from a root `plies` later. The TT counts from the position itself,
     /// because the same position turns up at many plies.
+    #[inline]
     pub fn rebased(self, plies: i32) -> Self {
         if self.is_decisive() { self + plies * self.0.signum() } else { self }
     }
 
+    #[inline]
     pub fn midway_to(self, other: Self) -> Self {
         Self((self.0 + other.0) / 2)
     }
@@ -71,6 +101,7 @@ impl Value {
 impl Neg for Value {
     type Output = Self;
 
+    #[inline]
     fn neg(self) -> Self {
         Self(-self.0)
     }
@@ -80,6 +111,7 @@ impl Neg for Value {
 impl Sub for Value {
     type Output = i32;
 
+    #[inline]
     fn sub(self, other: Self) -> i32 {
         self.0 - other.0
     }
@@ -93,6 +125,7 @@ impl Depth {
     pub const QUIESCENCE: Self = Self(0);
     pub const MAX: Self = Self(128);
 
+    #[inline]
     pub fn squared(self) -> i32 {
         self.0 * self.0
     }
@@ -102,18 +135,21 @@ impl Depth {
 impl Mul<Depth> for i32 {
     type Output = i32;
 
+    #[inline]
     fn mul(self, depth: Depth) -> i32 {
         self * depth.0
     }
 }
 
 impl PartialEq<i32> for Depth {
+    #[inline]
     fn eq(&self, plies: &i32) -> bool {
         self.0 == *plies
     }
 }
 
 impl PartialOrd<i32> for Depth {
+    #[inline]
     fn partial_cmp(&self, plies: &i32) -> Option<Ordering> {
         self.0.partial_cmp(plies)
     }
@@ -124,6 +160,7 @@ macro_rules! offset_by_integer {
         impl $Operator<i32> for $Unit {
             type Output = Self;
 
+            #[inline]
             fn $method(self, amount: i32) -> Self {
                 Self(self.0.$method(amount))
             }

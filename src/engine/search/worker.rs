@@ -1,16 +1,18 @@
 //! One thread's search: its state, and how it walks the tree.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::frame::{Frame, Node};
-use super::history::{Arrival, History, Recent};
+use super::correction::{CorrectionHistory, CorrectionSlots};
+use super::frame::{Frame, Node, Played};
+use super::history::{History, PieceTo};
 use super::shared::Shared;
-use super::table::Table;
 use super::time::Timer;
+use super::transposition::TranspositionTable;
 use super::units::{Depth, MAX_PLY, Value};
-use crate::engine::eval::{Evaluate, Evaluator};
-use crate::rules::board::{Color, Move, zobrist};
+use crate::engine::eval::{Evaluate, Evaluator, Network};
+use crate::rules::board::{Color, Kind, Move, zobrist};
 use crate::rules::position::{Record, Undo};
 use crate::support::cpu::Target;
 use crate::support::memory::HugeBox;
@@ -20,7 +22,7 @@ const POLL_INTERVAL: u64 = 512;
 
 /// Frames before the root's, so that any ply can look back.
 const LOOK_BACK: usize = 4;
-pub(super) const FRAMES: usize = LOOK_BACK + MAX_PLY + 2;
+const FRAMES: usize = LOOK_BACK + MAX_PLY + 2;
 
 /// `Break` ends the visit to a position with its value. `?` passes that on.
 pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
@@ -28,36 +30,75 @@ pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
 /// What a thread keeps from one search to the next. They lie side by side and are written at every
 /// move, so each gets cache lines of its own.
 #[repr(align(128))]
-pub(super) struct Workspace {
+pub(super) struct ThreadData {
     pub history: HugeBox<History>,
     pub evaluator: Evaluator,
-    pub frames: Box<[Frame; FRAMES]>,
+    frames: Box<[Frame; FRAMES]>,
+}
+
+impl ThreadData {
+    /// `None` if there is no memory for it.
+    pub fn new(network: Option<Arc<Network>>) -> Option<Self> {
+        Some(Self {
+            history: HugeBox::zeroed()?,
+            evaluator: Evaluator::new(network, MAX_PLY),
+            frames: Box::new(std::array::from_fn(|_| Frame::default())),
+        })
+    }
+}
+
+/// The state of the search at the root.
+#[derive(Default)]
+pub(super) struct Root {
+    /// The depth of this iteration.
+    pub depth: Depth,
+    /// The moves that may be played in this pass, with the nodes spent on each.
+    pub moves: Vec<(Move, u64)>,
+    /// Whether better moves have been left out, as they are for MultiPV.
+    pub is_partial: bool,
+    /// The move to search first.
+    pub first_move: Option<Move>,
+    /// The value of the last move to raise alpha.
+    pub value: Option<Value>,
+}
+
+impl Root {
+    pub fn allows(&self, mv: Move) -> bool {
+        self.moves.iter().any(|&(allowed, _)| allowed == mv)
+    }
+
+    pub fn record(&mut self, mv: Move, nodes: u64) {
+        if let Some((_, spent)) = self.moves.iter_mut().find(|(allowed, _)| *allowed == mv) {
+            *spent += nodes;
+        }
+    }
+
+    pub fn nodes_of(&self, mv: Move) -> u64 {
+        self.moves.iter().find(|&&(allowed, _)| allowed == mv).map_or(0, |&(_, nodes)| nodes)
+    }
 }
 
 pub(super) struct Worker<'a, T, P> {
     pub target: T,
     pub position: P,
     pub shared: &'a Shared<'a>,
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
+    pub corrections: &'a CorrectionHistory,
     pub history: &'a mut History,
     pub evaluator: &'a mut Evaluator,
-    pub frames: &'a mut [Frame; FRAMES],
+    frames: &'a mut [Frame; FRAMES],
     /// Only the main thread has one.
     pub timer: Option<Timer<'a>>,
-    /// The keys of all positions before the current one.
-    keys: Vec<u64>,
-    pub root_depth: Depth,
+    /// The keys of the positions before the current one.
+    pub keys: Vec<u64>,
+    pub root: Root,
     pub ply: usize,
-    pub deepest_ply: usize,
+    pub selective_depth: usize,
     pub nodes: u64,
     nodes_published: u64,
     next_poll: u64,
     /// Once this is set, values mean nothing and must be neither stored nor played.
     pub stopped: bool,
-    /// The root moves that may be played in this pass, with the nodes spent on each.
-    pub root_moves: Vec<(Move, u64)>,
-    /// The value of the last move to raise alpha at the root.
-    pub root_value: Option<Value>,
     /// Prune nothing that could be a mate.
     pub exhaustive: bool,
     /// No null move is tried before this ply, while one is being verified.
@@ -69,36 +110,38 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         target: T,
         position: P,
         shared: &'a Shared<'a>,
-        workspace: &'a mut Workspace,
+        data: &'a mut ThreadData,
         timer: Option<Timer<'a>>,
     ) -> Self {
-        let Workspace { history, evaluator, frames } = workspace;
+        let ThreadData { history, evaluator, frames } = data;
         evaluator.reset();
         let earlier = shared.task.earlier_keys;
-        let reversible = earlier.len().min(position.halfmove_clock() as usize);
+        let needed = earlier.len().min(position.reversible_plies().max(2));
+        let moves = shared.root_moves.iter().map(|&mv| (mv, 0)).collect();
         let mut worker = Self {
             target,
             position,
             shared,
-            table: shared.table,
+            tt: &shared.tables.tt,
+            corrections: &shared.tables.corrections,
             history,
             evaluator,
             frames,
             timer,
-            keys: earlier[earlier.len() - reversible..].to_vec(),
-            root_depth: Depth(0),
+            keys: earlier[earlier.len() - needed..].to_vec(),
+            root: Root { moves, ..Root::default() },
             ply: 0,
-            deepest_ply: 0,
+            selective_depth: 0,
             nodes: 0,
             nodes_published: 0,
             next_poll: POLL_INTERVAL.min(shared.task.limits.nodes.unwrap_or(u64::MAX)),
             stopped: false,
-            root_moves: shared.root_moves.iter().map(|&mv| (mv, 0)).collect(),
-            root_value: None,
             exhaustive: false,
             null_move_floor: 0,
         };
         worker.frame().killer = None;
+        worker.frame_ahead(1).cutoffs = 0;
+        worker.find_correction_slots();
         worker
     }
 
@@ -109,7 +152,17 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
 
     #[inline(always)]
     pub fn frame(&mut self) -> &mut Frame {
-        &mut self.frames[LOOK_BACK + self.ply]
+        self.frame_ahead(0)
+    }
+
+    #[inline(always)]
+    pub fn frame_ahead(&mut self, plies: usize) -> &mut Frame {
+        &mut self.frames[LOOK_BACK + self.ply + plies]
+    }
+
+    #[inline(always)]
+    pub fn parent_frame(&mut self) -> &mut Frame {
+        &mut self.frames[LOOK_BACK + self.ply - 1]
     }
 
     #[inline(always)]
@@ -117,42 +170,15 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         &self.frames[LOOK_BACK + self.ply - plies]
     }
 
+    /// The key of an earlier position, or zero if that is not known.
     #[inline(always)]
-    pub fn next_frame(&mut self) -> &mut Frame {
-        &mut self.frames[LOOK_BACK + self.ply + 1]
+    pub fn key_back(&self, plies: usize) -> u64 {
+        self.keys.get(self.keys.len().wrapping_sub(plies)).copied().unwrap_or(0)
     }
 
+    /// The key after a move that changes no right to castle or to capture en passant.
     #[inline(always)]
-    pub fn recent(&self) -> Recent {
-        [self.frame_back(1).arrival, self.frame_back(2).arrival, self.frame_back(4).arrival]
-    }
-
-    /// The position's key in the table. An exhaustive search must not trust pruned results.
-    #[inline(always)]
-    pub fn table_key(&self) -> u64 {
-        if self.exhaustive { !self.position.key() } else { self.position.key() }
-    }
-
-    #[inline(always)]
-    pub fn make(&mut self, mv: Move) -> Undo {
-        self.target.run(
-            #[inline(always)]
-            || {
-                self.note_move(mv);
-                self.keys.push(self.position.key());
-                let undo = self.position.make_as(self.us(), mv, Record::All);
-                self.history.prefetch_correction(self.position.board());
-                self.ply += 1;
-                self.nodes += 1;
-                undo
-            },
-        )
-    }
-
-    /// Memory is slow, so the table entry after a move is asked for as soon as the move is a
-    /// candidate. The key is right for plain moves, which is enough.
-    #[inline(always)]
-    pub fn prefetch_after(&self, mv: Move) {
+    pub fn key_after(&self, mv: Move) -> u64 {
         let key_at = |from, to| {
             self.position.board().piece_at(from).map_or(0, |piece| zobrist::piece(piece, to))
         };
@@ -162,19 +188,52 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         } else {
             key_at(from, from) ^ key_at(from, to) ^ key_at(to, to)
         };
-        self.table.prefetch(self.table_key() ^ zobrist::BLACK_TO_MOVE ^ moved);
+        self.position.key() ^ zobrist::BLACK_TO_MOVE ^ moved
+    }
+
+    /// The half-move clock after a plain move.
+    #[inline(always)]
+    pub fn clock_after(&self, mv: Move) -> u32 {
+        let board = self.position.board();
+        let resets =
+            board.of_kind(Kind::PAWN).contains(mv.from()) | board.occupied().contains(mv.to());
+        if resets && mv != Move::NULL { 0 } else { self.position.fifty_move_count() + 1 }
     }
 
     #[inline(always)]
-    fn note_move(&mut self, mv: Move) {
-        let (mut arrival, mut is_quiet) = (Arrival::default(), false);
-        if mv != Move::NULL {
-            self.evaluator.push(&self.position, mv);
-            arrival = Arrival::of(self.position.board(), mv);
-            is_quiet = !self.position.board().is_noisy(mv);
+    pub fn make(&mut self, mv: Move) -> Undo {
+        self.target.run(
+            #[inline(always)]
+            || {
+                self.frame().played = self.played(mv);
+                if mv != Move::NULL {
+                    self.evaluator.push(&self.position, mv);
+                }
+                self.keys.push(self.position.key());
+                let undo = self.position.make_as(self.us(), mv, Record::All);
+                self.ply += 1;
+                self.nodes += 1;
+                self.frame().extensions = self.frame_back(1).extensions;
+                self.find_correction_slots();
+                undo
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn played(&self, mv: Move) -> Played {
+        if mv == Move::NULL {
+            return Played::NULL;
         }
-        let frame = self.frame();
-        (frame.played, frame.arrival) = (Some((mv, is_quiet)), arrival);
+        let board = self.position.board();
+        Played { mv, piece_to: PieceTo::of(&self.position, mv), is_quiet: !board.is_noisy(mv) }
+    }
+
+    #[inline(always)]
+    pub fn find_correction_slots(&mut self) {
+        let slots = CorrectionSlots::of(&self.position, [self.key_back(1), self.key_back(2)]);
+        self.corrections.prefetch(slots);
+        self.frame().correction_slots = slots;
     }
 
     #[inline(always)]
@@ -187,60 +246,30 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         }
     }
 
-    /// Makes `mv` followed by the child's line the best line from here.
-    pub fn extend_line(&mut self, mv: Move) {
+    /// Makes `mv` followed by the child's PV the PV from here.
+    pub fn update_pv(&mut self, mv: Move) {
         if let [here, child, ..] = &mut self.frames[LOOK_BACK + self.ply..] {
-            here.line.clear();
-            here.line.push(mv);
-            here.line.extend_from_slice(&child.line);
+            here.pv.clear();
+            here.pv.push(mv);
+            here.pv.extend_from_slice(&child.pv);
         }
     }
 
-    /// Ends the visit if the search is over, the game is drawn or the line is too long.
+    /// Ends the visit if the search is over, the game has ended or the line is too long.
     #[inline(always)]
-    pub fn arrive(&mut self, node: &Node) -> Verdict {
-        if node.is_principal() {
-            self.frame().line.clear();
-            self.deepest_ply = self.deepest_ply.max(self.ply);
+    pub fn enter(&mut self, node: &Node) -> Verdict {
+        if node.is_pv() {
+            self.frame().pv.clear();
+            self.selective_depth = self.selective_depth.max(self.ply);
         }
         if self.nodes >= self.next_poll {
             self.poll();
         }
+        if let Some(end) = self.position.variant_end() {
+            return Break(Value::of_game(end.value, self.ply));
+        }
         let is_over = self.stopped || self.ply >= MAX_PLY || (self.ply > 0 && self.is_drawn(node));
         if is_over { Break(Value::DRAW) } else { Continue(()) }
-    }
-
-    #[inline(always)]
-    fn is_drawn(&self, node: &Node) -> bool {
-        let position = &self.position;
-        if position.halfmove_clock() >= 100 {
-            return !(node.in_check && position.legal_moves().is_empty());
-        }
-        self.is_repetition()
-            || (position.cannot_mate(Color::White) && position.cannot_mate(Color::Black))
-    }
-
-    /// A position that repeats within the search could be repeated again, so that is a draw. One
-    /// from the game itself must really stand for the third time.
-    #[inline(always)]
-    fn is_repetition(&self) -> bool {
-        let reversible = self.keys.len().min(self.position.halfmove_clock() as usize);
-        let (mut back, mut seen) = (4, false);
-        while back <= reversible {
-            if self.keys[self.keys.len() - back] == self.position.key() {
-                if (seen || back < self.ply) && !self.passed_within(back) {
-                    return true;
-                }
-                seen = true;
-            }
-            back += 2;
-        }
-        false
-    }
-
-    fn passed_within(&self, plies: usize) -> bool {
-        (1..=plies.min(self.ply))
-            .any(|back| matches!(self.frame_back(back).played, Some((Move::NULL, _))))
     }
 
     /// Adds this thread's new nodes to the shared count, and returns that.

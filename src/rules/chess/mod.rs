@@ -7,6 +7,7 @@ mod move_list;
 mod position;
 mod queries;
 mod see;
+mod single_move;
 mod start;
 mod threats;
 

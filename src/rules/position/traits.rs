@@ -248,7 +248,6 @@ pub(crate) trait Rules: Position {
 
     /// Whether having the move is nearly always an advantage, which null move pruning assumes.
     #[inline(always)]
-    #[allow(dead_code)]
     fn is_zugzwang_rare(&self) -> bool {
         true
     }

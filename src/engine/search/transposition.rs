@@ -1,4 +1,4 @@
-//! The hash table, which all threads share without locks.
+//! The transposition table (TT), which all threads share without locks.
 //!
 //! An entry is one atomic word, so it is never torn; but it can be paired with the wrong check
 //! bits by a race or a collision. A wrong score does little harm, and moves are tested before use.
@@ -34,13 +34,18 @@ pub(super) struct Entry {
     pub depth: Depth,
     pub bound: Bound,
     /// Whether the position was ever on a principal variation.
-    pub was_principal: bool,
+    pub pv: bool,
 }
 
 impl Entry {
+    pub fn of_eval(eval: Value, pv: bool) -> Self {
+        let (value, depth) = (Value::DRAW, Depth::QUIESCENCE);
+        Self { mv: None, value, eval: Some(eval), depth, bound: Bound::None, pv }
+    }
+
     /// Whether the stored value lies on the same side of `threshold` as the true one must.
     #[inline(always)]
-    pub fn settles(&self, threshold: Value) -> bool {
+    pub fn proves(&self, threshold: Value) -> bool {
         let needed = if self.value >= threshold { Bound::Lower } else { Bound::Upper };
         self.bound as u8 & needed as u8 != 0
     }
@@ -54,7 +59,7 @@ impl Entry {
             // One more than the depth, so that no entry looks like an empty slot.
             | ((self.depth.0.clamp(0, 254) + 1) as u64) << 48
             | (self.bound as u64) << 56
-            | u64::from(self.was_principal) << 58
+            | u64::from(self.pv) << 58
             | u64::from(age) << 59
     }
 
@@ -72,7 +77,7 @@ impl Entry {
                 2 => Bound::Upper,
                 _ => Bound::Exact,
             },
-            was_principal: (word >> 58) & 1 == 1,
+            pv: (word >> 58) & 1 == 1,
         }
     }
 }
@@ -94,12 +99,12 @@ impl Bucket {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     buckets: Vec<Bucket>,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(megabytes: usize) -> Result<Self, ResourceError> {
         let count = megabytes.saturating_mul((1 << 20) / size_of::<Bucket>()).max(1);
         Ok(Self { buckets: allocate(count)?, age: 0 })
@@ -120,7 +125,7 @@ impl Table {
     }
 
     /// Marks what is stored as belonging to an earlier search.
-    pub fn grow_older(&mut self) {
+    pub fn next_generation(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 
@@ -145,8 +150,12 @@ impl Table {
         if same_position.is_some() {
             let word = bucket.words[way].load(Relaxed);
             let old = Entry::unpack(word);
-            let much_shallower = entry.depth + 4 + 2 * i32::from(entry.was_principal) <= old.depth;
+            let much_shallower = entry.depth + 4 + 2 * i32::from(entry.pv) <= old.depth;
             if much_shallower && entry.bound != Bound::Exact && self.staleness(word) == 0 {
+                // The deeper value stays, but the newer move is the better guess.
+                if entry.mv.is_some() {
+                    bucket.words[way].store(Entry { mv: entry.mv, ..old }.pack(self.age), Relaxed);
+                }
                 return;
             }
             // A search that fails low finds no best move, and the old one is still the best guess.
@@ -196,12 +205,12 @@ mod tests {
         eval: Some(Value(-5)),
         depth: Depth(9),
         bound: Bound::Lower,
-        was_principal: true,
+        pv: true,
     };
 
     #[test]
     fn an_entry_comes_back_under_its_own_key_only() {
-        let table = Table::minimal();
+        let table = TranspositionTable::minimal();
         assert_eq!(table.probe(0, 0), None);
         table.store(42, 3, ENTRY);
         assert_eq!((table.probe(42, 8), table.probe(43, 8)), (Some(ENTRY), None));
@@ -209,7 +218,7 @@ mod tests {
 
     #[test]
     fn a_mate_keeps_its_distance_from_the_position() {
-        let table = Table::minimal();
+        let table = TranspositionTable::minimal();
         for sign in [1, -1] {
             let mate_at = |ply| Value(sign * Value::mate_at(ply).0);
             table.store(1, 4, Entry { value: mate_at(7), ..ENTRY });
@@ -219,7 +228,7 @@ mod tests {
 
     #[test]
     fn failing_low_keeps_the_move() {
-        let table = Table::minimal();
+        let table = TranspositionTable::minimal();
         table.store(1, 0, ENTRY);
         table.store(1, 0, Entry { mv: None, bound: Bound::Upper, ..ENTRY });
         assert_eq!(table.probe(1, 0), Some(Entry { bound: Bound::Upper, ..ENTRY }));
@@ -227,7 +236,7 @@ mod tests {
 
     #[test]
     fn the_shallowest_entry_makes_room() {
-        let table = Table::minimal();
+        let table = TranspositionTable::minimal();
         for (key, depth) in [(1, 5), (2, 2), (3, 7), (4, 1)] {
             table.store(key, 0, Entry { depth: Depth(depth), ..ENTRY });
         }

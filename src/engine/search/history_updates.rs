@@ -1,0 +1,109 @@
+//! What the history heuristics learn from each search.
+
+use super::frame::{Candidate, Node, NodeType, Played};
+use super::history::PieceTo;
+use super::parameters::*;
+use super::units::Depth;
+use super::worker::Worker;
+use crate::engine::eval::Evaluate;
+use crate::rules::board::Move;
+use crate::support::cpu::Target;
+
+impl<T: Target, P: Evaluate> Worker<'_, T, P> {
+    #[inline(always)]
+    pub(super) fn update_histories(&mut self, node: &Node) {
+        match node.best_move {
+            Some(mv) if node.best >= node.beta => self.reward_best_move(node, mv),
+            Some(_) => {}
+            None => self.reward_countermove(node),
+        }
+    }
+
+    /// A move that refutes one position often refutes its neighbours, and those tried before it
+    /// were tried too early. The first of them were the most overrated.
+    #[inline(always)]
+    fn reward_best_move(&mut self, node: &Node, best: Move) {
+        // A cutoff that the evaluation did not foresee says more.
+        let depth = node.depth + i32::from(!node.in_check && node.eval < node.beta);
+        let is_quiet = !self.position.board().is_noisy(best);
+        if is_quiet {
+            self.frame().killer = Some(best);
+        }
+        self.update(best, if is_quiet { bonus(depth) } else { bonus(depth) / 2 });
+        let mut penalty = penalty(depth);
+        for index in 0..self.frame().failures.len() {
+            let mv = self.frame().failures[index];
+            if is_quiet || self.position.board().is_noisy(mv) {
+                self.update(mv, -penalty);
+                penalty -= penalty * history_penalty_decay() / 1024;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn update(&mut self, mv: Move, bonus: i32) {
+        let (context, board) = (self.frame_back(0).context, self.position.board());
+        if board.is_noisy(mv) {
+            self.history.update_capture(&self.position, mv, bonus);
+        } else {
+            self.history.update_quiet(&context, mv, PieceTo::of(&self.position, mv), bonus);
+        }
+    }
+
+    /// A TT cutoff counts for its quiet move as the search would have.
+    #[inline(always)]
+    pub(super) fn reward_tt_move(&mut self, node: &Node) {
+        let Some(mv) = node.tt_move else { return };
+        if self.is_legal(mv) && !self.position.board().is_noisy(mv) {
+            self.find_threats();
+            self.update(mv, bonus(node.depth) / 2);
+        }
+    }
+
+    /// We expected a good reply and have none, so the opponent's quiet move was a good one. The
+    /// further the search fell below the evaluation, and the later the move came, the more it says.
+    #[inline(always)]
+    fn reward_countermove(&mut self, node: &Node) {
+        let parent = self.frame_back(1);
+        let Played { mv, piece_to, is_quiet } = parent.played;
+        if is_quiet && node.excluded.is_none() && node.kind != NodeType::All {
+            let weight = 1
+                + i32::from(!node.in_check && node.best + 100 <= node.eval)
+                + i32::from(parent.move_count > 8);
+            let context = parent.context;
+            self.history.update_quiet(&context, mv, piece_to, weight * bonus(node.depth) / 2);
+        }
+    }
+
+    /// The evaluation's verdict on the opponent's quiet move comes free, long before any cutoff.
+    #[inline(always)]
+    pub(super) fn reward_by_evaluation(&mut self, node: &Node) {
+        let parent = self.frame_back(1);
+        if let Some(loss) = self.opponent_loss(node).filter(|_| parent.played.is_quiet) {
+            let (context, mv) = (parent.context, parent.played.mv);
+            let bonus = (-evaluation_history_slope() * loss).clamp(-1200, 1200);
+            self.history.update_butterfly(&context, mv, bonus + evaluation_history_offset());
+        }
+    }
+
+    /// A reduced move that holds up at full depth should have come earlier. The move is still made.
+    #[inline(always)]
+    pub(super) fn reward_re_search(&mut self, node: &Node, candidate: Candidate, holds: bool) {
+        if !candidate.is_noisy {
+            let parent = self.frame_back(1);
+            let (context, piece_to) = (parent.context, parent.played.piece_to);
+            let bonus = if holds { bonus(node.depth) } else { -penalty(node.depth) };
+            self.history.update_continuation(&context, piece_to, bonus / 2);
+        }
+    }
+}
+
+#[inline(always)]
+fn bonus(depth: Depth) -> i32 {
+    (history_bonus_slope() * (depth - 1) + 70).min(history_bonus_limit())
+}
+
+#[inline(always)]
+fn penalty(depth: Depth) -> i32 {
+    (history_penalty_slope() * (depth - 1) + 190).min(history_penalty_limit())
+}

@@ -1,0 +1,77 @@
+//! Skipping single moves near the horizon.
+
+use super::frame::{Candidate, Node};
+use super::parameters::*;
+use super::picker::Picker;
+use super::reductions::expected_depth;
+use super::worker::Worker;
+use crate::engine::eval::Evaluate;
+use crate::support::cpu::Target;
+
+impl<T: Target, P: Evaluate> Worker<'_, T, P> {
+    /// Until one move has escaped mate, skipping the rest would report a mate that is not there.
+    /// And when only a quicker mate will do, no margin says which move gives it.
+    #[inline(always)]
+    pub(super) fn may_prune_moves(&self, node: &Node) -> bool {
+        self.ply > 0
+            && !node.best.is_loss()
+            && !node.alpha.is_win()
+            && !self.exhaustive
+            && self.has_pieces()
+    }
+
+    /// Whether to skip this move. It may also tell the picker to drop the remaining quiet moves.
+    #[inline(always)]
+    pub(super) fn prunes(&self, node: &Node, candidate: Candidate, picker: &mut Picker) -> bool {
+        if late_move_pruning(node) || futility_pruning(node, candidate) {
+            picker.skip_quiets();
+        }
+        // A check forces the reply, so neither the evaluation nor the history can rule it out.
+        let is_hopeless = if candidate.is_noisy {
+            picker.is_at_bad_noisy() && bad_noisy_futility_pruning(node)
+        } else {
+            picker.skips_quiets() || history_pruning(node, candidate)
+        };
+        (is_hopeless && !candidate.gives_check) || self.see_pruning(node, candidate)
+    }
+
+    /// There is too little depth left to make up for the material that the move loses.
+    #[inline(always)]
+    fn see_pruning(&self, node: &Node, candidate: Candidate) -> bool {
+        let margin = if candidate.is_noisy {
+            see_noisy_margin() * node.depth + candidate.history * see_history() / 1024
+        } else {
+            see_quiet_margin() * expected_depth(node, candidate).squared()
+        };
+        !self.see_at_least(candidate.mv, -margin.max(0))
+    }
+}
+
+/// Quiet moves rarely help once many moves have failed.
+#[inline(always)]
+fn late_move_pruning(node: &Node) -> bool {
+    node.move_count > (late_move_count() + node.depth.squared()) / (2 - i32::from(node.improving))
+}
+
+/// Alpha is further above the evaluation than a quiet move can gain.
+#[inline(always)]
+fn futility_pruning(node: &Node, candidate: Candidate) -> bool {
+    let depth = expected_depth(node, candidate);
+    let margin = futility_margin()
+        + futility_growth() * depth
+        + node.complexity * futility_complexity() / 1024;
+    !candidate.is_noisy && !node.in_check && depth <= 8 && node.eval + margin <= node.alpha
+}
+
+/// The same for a capture that is expected to lose material.
+#[inline(always)]
+fn bad_noisy_futility_pruning(node: &Node) -> bool {
+    let margin = bad_noisy_futility_margin() * node.depth;
+    !node.in_check && node.depth < 8 && node.eval + margin <= node.alpha
+}
+
+/// The move has nearly always failed in positions like this one.
+#[inline(always)]
+fn history_pruning(node: &Node, candidate: Candidate) -> bool {
+    node.depth <= 4 && candidate.history < -history_pruning_margin() * node.depth
+}

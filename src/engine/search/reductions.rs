@@ -1,0 +1,90 @@
+//! Searching less deeply where little is likely to be found.
+
+use super::frame::{Candidate, Node, NodeType};
+use super::parameters::*;
+use super::units::Depth;
+use super::worker::Worker;
+use crate::engine::eval::Evaluate;
+use crate::support::cpu::Target;
+
+/// Reductions are counted in these parts of a ply.
+const PLY: i32 = 1024;
+
+/// 32 times the natural logarithm, in integers so that every platform searches alike.
+const LOG: [i32; 64] = {
+    let (mut table, mut number, mut sum) = ([0; 64], 2, 0);
+    while number < 64 {
+        // The area under 1/x by the midpoint rule.
+        sum += (64 << 16) / (2 * number as i32 - 1);
+        table[number] = (sum + (1 << 16)) >> 16;
+        number += 1;
+    }
+    table
+};
+
+impl<T: Target, P: Evaluate> Worker<'_, T, P> {
+    /// LMR: the ordering is usually right, so later moves are first searched to this lesser depth.
+    /// It is called with the move made.
+    #[inline(always)]
+    pub(super) fn late_move_reduction(
+        &self,
+        node: &Node,
+        candidate: Candidate,
+        depth: Depth,
+    ) -> Option<Depth> {
+        if node.depth < 2 || node.move_count <= 1 + i32::from(self.ply == 1) || self.exhaustive {
+            return None;
+        }
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let is_well_known = node.tt_entry.is_some_and(|entry| entry.depth >= node.depth);
+        // The opponent has easily refuted our other moves.
+        let is_often_refuted = self.frame_back(0).cutoffs > 2;
+        let reduction = base_reduction(node, candidate)
+            + when(node.is_cut(), lmr_cut_node())
+            + when(node.is_cut() && node.tt_move.is_none(), lmr_no_tt_move())
+            + when(!node.improving, lmr_not_improving())
+            + when(node.tt_move_is_noisy && !candidate.is_noisy, lmr_tt_capture())
+            + when(is_often_refuted, lmr_cutoffs())
+            + node.alpha_raises * lmr_alpha_raise()
+            - when(node.tt_pv, lmr_tt_pv())
+            - when(node.tt_pv && is_well_known, lmr_tt_depth())
+            - when(self.position.in_check(), lmr_check())
+            - node.complexity * lmr_complexity() / 16;
+        Some((depth - reduction / PLY).min(depth).max(Depth(1)))
+    }
+
+    /// The parent chose its reduction before seeing this position. Its evaluation may correct that.
+    #[inline(always)]
+    pub(super) fn hindsight(&mut self, node: &mut Node) {
+        let reduction = std::mem::take(&mut self.parent_frame().reduction);
+        let Some(loss) = self.opponent_loss(node) else { return };
+        if reduction >= 3 && loss < 0 {
+            node.depth = node.depth + 1;
+        } else if reduction >= 2 && node.depth >= 2 && loss > hindsight_margin() {
+            node.depth = node.depth - 1;
+        }
+    }
+
+    /// IIR: a position with no TT move was not worth much before, and is badly ordered now.
+    #[inline(always)]
+    pub(super) fn internal_iterative_reduction(&self, node: &mut Node) {
+        let is_unknown = node.tt_move.is_none() && node.excluded.is_none() && !self.exhaustive;
+        if is_unknown && node.depth >= 4 && node.kind != NodeType::All {
+            node.depth = node.depth - 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn base_reduction(node: &Node, candidate: Candidate) -> i32 {
+    let log = |number: i32| LOG[number.clamp(0, 63) as usize];
+    lmr_base() + lmr_growth() * log(node.depth.0) * log(node.move_count) / PLY
+        - i32::from(candidate.is_noisy) * lmr_noisy()
+        - candidate.history * lmr_history() / PLY
+}
+
+/// About how deep the move would be searched, once reduced.
+#[inline(always)]
+pub(super) fn expected_depth(node: &Node, candidate: Candidate) -> Depth {
+    (node.depth - base_reduction(node, candidate) / PLY).max(Depth(0))
+}
