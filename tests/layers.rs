@@ -127,8 +127,10 @@ fn the_modules_of_a_layer_form_no_cycle() {
     for layer in LAYERS {
         let mut graph = imports_within(layer);
         assert!(!graph.is_empty());
-        while let Some(leaf) = (graph.keys().cloned())
-            .find(|name| graph[name].iter().all(|other| !graph.contains_key(other)))
+        while let Some(leaf) = graph
+            .keys()
+            .find(|&name| graph[name].iter().all(|other| !graph.contains_key(other)))
+            .cloned()
         {
             graph.remove(&leaf);
         }

@@ -136,3 +136,69 @@ fn training_goes_on_after_a_kill() {
     }
     expect(folder.path(), &format!("{train} 2"), 2, "other data or settings");
 }
+
+const LEARN: &str =
+    "net learn run --from v1.nnue --positions 30000 --nodes 10 --test-nodes 30 --seed 1";
+
+fn state(folder: &Path) -> serde_json::Value {
+    serde_json::from_slice(&std::fs::read(folder.join("run/state.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn the_learner_goes_on_after_a_kill_in_every_stage() {
+    let temporary = with_fixtures();
+    let (folder, learn) = (temporary.path(), format!("{LEARN} --prior 0 --hidden 64 --test-games"));
+    // A test of a billion games is sure to be caught in flight.
+    for stage in ["playing", "training", "loss", "testing"] {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tabiya"));
+        command.current_dir(folder).args(learn.split(' ')).arg("1000000000");
+        let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
+        assert!(lines.any(|line| line.contains(stage) || line.contains("testing")));
+        if stage == "testing" {
+            expect(folder, LEARN, 2, "another learner is using run");
+        }
+        process.kill().and_then(|()| process.wait()).unwrap();
+    }
+    let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
+    let games = read("run/round-0001.games");
+    assert!((120_000..180_000).contains(&games.len()));
+    expect(folder, &format!("{learn} 20 --rounds 1"), 0, "round 1: 64 neurons");
+    assert!(games == read("run/round-0001.games"));
+    let passed = state(folder)["rounds"][0]["passed"].as_bool().unwrap();
+    assert!(read("run/best.nnue") == read(if passed { "run/round-0001.nnue" } else { "v1.nnue" }));
+    assert!(String::from_utf8(read("run/progress.svg")).unwrap().contains("core-hours"));
+}
+
+#[test]
+fn a_learner_of_format_1_goes_on_with_games_from_elsewhere_and_keeps_its_disk_budget() {
+    let temporary = with_fixtures();
+    let folder = temporary.path();
+    let put =
+        |name: &str, bytes: &[u8]| std::fs::write(folder.join("run").join(name), bytes).unwrap();
+    let [games, network] =
+        ["v1.games", "v1.nnue"].map(|name| std::fs::read(folder.join(name)).unwrap());
+    std::fs::create_dir(folder.join("run")).unwrap();
+    put("state.json", include_bytes!("fixtures/learn-v1.json"));
+    put("round-0000.nnue", &network);
+    put("round-0001.games", &games.repeat(500_000 / games.len()));
+    put("notes.games", b"a shopping list");
+    let learn = format!("{LEARN} --test-games 4 --rounds 2 --disk 1");
+
+    put("elsewhere.games", &games.repeat(1_100_000 / games.len()));
+    expect(folder, &learn, 2, "more than --disk allows");
+    assert!(folder.join("run/round-0001.games").exists());
+
+    put("elsewhere.games", &games.repeat(600_000 / games.len()));
+    let (status, output) = run(folder, &learn);
+    assert!(status == 0 && output.contains("deleted round-0001.games"), "{output}");
+    assert!(output.contains("notes.games: it is not Tabiya training data"), "{output}");
+    let trained: u64 =
+        output.split("training on ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!(trained > 6 * 60_000, "its own 30,000 positions cannot give {trained}");
+    assert_eq!(state(folder)["rounds"][0]["elo"], -3.5);
+    assert!(state(folder)["core_hours"].as_f64().unwrap() > 1.25);
+
+    put("state.json", br#"{"format": "tabiya-learn 2"}"#);
+    expect(folder, &learn, 2, "tabiya-learn 2");
+}

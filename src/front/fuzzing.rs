@@ -11,7 +11,7 @@ use crate::rules::perft;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::text::{Line, Lines};
-use crate::tools::train::Dataset;
+use crate::tools::train::{Target, for_each_game};
 
 /// UCI lines in both directions.
 pub fn uci(input: &[u8]) {
@@ -108,9 +108,10 @@ pub fn network(input: &[u8]) {
 
 /// Training data as it is, and as one game with the right checksum.
 pub fn data(input: &[u8]) {
-    let _ = Dataset::default().add(input);
-    let _ = Dataset::default()
-        .add(&[b"TABIYAGM\x01\0\0\0", &with_checksum(input.to_vec())[..]].concat());
+    let target = Target { lambda: 0.8, ..Target::default() };
+    for file in [input, &[b"TABIYAGM\x01\0\0\0", &with_checksum(input.to_vec())[..]].concat()] {
+        let _ = for_each_game(file, |game| assert!(target.count(&game) <= game.plies.len()));
+    }
 }
 
 /// A Polyglot book.

@@ -1,6 +1,8 @@
 //! Jobs that are built on the engine and its players. They know nothing of terminals or HTTP.
 
 #[cfg(feature = "cli")]
+pub(crate) mod learn;
+#[cfg(feature = "cli")]
 pub(crate) mod train;
 #[cfg(feature = "cli")]
 pub(crate) mod tune;

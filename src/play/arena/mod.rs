@@ -26,4 +26,4 @@ pub(crate) use schedule::{Format, GameSet, Schedule};
 pub(crate) use scoresheet::Scoresheet;
 pub(crate) use sprt::{EloModel, Hypothesis, Sprt};
 pub(crate) use standings::{Standings, Tally};
-pub(crate) use statistics::Estimate;
+pub(crate) use statistics::{Estimate, Pentanomial};

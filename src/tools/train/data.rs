@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use crate::rules::board::zobrist::scramble;
 use crate::rules::board::{Color, Move};
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
@@ -16,6 +17,9 @@ const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 12;
 const GAME_MARK: [u8; 2] = [0xc4, 0x7b];
 const NO_SCORE: i16 = i16::MIN;
+/// More than any game takes.
+const MAX_GAME_BYTES: usize = 4 * ScoredGame::MAX_PLIES + 512;
+const READ_BYTES: u64 = 1 << 18;
 
 /// A game with the search's opinion of each position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +34,12 @@ impl ScoredGame {
     /// Longer games are cut here.
     pub const MAX_PLIES: usize = 2048;
 
+    /// A hash of the start and the moves, which is the same for every copy of a game.
+    pub fn identity(&self) -> u64 {
+        let moves = self.plies.iter().take(Self::MAX_PLIES).map(|(mv, _)| mv.bits());
+        hash_of_moves(moves) ^ self.start.key()
+    }
+
     fn encode(&self) -> Vec<u8> {
         let (fen, plies) = (self.start.fen(), &self.plies[..self.plies.len().min(Self::MAX_PLIES)]);
         let mut bytes = GAME_MARK.to_vec();
@@ -43,52 +53,86 @@ impl ScoredGame {
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
+}
 
-    /// The game at the front of `bytes` and its length, if it is whole and legal.
-    fn decode(bytes: &[u8]) -> Option<(Self, usize)> {
+/// A game whose checksum is right, and whose moves have not been played through yet.
+pub(super) struct StoredGame<'a> {
+    winner: Option<Color>,
+    fen: &'a [u8],
+    plies: &'a [[u8; 4]],
+}
+
+impl<'a> StoredGame<'a> {
+    /// The game at the front of `bytes` and its length, if it is whole.
+    fn at(bytes: &'a [u8]) -> Option<(Self, usize)> {
         let (&[result @ 0..=2, fen_bytes, low, high], rest) =
             bytes.strip_prefix(&GAME_MARK)?.split_first_chunk()?
         else {
             return None;
         };
         let count = Some(usize::from(u16::from_le_bytes([low, high])))
-            .filter(|&count| count <= Self::MAX_PLIES)?;
+            .filter(|&count| count <= ScoredGame::MAX_PLIES)?;
         let (fen, rest) = rest.split_at_checked(fen_bytes.into())?;
-        let start = Chess::from_chess960_fen(str::from_utf8(fen).ok()?).ok()?;
-        let (moves, rest) = rest.split_at_checked(4 * count)?;
+        let (plies, rest) = rest.split_at_checked(4 * count)?;
         let length = bytes.len() - rest.len();
-        if *rest.first_chunk()? != crc32fast::hash(&bytes[..length]).to_le_bytes() {
-            return None;
-        }
+        let winner = [Some(Color::Black), None, Some(Color::White)][usize::from(result)];
+        (*rest.first_chunk()? == crc32fast::hash(&bytes[..length]).to_le_bytes())
+            .then(|| (Self { winner, fen, plies: plies.as_chunks().0 }, length + 4))
+    }
+
+    pub fn hash_of_moves(&self) -> u64 {
+        hash_of_moves(self.plies.iter().map(|&[low, high, ..]| u16::from_le_bytes([low, high])))
+    }
+
+    /// The game, if it is legal.
+    pub fn decode(&self) -> Option<ScoredGame> {
+        let start = Chess::from_chess960_fen(str::from_utf8(self.fen).ok()?).ok()?;
         let mut position = start.clone();
-        let plies = moves.as_chunks().0.iter().map(|&[a, b, c, d]| {
+        let plies = self.plies.iter().map(|&[a, b, c, d]| {
             let mv =
                 Move::from_bits(u16::from_le_bytes([a, b])).filter(|&mv| position.is_legal(mv))?;
             position.make(mv);
             Some((mv, Some(i16::from_le_bytes([c, d])).filter(|&score| score != NO_SCORE)))
         });
-        let winner = [Some(Color::Black), None, Some(Color::White)][usize::from(result)];
-        Some((Self { plies: plies.collect::<Option<_>>()?, start, winner }, length + 4))
+        Some(ScoredGame { plies: plies.collect::<Option<_>>()?, start, winner: self.winner })
     }
 }
 
-/// Visits every sound game in a file's content, and returns how many bytes were damaged.
-pub(crate) fn read_games(content: &[u8], mut visit: impl FnMut(ScoredGame)) -> io::Result<usize> {
-    check_header(content)?;
-    let (mut rest, mut damaged, header) = (content, 0, header());
-    while !rest.is_empty() {
-        if let Some((game, length)) = ScoredGame::decode(rest) {
-            visit(game);
+fn hash_of_moves(moves: impl Iterator<Item = u16>) -> u64 {
+    moves.fold(0, |hash, bits| scramble(hash ^ u64::from(bits)))
+}
+
+/// Visits every sound game of a data file, and returns how many bytes were damaged.
+pub(crate) fn for_each_game(file: impl Read, mut visit: impl FnMut(ScoredGame)) -> io::Result<u64> {
+    for_each_stored(file, |stored| stored.decode().map(&mut visit).is_some())
+}
+
+/// The same without playing the games through. `visit` says whether each is sound.
+pub(super) fn for_each_stored(
+    mut file: impl Read,
+    mut visit: impl FnMut(&StoredGame) -> bool,
+) -> io::Result<u64> {
+    let (mut buffer, mut damaged, header) = (Vec::new(), 0, header());
+    (&mut file).take(HEADER_BYTES as u64).read_to_end(&mut buffer)?;
+    check_header(&buffer)?;
+    loop {
+        let is_last = (&mut file).take(READ_BYTES).read_to_end(&mut buffer)? == 0;
+        let mut rest = &buffer[..];
+        while rest.len() > if is_last { 0 } else { MAX_GAME_BYTES } {
+            let (length, is_sound) = match StoredGame::at(rest) {
+                Some((game, length)) => (length, visit(&game)),
+                // Files may simply have been joined.
+                None if rest.starts_with(&header) => (HEADER_BYTES, true),
+                None => (1, false),
+            };
+            damaged += if is_sound { 0 } else { length as u64 };
             rest = &rest[length..];
-        } else if let Some(games) = rest.strip_prefix(&header[..]) {
-            // Files may simply have been joined.
-            rest = games;
-        } else {
-            damaged += 1;
-            rest = &rest[1..];
         }
+        if is_last {
+            return Ok(damaged);
+        }
+        buffer.drain(..buffer.len() - rest.len());
     }
-    Ok(damaged)
 }
 
 /// A data file that is open for appending, and locked against other writers.
@@ -107,6 +151,11 @@ impl DataFile {
             None => check_header(&start)?,
         }
         Ok(Self(file))
+    }
+
+    /// Whether a file begins as a data file does.
+    pub fn check(path: &Path) -> io::Result<()> {
+        for_each_game(File::open(path)?.take(HEADER_BYTES as u64), drop).map(drop)
     }
 
     pub fn len(&self) -> io::Result<u64> {

@@ -1,53 +1,152 @@
-//! The positions worth learning from.
+//! The positions of some data files, in as many parts as it takes to fit in memory.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
-use super::data::{ScoredGame, read_games};
+use super::data::{StoredGame, for_each_stored};
 use super::sample::Sample;
+use super::target::Target;
 use crate::rules::board::zobrist::scramble;
-use crate::rules::position::Position;
 
 /// One game in this many is held out. Positions of one game share a result, so they stay together.
 const HELD_OUT: u64 = 50;
-/// Larger scores are mates, or come from the evaluation of a bare king.
-const LARGEST_SCORE: u16 = 5000;
+/// More held-out positions than this would tell no more.
+const MAX_VALIDATION: usize = 1 << 20;
 
-#[derive(Default)]
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum DataError {
+    #[error("cannot use {}: {}", .0.display(), .1)]
+    File(PathBuf, io::Error),
+    #[error("there is not enough memory for {0} MB of positions; give a smaller --memory")]
+    Memory(usize),
+}
+
+struct Source {
+    path: PathBuf,
+    /// What is appended to the file during training is left out.
+    bytes: u64,
+    damaged_bytes: u64,
+}
+
+impl Source {
+    fn read(&self, visit: impl FnMut(&StoredGame) -> bool) -> Result<u64, DataError> {
+        File::open(&self.path)
+            .and_then(|file| for_each_stored(file.take(self.bytes), visit))
+            .map_err(|error| DataError::File(self.path.clone(), error))
+    }
+}
+
 pub(crate) struct Dataset {
-    pub(super) training: Vec<Sample>,
+    sources: Vec<Source>,
+    target: Target,
+    /// The number of positions to train on.
+    size: usize,
+    /// All of them if they fit, and otherwise room for one part.
+    training: Vec<Sample>,
     pub(super) validation: Vec<Sample>,
     pub games: u64,
 }
 
 impl Dataset {
-    /// Adds the games in a data file's content, and returns how many bytes were damaged.
-    pub fn add(&mut self, content: &[u8]) -> io::Result<usize> {
-        // A position takes at least four bytes of the file.
-        self.training.try_reserve(content.len() / 4).map_err(|_| io::ErrorKind::OutOfMemory)?;
-        read_games(content, |game| self.add_game(game))
-    }
-
-    pub fn sizes(&self) -> (usize, usize) {
-        (self.training.len(), self.validation.len())
-    }
-
-    /// Only quiet positions are kept: the search never trusts an evaluation of the others.
-    fn add_game(&mut self, game: ScoredGame) {
-        self.games += 1;
-        // The choice follows from the game alone, so it holds in every run and for every copy.
-        let identity =
-            game.plies.iter().fold(0, |hash, (mv, _)| scramble(hash ^ u64::from(mv.bits())));
-        let samples = if identity.is_multiple_of(HELD_OUT) {
-            &mut self.validation
-        } else {
-            &mut self.training
+    /// Reads the files once, and keeps at most `memory` bytes of training positions.
+    pub fn open(paths: &[PathBuf], target: Target, memory: usize) -> Result<Self, DataError> {
+        let source = |path: &PathBuf| match path.metadata() {
+            Ok(file) => Ok(Source { path: path.clone(), bytes: file.len(), damaged_bytes: 0 }),
+            Err(error) => Err(DataError::File(path.clone(), error)),
         };
-        let mut position = game.start;
-        for (mv, score) in game.plies {
-            let is_quiet = !position.in_check() && !position.board().is_noisy(mv);
-            let score = score.filter(|score| is_quiet && score.unsigned_abs() <= LARGEST_SCORE);
-            samples.extend(score.map(|score| Sample::new(&position, score, game.winner)));
-            position.make(mv);
+        let mut sources = paths.iter().map(source).collect::<Result<Vec<_>, _>>()?;
+        // A position takes at least four bytes of a file.
+        let most = sources.iter().map(|source| source.bytes / 4).sum::<u64>();
+        let room = most.min((memory / size_of::<Sample>()) as u64).max(1) as usize;
+        let mut training = Vec::new();
+        training
+            .try_reserve_exact(room)
+            .map_err(|_| DataError::Memory((room * size_of::<Sample>()) >> 20))?;
+        let mut data = Self {
+            sources: Vec::new(),
+            target,
+            size: 0,
+            training,
+            validation: Vec::new(),
+            games: 0,
+        };
+        for source in &mut sources {
+            source.damaged_bytes = source.read(|game| data.add(game))?;
         }
+        Ok(Self { sources, ..data })
+    }
+
+    fn add(&mut self, stored: &StoredGame) -> bool {
+        let Some(game) = stored.decode() else { return false };
+        self.games += 1;
+        let is_held_out = is_held_out(stored);
+        self.target.for_each_sample(&game, |sample| {
+            if !is_held_out {
+                self.size += 1;
+                push_if_room(&mut self.training, sample);
+            } else if self.validation.len() < MAX_VALIDATION {
+                self.validation.push(sample);
+            }
+        });
+        true
+    }
+
+    /// The positions to train on, and those held out.
+    pub fn sizes(&self) -> (usize, usize) {
+        (self.size, self.validation.len())
+    }
+
+    /// The files with unfinished or damaged games, and the bytes of those.
+    pub fn damage(&self) -> impl Iterator<Item = (&Path, u64)> {
+        let damaged = self.sources.iter().filter(|source| source.damaged_bytes > 0);
+        damaged.map(|source| (source.path.as_path(), source.damaged_bytes))
+    }
+
+    /// Tells runs on different data apart.
+    pub(super) fn description(&self) -> String {
+        format!("{} {:?} {}", self.games, self.sizes(), self.target.description())
+    }
+
+    pub(super) fn parts(&self) -> u64 {
+        let room = self.training.capacity();
+        // Games fall into parts by chance, so those differ a little in size.
+        if self.size <= room { 1 } else { (self.size + self.size / 8).div_ceil(room) as u64 }
+    }
+
+    /// One part of the positions, which must be put back. Each `split` deals the games differently,
+    /// and every part has games from every file.
+    pub(super) fn take_part(&mut self, part: u64, split: u64) -> Result<Vec<Sample>, DataError> {
+        let parts = self.parts();
+        if parts > 1 {
+            self.training.clear();
+            let mut load = |stored: &StoredGame| {
+                let is_wanted = scramble(stored.hash_of_moves() ^ split) % parts == part;
+                if let Some(game) =
+                    (is_wanted && !is_held_out(stored)).then(|| stored.decode()).flatten()
+                {
+                    self.target
+                        .for_each_sample(&game, |sample| push_if_room(&mut self.training, sample));
+                }
+                true
+            };
+            self.sources.iter().try_for_each(|source| source.read(&mut load).map(drop))?;
+        }
+        Ok(std::mem::take(&mut self.training))
+    }
+
+    pub(super) fn put_back(&mut self, part: Vec<Sample>) {
+        self.training = part;
+    }
+}
+
+/// The choice follows from the game alone, so it holds in every run and for every copy.
+fn is_held_out(game: &StoredGame) -> bool {
+    game.hash_of_moves().is_multiple_of(HELD_OUT)
+}
+
+fn push_if_room(samples: &mut Vec<Sample>, sample: Sample) {
+    if samples.len() < samples.capacity() {
+        samples.push(sample);
     }
 }

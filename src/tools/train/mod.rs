@@ -6,17 +6,21 @@ mod dataset;
 mod import;
 mod model;
 mod optimiser;
+mod parallel;
 mod passes;
 mod sample;
 mod self_play;
+mod target;
 #[cfg(test)]
 mod tests;
 mod trainer;
 mod wdl_fit;
 
-pub(crate) use data::{DataFile, ScoredGame};
+pub(crate) use data::{DataFile, ScoredGame, for_each_game};
 pub(crate) use dataset::Dataset;
 pub(crate) use import::import;
 pub(crate) use model::Shape;
-pub(crate) use self_play::SelfPlay;
+pub(crate) use parallel::{generate, in_parallel};
+pub(crate) use self_play::{SelfPlay, TestPlay};
+pub(crate) use target::{Prior, Target};
 pub(crate) use trainer::{Losses, Recipe, Trainer};

@@ -1,7 +1,7 @@
 //! The network's weights in floating point, and their rounding to integers.
 
 use std::ops::Range;
-use std::slice::{ChunksExact, ChunksExactMut};
+use std::slice::ChunksExactMut;
 
 use fearless_simd::{f32x16, prelude::*};
 use rand::RngExt;
@@ -16,24 +16,34 @@ pub(super) const WEIGHT_LIMIT: f32 = 1.98;
 
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Block([f32; LANES]);
+struct Block([f32; LANES]);
 
-impl Block {
+/// Where a row's block begins in a [`Column`].
+#[derive(Clone, Copy)]
+pub(super) struct Row(u16);
+
+impl Row {
     #[inline(always)]
-    pub fn of<S: Simd>(values: f32x16<S>) -> Self {
-        Self(values.into())
+    pub const fn new(row: usize) -> Self {
+        Self((row * LANES) as u16)
     }
 
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
-        f32x16::from_slice(simd, &self.0)
+    pub fn load<S: Simd>(self, simd: S, column: &Column) -> f32x16<S> {
+        f32x16::from_slice(simd, &column[usize::from(self.0)..][..LANES])
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, amount: f32x16<S>) {
-        (self.load(simd) + amount).store_slice(&mut self.0);
+    pub fn add<S: Simd>(self, simd: S, column: &mut Column, amount: f32x16<S>) {
+        let sum = self.load(simd, column) + amount;
+        sum.store_slice(&mut column[usize::from(self.0)..][..LANES]);
     }
 }
+
+/// Sixteen neurons' weights, and whatever follows them as far as any [`Row`] could reach, so that
+/// the innermost loops need no bounds checks.
+pub(super) type Column = [f32; COLUMN_REACH];
+const COLUMN_REACH: usize = (1 << 16) + LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -55,6 +65,16 @@ impl Shape {
     }
 
     #[inline(always)]
+    pub(super) fn columns(self) -> usize {
+        self.hidden / LANES
+    }
+
+    #[inline(always)]
+    fn blocks(self) -> usize {
+        1 + self.rows() * self.columns()
+    }
+
+    #[inline(always)]
     fn rows(self) -> usize {
         INPUTS + 1 + 2 * self.buckets
     }
@@ -70,7 +90,7 @@ pub(super) struct Model {
 
 impl Model {
     pub fn zero(shape: Shape) -> Self {
-        Self { shape, blocks: bytemuck::zeroed_vec(1 + shape.rows() * shape.hidden / LANES) }
+        Self { shape, blocks: bytemuck::zeroed_vec(shape.blocks() + COLUMN_REACH / LANES) }
     }
 
     pub fn random(shape: Shape, rng: &mut impl RngExt) -> Self {
@@ -117,7 +137,8 @@ impl Model {
         let round = |value: f32, scale: i32| (value * scale as f32).round() as i32;
         let mut weights = Vec::new();
         for (rows, scale) in self.shape.layers().into_iter().zip([HIDDEN_SCALE, OUTPUT_SCALE]) {
-            let values = rows.flat_map(|row| self.columns().flat_map(move |column| column[row].0));
+            let columns = || self.blocks[1..self.shape.blocks()].chunks_exact(self.shape.rows());
+            let values = rows.flat_map(|row| columns().flat_map(move |column| column[row].0));
             weights.extend(values.map(|value| round(value, scale) as i16));
         }
         let biases =
@@ -127,12 +148,12 @@ impl Model {
 
     #[inline(always)]
     pub fn values(&self) -> &[f32] {
-        bytemuck::cast_slice(&self.blocks)
+        bytemuck::cast_slice(&self.blocks[..self.shape.blocks()])
     }
 
     #[inline(always)]
     pub fn values_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(&mut self.blocks)
+        bytemuck::cast_slice_mut(&mut self.blocks[..self.shape.blocks()])
     }
 
     #[inline(always)]
@@ -146,13 +167,20 @@ impl Model {
     }
 
     #[inline(always)]
-    pub fn columns(&self) -> ChunksExact<'_, Block> {
-        self.blocks[1..].chunks_exact(self.shape.rows())
+    pub fn column(&self, index: usize) -> &Column {
+        let values: &[f32] = bytemuck::cast_slice(&self.blocks[1 + index * self.shape.rows()..]);
+        values.first_chunk().expect("the model is padded")
     }
 
     #[inline(always)]
-    pub fn columns_mut(&mut self) -> ChunksExactMut<'_, Block> {
-        self.blocks[1..].chunks_exact_mut(self.shape.rows())
+    pub fn column_mut(&mut self, index: usize) -> &mut Column {
+        let start = 1 + index * self.shape.rows();
+        let values: &mut [f32] = bytemuck::cast_slice_mut(&mut self.blocks[start..]);
+        values.first_chunk_mut().expect("the model is padded")
+    }
+
+    fn columns_mut(&mut self) -> ChunksExactMut<'_, Block> {
+        self.blocks[1..self.shape.blocks()].chunks_exact_mut(self.shape.rows())
     }
 
     fn row_mut(&mut self, row: usize) -> impl Iterator<Item = &mut f32> {

@@ -1,7 +1,7 @@
 //! One training position, packed so that many millions fit in memory.
 
+use super::model::Row;
 use crate::engine::eval::features::View;
-use crate::engine::eval::network::SCORE_SCALE;
 use crate::rules::board::{Bitboard, Color, Kind, Square};
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
@@ -16,11 +16,12 @@ pub(super) struct Sample {
     mover: Color,
     /// The mover's points in the game, doubled.
     pub half_points: u8,
-    score: i16,
+    /// The expected points that the network should learn, in parts of `u16::MAX`.
+    target: u16,
 }
 
 impl Sample {
-    pub fn new(position: &Chess, score: i16, winner: Option<Color>) -> Self {
+    pub fn new(position: &Chess, target: f32, winner: Option<Color>) -> Self {
         let (board, mover) = (position.board(), position.side_to_move());
         let mut pieces = [0; 2];
         for (index, (_, piece)) in board.iter().enumerate() {
@@ -33,7 +34,7 @@ impl Sample {
             kings: [board.king(mover), board.king(!mover)],
             mover,
             half_points,
-            score,
+            target: (target * f32::from(u16::MAX)).round() as u16,
         }
     }
 
@@ -42,16 +43,14 @@ impl Sample {
         self.occupied.count()
     }
 
-    /// The expected points that the network should learn: the search's, blended with the game's.
     #[inline(always)]
-    pub fn target(&self, result_share: f32) -> f32 {
-        let searched = sigmoid(f32::from(self.score) / SCORE_SCALE as f32);
-        searched + result_share * (f32::from(self.half_points) / 2.0 - searched)
+    pub fn target(&self) -> f32 {
+        f32::from(self.target) / f32::from(u16::MAX)
     }
 
     #[inline(always)]
     pub fn inputs(&self) -> Inputs {
-        let mut rows = [[0; 2]; 32];
+        let mut rows = [[Row::new(0); 2]; 32];
         let views = [
             View::with_king(self.mover, self.kings[0]),
             View::with_king(!self.mover, self.kings[1]),
@@ -59,8 +58,8 @@ impl Sample {
         for (index, square) in self.occupied.into_iter().enumerate() {
             let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4)) as usize & 15;
             let piece = Kind::from_index(code / 2).of(Color::ALL[code % 2]);
-            rows[index % 32] =
-                [views[0].input(piece, square) as u16, views[1].input(piece, square) as u16];
+            let offset = |view: View| Row::new(view.input(piece, square));
+            rows[index % 32] = [offset(views[0]), offset(views[1])];
         }
         Inputs { rows, count: self.piece_count() as usize }
     }
@@ -68,13 +67,13 @@ impl Sample {
 
 /// Each piece's input in the mover's view and in the other.
 pub(super) struct Inputs {
-    rows: [[u16; 2]; 32],
+    rows: [[Row; 2]; 32],
     count: usize,
 }
 
 impl Inputs {
     #[inline(always)]
-    pub fn rows(&self) -> &[[u16; 2]] {
+    pub fn rows(&self) -> &[[Row; 2]] {
         &self.rows[..self.count]
     }
 }

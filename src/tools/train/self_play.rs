@@ -1,6 +1,6 @@
-//! The engine against itself, to make training data.
+//! The engine against itself: to make training data, and to test one network against another.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -9,96 +9,130 @@ use super::data::ScoredGame;
 use crate::engine::eval::Network;
 use crate::engine::search::{Searcher, Task};
 use crate::formats::limits::Limits;
+use crate::formats::report::Score;
+use crate::play::adjudication::{Adjudication, Adjudicator};
 use crate::play::openings::varied_opening;
-use crate::rules::board::{Color, Move};
+use crate::play::player::{Action, Assessment, Player, PlayerError, play_game};
+use crate::rules::board::Color;
 use crate::rules::chess::Chess;
 use crate::rules::game::Game;
+use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
 use crate::support::cancel::Cancel;
 use crate::support::memory::ResourceError;
 
-/// A game is won after this many plies with the same side beyond this score.
-const WIN: (usize, i32) = (5, 1800);
-/// A game is drawn after this many plies within this score, from `DRAW_FROM_PLY` on.
-const DRAW: (usize, i32) = (10, 12);
-const DRAW_FROM_PLY: usize = 70;
+/// The rules of `tabiya match`, on the evaluation's own scale.
+const RESIGN: &str = "1800,3";
+const DRAW: &str = "12,5,40";
 
-/// One thread's player of games.
+/// One thread's engine. Both sides of a game may be the same one, and then share what it learns.
 pub(crate) struct SelfPlay {
-    searcher: Searcher,
+    searcher: Mutex<Searcher>,
     limits: Limits,
 }
 
 impl SelfPlay {
     /// Each move finishes the iteration that passes `nodes`.
     pub fn new(network: Option<Arc<Network>>, nodes: u64) -> Result<Self, ResourceError> {
+        let limits = Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(10)) };
         let mut searcher = Searcher::new();
+        searcher.scales_by_material = false;
         searcher.set_network(network);
         searcher.set_threads(1)?;
         searcher.set_hash(1 + (nodes / 4000).min(64) as usize)?;
-        Ok(Self {
-            searcher,
-            limits: Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(10)) },
-        })
+        Ok(Self { searcher: Mutex::new(searcher), limits })
     }
 
     /// The game that follows from `seed`, unless it is cancelled.
     pub fn play(&mut self, seed: u64, cancel: &Cancel) -> Option<ScoredGame> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        self.searcher.clear();
         let start = self.opening(&mut rng);
         // Some games are played out, or won endings would never be learned.
-        let adjudicates = !rng.random_ratio(1, 10);
-        let (mut game, mut plies) = (Game::from_position(start.clone()), Vec::new());
-        let winner = loop {
-            let status = game.status();
-            if status.is_final()
-                || status.is_claimable_draw()
-                || plies.len() == ScoredGame::MAX_PLIES
-            {
-                break game.outcome().and_then(|outcome| outcome.winner);
-            }
-            let (line, mover) = (
-                self.searcher.best_line(Task::of(&game, &self.limits, cancel)),
-                game.side_to_move(),
-            );
-            plies.push((line.moves[0], Some(line.value.0 as i16)));
-            game.advance(line.moves[0]);
-            if let Some(winner) = adjudicate(&plies, mover).filter(|_| adjudicates) {
-                break winner;
-            }
-            if cancel.is_cancelled() {
-                return None;
-            }
-        };
-        Some(ScoredGame { start, plies, winner })
+        play_scored(start, [self, self], !rng.random_ratio(1, 10), cancel)
     }
 
     /// A tenth of the games are double Chess960, which brings pieces to unusual squares.
-    fn opening(&mut self, rng: &mut impl RngExt) -> Chess {
+    fn opening(&self, rng: &mut impl RngExt) -> Chess {
         let shuffled = Chess::chess960(rng.random_range(0..960), rng.random_range(0..960));
         let start = shuffled.filter(|_| rng.random_ratio(1, 10)).unwrap_or_default();
-        match varied_opening(&start.clone().into(), &mut self.searcher, rng) {
+        let mut searcher = self.searcher();
+        searcher.clear();
+        match varied_opening(&start.clone().into(), &mut searcher, rng) {
             AnyPosition::Chess(opening) => opening,
             AnyPosition::Fairy(_) => start,
         }
     }
+
+    fn searcher(&self) -> std::sync::MutexGuard<'_, Searcher> {
+        self.searcher.lock().expect("no search panics")
+    }
 }
 
-/// The winner, or `Some(None)` for a draw, once the last scores leave no doubt.
-fn adjudicate(plies: &[(Move, Option<i16>)], last_mover: Color) -> Option<Option<Color>> {
-    let all_of_last = |count: usize, holds: fn(i32) -> bool| {
-        let scores = plies.iter().rev().map(|(_, score)| i32::from(score.unwrap_or(0)));
-        let for_last_mover =
-            scores.zip([1, -1].into_iter().cycle()).map(|(score, sign)| score * sign);
-        plies.len() >= count && for_last_mover.take(count).all(holds)
-    };
-    if all_of_last(WIN.0, |score| score >= WIN.1) {
-        Some(Some(last_mover))
-    } else if all_of_last(WIN.0, |score| score <= -WIN.1) {
-        Some(Some(!last_mover))
-    } else {
-        (plies.len() >= DRAW_FROM_PLY && all_of_last(DRAW.0, |score| score.abs() <= DRAW.1))
-            .then_some(None)
+/// A candidate network and the best one so far.
+pub(crate) struct TestPlay(pub [SelfPlay; 2]);
+
+impl TestPlay {
+    /// The candidate's half-points from one opening, played with each colour.
+    pub fn play_pair(&mut self, seed: u64) -> Option<usize> {
+        let ([candidate, best], cancel) = (&self.0, &Cancel::new());
+        let start = best.opening(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        let half_points = |color: Color| {
+            self.0.iter().for_each(|engine| engine.searcher().clear());
+            let sides = color.choose([candidate, best], [best, candidate]);
+            let game = play_scored(start.clone(), sides, true, cancel)?;
+            Some(game.winner.map_or(1, |winner| 2 * usize::from(winner == color)))
+        };
+        Color::ALL.into_iter().map(half_points).sum()
+    }
+}
+
+fn play_scored(
+    start: Chess,
+    engines: [&SelfPlay; 2],
+    ends_early: bool,
+    cancel: &Cancel,
+) -> Option<ScoredGame> {
+    let mut adjudicator = Adjudicator::new(Adjudication {
+        resign: RESIGN.parse().ok().filter(|_| ends_early),
+        draw: DRAW.parse().ok().filter(|_| ends_early),
+        max_moves: (ScoredGame::MAX_PLIES as u32 / 2).try_into().ok(),
+    });
+    let [mut white, mut black] = engines.map(|engine| Side { engine, assessment: None });
+    let (mut game, mut plies) = (Game::from_position(start.clone()), Vec::new());
+    let outcome = play_game(&mut game, [&mut white, &mut black], cancel, |game, turn| {
+        let score = turn.assessment.map(|assessment| assessment.score);
+        if let (Action::Move(mv), Some(Score::Centipawns(value))) = (turn.action, score) {
+            plies.push((mv, Some(value as i16)));
+        }
+        let number = game.position().fullmove_number();
+        if let Some(outcome) = adjudicator.judge(turn.side, number, score) {
+            game.end(outcome);
+        }
+    })?;
+    Some(ScoredGame { start, plies, winner: outcome.winner })
+}
+
+/// A player whose scores stay on the evaluation's own scale.
+struct Side<'a> {
+    engine: &'a SelfPlay,
+    assessment: Option<Assessment>,
+}
+
+impl Player for Side<'_> {
+    fn name(&self) -> String {
+        "Tabiya".into()
+    }
+
+    fn act(&mut self, game: &Game, cancel: &Cancel) -> Result<Action, PlayerError> {
+        let pv = self.engine.searcher().best_line(Task::of(game, &self.engine.limits, cancel));
+        if cancel.is_cancelled() {
+            return Err(PlayerError::Cancelled);
+        }
+        self.assessment = Some(Assessment::new(Score::Centipawns(pv.value.0), pv.depth.0 as u32));
+        Ok(pv.moves.first().map_or(Action::Resign, |&mv| Action::Move(mv)))
+    }
+
+    fn assessment(&self) -> Option<Assessment> {
+        self.assessment
     }
 }

@@ -4,14 +4,15 @@ use fearless_simd::dispatch;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::data::{DataFile, ScoredGame, read_games};
+use super::data::{DataFile, ScoredGame, for_each_game};
 use super::dataset::Dataset;
 use super::model::{Model, Shape};
 use super::sample::Sample;
 use super::self_play::SelfPlay;
+use super::target::{Prior, Target};
 use super::trainer::{Recipe, Trainer};
 use super::{import, passes, wdl_fit};
-use crate::engine::eval::{Evaluator, WdlModel};
+use crate::engine::eval::{Evaluator, Network, WdlModel};
 use crate::rules::board::Color;
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
@@ -19,8 +20,7 @@ use crate::support::cancel::Cancel;
 use crate::support::cpu;
 
 const SHAPE: Shape = Shape { hidden: 32, buckets: 2 };
-const RECIPE: Recipe =
-    Recipe { shape: SHAPE, epochs: 4, batch: 256, rate: 0.004, result_share: 0.1, seed: 1 };
+const RECIPE: Recipe = Recipe { shape: SHAPE, epochs: 4, batch: 256, rate: 0.004, seed: 1 };
 
 static GAMES: LazyLock<Vec<ScoredGame>> = LazyLock::new(|| {
     let mut player = SelfPlay::new(None, 30).unwrap();
@@ -35,9 +35,9 @@ fn file_of(games: &[ScoredGame]) -> Vec<u8> {
     std::fs::read(file.path()).unwrap()
 }
 
-fn games_in(content: &[u8]) -> (Vec<ScoredGame>, usize) {
+fn games_in(content: &[u8]) -> (Vec<ScoredGame>, u64) {
     let mut games = Vec::new();
-    let damaged = read_games(content, |game| games.push(game)).unwrap();
+    let damaged = for_each_game(content, |game| games.push(game)).unwrap();
     (games, damaged)
 }
 
@@ -45,10 +45,16 @@ fn outline(games: &[ScoredGame]) -> Vec<impl PartialEq + std::fmt::Debug + use<>
     games.iter().map(|game| (game.start.fen(), game.plies.clone(), game.winner)).collect()
 }
 
+/// The file must outlive the dataset.
+fn dataset(memory: usize) -> (Dataset, tempfile::NamedTempFile) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), file_of(&GAMES)).unwrap();
+    let target = Target { result_share: 0.1, ..Target::default() };
+    (Dataset::open(&[file.path().into()], target, memory).unwrap(), file)
+}
+
 fn trainer(threads: usize) -> Trainer {
-    let mut data = Dataset::default();
-    data.add(&file_of(&GAMES)).unwrap();
-    Trainer::new(RECIPE, data, None, threads).unwrap()
+    Trainer::new(RECIPE, dataset(usize::MAX).0, None, threads).unwrap()
 }
 
 fn positions() -> Vec<Chess> {
@@ -81,10 +87,71 @@ fn a_torn_game_costs_only_itself() {
         DataFile::open(file.path()).unwrap().append(&GAMES[2]).unwrap();
         let (games, damaged) = games_in(&std::fs::read(file.path()).unwrap());
         assert_eq!(outline(&games), outline(&[GAMES[0].clone(), GAMES[2].clone()]));
-        assert_eq!(damaged, kept - first.len());
+        assert_eq!(damaged as usize, kept - first.len());
     }
     let (joined, damaged) = games_in(&[first, two].concat());
     assert_eq!((joined.len(), damaged), (3, 0));
+}
+
+#[test]
+fn a_file_of_any_length_is_read_whole() {
+    let (games, damaged) = games_in(&file_of(&GAMES).repeat(5));
+    assert_eq!((games.len(), damaged), (5 * GAMES.len(), 0));
+    let identities: std::collections::HashSet<_> = games.iter().map(ScoredGame::identity).collect();
+    assert_eq!(identities, GAMES.iter().map(ScoredGame::identity).collect());
+    assert_eq!(identities.len(), GAMES.len());
+}
+
+#[test]
+fn the_parts_fit_in_memory_and_hold_every_position_once() {
+    const MEMORY: usize = 1 << 18;
+    let targets = |memory| {
+        let ((mut data, _file), mut targets) = (dataset(memory), Vec::new());
+        for part in 0..data.parts() {
+            let samples = data.take_part(part, 1).unwrap();
+            assert!(samples.capacity() * size_of::<Sample>() <= memory);
+            targets.extend(samples.iter().map(|sample| sample.target().to_bits()));
+            data.put_back(samples);
+        }
+        targets.sort_unstable();
+        targets
+    };
+    let whole = targets(usize::MAX);
+    assert!(whole.len() * size_of::<Sample>() > 2 * MEMORY);
+    assert!(targets(MEMORY) == whole);
+}
+
+#[test]
+fn a_lambda_return_fades_from_the_score_to_the_result() {
+    // White's scores are even, Black has none, and White wins.
+    let mut game =
+        GAMES.iter().find(|game| game.start.side_to_move() == Color::White).unwrap().clone();
+    game.plies.truncate(3);
+    game.plies.iter_mut().zip([Some(0), None, Some(0)]).for_each(|(ply, score)| ply.1 = score);
+    game.winner = Some(Color::White);
+    let returns = |lambda| Target { lambda, ..Target::default() }.lambda_returns(&game);
+    assert_eq!(returns(0.0), [0.5, 0.5, 0.5]);
+    assert_eq!(returns(0.5), [0.625, 0.25, 0.75]);
+    assert_eq!(returns(1.0), [1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_prior_draws_each_target_towards_its_own_opinion() {
+    let first_target = |share| {
+        let prior = Some(Prior { network: Network::embedded(), share });
+        let game = ScoredGame {
+            start: Chess::default(),
+            plies: vec![(Chess::default().legal_moves()[0], Some(2000))],
+            winner: None,
+        };
+        let mut targets = Vec::new();
+        Target { prior, ..Target::default() }
+            .for_each_sample(&game, |sample| targets.push(sample.target()));
+        targets[0]
+    };
+    let [searched, mixed, kept] = [0.0, 0.5, 1.0].map(first_target);
+    assert!(searched > 0.99 && (0.45..0.6).contains(&kept));
+    assert!((2.0 * mixed - searched - kept).abs() < 1e-3);
 }
 
 #[test]
@@ -102,8 +169,8 @@ fn gradients_match_finite_differences() {
     let mut model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
     // One position for each bucket.
     let ending = Chess::from_fen("8/5k2/1p6/8/3R4/6P1/2K5/8 b - -").unwrap();
-    let samples = [Sample::new(&Chess::default(), 900, None), Sample::new(&ending, -600, None)];
-    let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => passes::learn(simd, model, &mut { samples }, 0.0, gradient));
+    let samples = [Sample::new(&Chess::default(), 0.9, None), Sample::new(&ending, 0.2, None)];
+    let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => passes::learn(simd, model, &mut { samples }, gradient));
     let (mut gradient, mut unused) = (Model::zero(SHAPE), Model::zero(SHAPE));
     loss(&model, &mut gradient);
     assert!(gradient.values().iter().filter(|slope| slope.abs() > 1e-3).count() > 300);
@@ -123,7 +190,7 @@ fn a_position_gets_the_same_output_in_any_company() {
     let model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
     let outputs = |samples: &[Sample]| dispatch!(cpu::level(), simd => passes::outputs(simd, &model, samples));
     let samples: Vec<_> =
-        positions().iter().map(|position| Sample::new(position, 0, None)).collect();
+        positions().iter().map(|position| Sample::new(position, 0.5, None)).collect();
     let alone: Vec<_> = samples.chunks(1).flat_map(outputs).collect();
     assert_eq!(outputs(&samples.repeat(60)), alone.repeat(60));
 }
@@ -131,9 +198,9 @@ fn a_position_gets_the_same_output_in_any_company() {
 #[test]
 fn the_integer_network_matches_the_float_one_at_any_width() {
     let mut trainer = trainer(2);
-    let first = trainer.run_epoch(&mut |_| {});
+    let first = trainer.run_epoch(&mut |_| {}).unwrap();
     assert!(
-        (1..4).map(|_| trainer.run_epoch(&mut |_| {})).last().unwrap().training
+        (1..4).map(|_| trainer.run_epoch(&mut |_| {}).unwrap()).last().unwrap().training
             < first.training / 2.0
     );
     let network = Arc::new(trainer.network().unwrap());
@@ -142,7 +209,7 @@ fn the_integer_network_matches_the_float_one_at_any_width() {
         model.adopt(&network);
         for position in positions() {
             let (float, integer) = dispatch!(cpu::level(), simd => (
-                passes::outputs(simd, &model, &[Sample::new(&position, 0, None)])[0],
+                passes::outputs(simd, &model, &[Sample::new(&position, 0.5, None)])[0],
                 Evaluator::new(Some(network.clone()), 0).evaluate(&position),
             ));
             assert!((400.0 * float - integer as f32).abs() < 1.5, "{float} against {integer}");
@@ -154,12 +221,12 @@ fn the_integer_network_matches_the_float_one_at_any_width() {
 #[test]
 fn training_goes_on_from_a_checkpoint() {
     let (mut first, mut second) = (trainer(1), trainer(1));
-    first.run_epoch(&mut |_| {});
+    first.run_epoch(&mut |_| {}).unwrap();
     let mut checkpoint = first.checkpoint();
     second.resume(&checkpoint).unwrap();
     assert_eq!(second.checkpoint(), checkpoint);
     let [unbroken, resumed] =
-        [&mut first, &mut second].map(|trainer| trainer.run_epoch(&mut |_| {}).training);
+        [&mut first, &mut second].map(|trainer| trainer.run_epoch(&mut |_| {}).unwrap().training);
     assert!((resumed / unbroken - 1.0).abs() < 0.1);
     checkpoint[99] ^= 1;
     assert_eq!(second.resume(&checkpoint), Err("it is damaged"));

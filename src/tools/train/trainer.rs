@@ -4,12 +4,12 @@ use std::f32::consts::PI;
 use std::thread;
 
 use fearless_simd::dispatch;
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 
 use super::checkpoint::Checkpoint;
-use super::dataset::Dataset;
+use super::dataset::{DataError, Dataset};
 use super::model::{Model, Shape};
 use super::optimiser::Optimiser;
 use super::sample::{Sample, sigmoid};
@@ -29,8 +29,6 @@ pub(crate) struct Recipe {
     pub epochs: usize,
     pub batch: usize,
     pub rate: f32,
-    /// The game result's share of each target. The search's score has the rest.
-    pub result_share: f32,
     pub seed: u64,
 }
 
@@ -60,7 +58,7 @@ impl Trainer {
         threads: usize,
     ) -> Result<Self, String> {
         let hidden = recipe.shape.checked()?.hidden;
-        if data.training.is_empty() || data.validation.is_empty() {
+        if data.sizes().0 == 0 || data.validation.is_empty() {
             return Err(format!(
                 "{} games are too few: about one in fifty is held out, and none was",
                 data.games
@@ -78,8 +76,7 @@ impl Trainer {
             Some(network) => model.adopt(network),
             None => {}
         }
-        let fingerprint =
-            crc32fast::hash(format!("{recipe:?} {} {:?}", data.games, data.sizes()).as_bytes());
+        let fingerprint = crc32fast::hash(format!("{recipe:?} {}", data.description()).as_bytes());
         let (optimiser, gradients) =
             (Optimiser::new(recipe.shape), vec![Model::zero(recipe.shape); threads.max(1)]);
         Ok(Self { recipe, data, model, optimiser, gradients, history: Vec::new(), fingerprint })
@@ -91,31 +88,40 @@ impl Trainer {
     }
 
     /// Makes one pass over the data in a new order, and tells `progress` the size of each batch.
-    pub fn run_epoch(&mut self, progress: &mut dyn FnMut(usize)) -> Losses {
-        let (Recipe { epochs, batch, rate, seed, .. }, epoch) = (self.recipe, self.history.len());
-        let mut samples = std::mem::take(&mut self.data.training);
-        samples.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed ^ ((epoch as u64 + 1) << 32)));
-        let (steps, mut error) = (samples.len().div_ceil(batch), 0.0);
-        for (step, batch) in (epoch * steps..).zip(samples.chunks_mut(batch)) {
-            error += self.find_gradient(batch);
-            let left = (1.0 + (PI * step as f32 / (epochs * steps) as f32).cos()) / 2.0;
-            let rate = rate * (FINAL_RATE + (1.0 - FINAL_RATE) * left);
-            dispatch!(cpu::level(), simd => self.optimiser.step(simd, &mut self.model, &mut self.gradients[0], rate, step + 1));
-            progress(batch.len());
+    pub fn run_epoch(&mut self, progress: &mut dyn FnMut(usize)) -> Result<Losses, DataError> {
+        let (Recipe { epochs, batch, seed, .. }, epoch) = (self.recipe, self.history.len());
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ ((epoch as u64 + 1) << 32));
+        let (size, split) = (self.data.sizes().0, rng.random());
+        let (mut done, mut error) = (epoch * size, 0.0);
+        for part in 0..self.data.parts() {
+            let mut samples = self.data.take_part(part, split)?;
+            samples.shuffle(&mut rng);
+            for samples in samples.chunks_mut(batch) {
+                error += self.find_gradient(samples);
+                self.step(done as f32 / epochs.saturating_mul(size) as f32, done / batch + 1);
+                done += samples.len();
+                progress(samples.len());
+            }
+            self.data.put_back(samples);
         }
-        let losses = Losses {
-            training: (error / samples.len() as f64) as f32,
-            validation: self.validation_loss(),
-        };
-        self.data.training = samples;
+        let losses =
+            Losses { training: (error / size as f64) as f32, validation: self.validation_loss() };
         self.history.push(losses);
-        losses
+        Ok(losses)
+    }
+
+    /// Takes step `number`, when this share of the whole run is behind.
+    fn step(&mut self, behind: f32, number: usize) {
+        let left = (1.0 + (PI * behind).cos()) / 2.0;
+        let rate = self.recipe.rate * (FINAL_RATE + (1.0 - FINAL_RATE) * left);
+        let (model, gradient) = (&mut self.model, &mut self.gradients[0]);
+        dispatch!(cpu::level(), simd => self.optimiser.step(simd, model, gradient, rate, number));
     }
 
     /// Leaves the batch's gradient in the first of `gradients`, and returns its summed error.
     fn find_gradient(&mut self, batch: &mut [Sample]) -> f64 {
-        let (model, share) = (&self.model, self.recipe.result_share);
-        let work = move |(samples, gradient)| dispatch!(cpu::level(), simd => passes::learn(simd, model, samples, share, gradient));
+        let model = &self.model;
+        let work = move |(samples, gradient)| dispatch!(cpu::level(), simd => passes::learn(simd, model, samples, gradient));
         let mut parts =
             batch.chunks_mut(batch.len().div_ceil(self.gradients.len())).zip(&mut self.gradients);
         let error = thread::scope(|scope| {
@@ -134,9 +140,8 @@ impl Trainer {
     }
 
     fn validation_loss(&self) -> f32 {
-        let error = |(sample, logit): (&Sample, f32)| {
-            f64::from(sigmoid(logit) - sample.target(self.recipe.result_share)).powi(2)
-        };
+        let error =
+            |(sample, logit): (&Sample, f32)| f64::from(sigmoid(logit) - sample.target()).powi(2);
         (self.held_out().map(error).sum::<f64>() / self.data.validation.len() as f64) as f32
     }
 

@@ -2,20 +2,15 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroU64;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::thread;
 use std::time::Instant;
 
 use anyhow::Context;
 
-use crate::engine::search::STACK_BYTES;
 use crate::front::cli::args;
 use crate::front::cli::terminal::{Verdict, all_cores, cancel_on_interrupt, progress_bar};
-use crate::rules::board::zobrist::scramble;
-use crate::support::cancel::Cancel;
-use crate::tools::train::{DataFile, ScoredGame, SelfPlay};
+use crate::tools::train::{DataFile, SelfPlay, generate};
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
@@ -42,59 +37,24 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     let network = super::teacher::choose(args.net.as_deref())?;
     let cannot_write = || format!("cannot write to {}", args.output.display());
     let mut file = DataFile::open(&args.output).with_context(cannot_write)?;
-    // The file's length is part of the seed, so that a second run does not repeat the first.
-    let first_seed = scramble(scramble(args.seed.unwrap_or_else(rand::random)) ^ file.len()?);
-    let (cancel, next_game) = (cancel_on_interrupt()?, AtomicU64::new(0));
-    let next_seed =
-        || Some(next_game.fetch_add(1, Ordering::Relaxed)).filter(|&game| game < args.games);
-    let next_seed = &|| next_seed().map(|game| first_seed.wrapping_add(game));
-    let summary = thread::scope(|scope| {
-        let (sender, games) = sync_channel(16);
-        for _ in 0..args.threads.unwrap_or_else(all_cores) {
-            let (player, sender, cancel) =
-                (SelfPlay::new(network.clone(), args.nodes.get())?, sender.clone(), &cancel);
-            let work = move || play(player, next_seed, cancel, &sender);
-            thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, work)
-                .context("cannot start a thread")?;
-        }
-        drop(sender);
-        record(games, &mut file, args.games).with_context(cannot_write)
-    })?;
-    writeln!(io::stdout(), "{summary}")?;
-    Ok(Verdict::Clean)
-}
-
-/// Plays until the seeds run out, the run is cancelled or nobody records the games.
-fn play(
-    mut player: SelfPlay,
-    next_seed: &dyn Fn() -> Option<u64>,
-    cancel: &Cancel,
-    sender: &SyncSender<ScoredGame>,
-) {
-    while let Some(game) = next_seed().and_then(|seed| player.play(seed, cancel)) {
-        if sender.send(game).is_err() {
-            break;
-        }
-    }
-}
-
-fn record(games: Receiver<ScoredGame>, file: &mut DataFile, wanted: u64) -> io::Result<String> {
-    let (bar, started, mut positions) = (progress_bar(wanted), Instant::now(), 0);
+    let players = (0..args.threads.unwrap_or_else(all_cores))
+        .map(|_| SelfPlay::new(network.clone(), args.nodes.get()))
+        .collect::<Result<_, _>>()?;
+    let (seed, cancel) = (args.seed.unwrap_or_else(rand::random), cancel_on_interrupt()?);
+    let (bar, started, mut positions) = (progress_bar(args.games), Instant::now(), 0);
     let describe = |positions: usize| {
-        format!(
-            "{positions} positions, {:.0} a second",
-            positions as f64 / started.elapsed().as_secs_f64()
-        )
+        let rate = positions as f64 / started.elapsed().as_secs_f64();
+        format!("{positions} positions, {rate:.0} a second")
     };
-    for game in games {
-        file.append(&game)?;
-        positions += game.plies.len();
+    let record = |plies| {
+        positions += plies;
         bar.inc(1);
         bar.set_message(describe(positions));
-    }
-    let summary = format!("{} games, {}", bar.position(), describe(positions));
+        ControlFlow::Continue(())
+    };
+    generate(players, &mut file, seed, args.games, &cancel, record).with_context(cannot_write)?;
+    let games = bar.position();
     bar.finish_and_clear();
-    Ok(summary)
+    writeln!(io::stdout(), "{games} games, {}", describe(positions))?;
+    Ok(Verdict::Clean)
 }

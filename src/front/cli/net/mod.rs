@@ -3,6 +3,7 @@
 mod command;
 mod generate;
 mod import;
+mod learn;
 mod plot;
 mod teacher;
 mod train;

@@ -1,7 +1,8 @@
-//! The plot of a training run's losses.
+//! The plots of a training run's losses, and of a learner's progress.
 
 use plotters::prelude::*;
 
+use crate::tools::learn::Round;
 use crate::tools::train::Losses;
 
 pub(super) fn losses_svg(history: &[Losses]) -> anyhow::Result<String> {
@@ -32,6 +33,39 @@ pub(super) fn losses_svg(history: &[Losses]) -> anyhow::Result<String> {
         .position(SeriesLabelPosition::UpperRight)
         .background_style(WHITE)
         .draw()?;
+    area.present()?;
+    drop((chart, area));
+    Ok(svg)
+}
+
+/// The best network's Elo as a line, and each round's candidate with its 95% range.
+pub(super) fn progress_svg(rounds: &[Round]) -> anyhow::Result<String> {
+    let (mut best, mut line, mut candidates) = (0.0, vec![(0.0, 0.0)], Vec::new());
+    for round in rounds {
+        let (hours, elo) = (round.core_hours, best + round.elo);
+        candidates.push((hours, elo - round.margin, elo + round.margin));
+        best = if round.passed { elo } else { best };
+        line.push((hours, best));
+    }
+    let low = candidates.iter().fold(0.0, |low, candidate| candidate.1.min(low));
+    let high = candidates.iter().fold(1.0, |high, candidate| candidate.2.max(high));
+    let hours = rounds.last().map_or(1.0, |round| round.core_hours.max(1e-6));
+    let mut svg = String::new();
+    let area = SVGBackend::with_string(&mut svg, (720, 420)).into_drawing_area();
+    area.fill(&WHITE)?;
+    let mut chart = ChartBuilder::on(&area)
+        .margin(16)
+        .x_label_area_size(40)
+        .y_label_area_size(70)
+        .build_cartesian_2d(0.0..1.05 * hours, low..high)?;
+    let mut mesh = chart.configure_mesh();
+    mesh.light_line_style(WHITE)
+        .x_desc("core-hours")
+        .y_desc("Elo over the first network")
+        .draw()?;
+    let range = |&(hours, low, high)| PathElement::new([(hours, low), (hours, high)], RED);
+    chart.draw_series(candidates.iter().map(range))?;
+    chart.draw_series(LineSeries::new(line, BLUE.stroke_width(2)))?;
     area.present()?;
     drop((chart, area));
     Ok(svg)

@@ -1,8 +1,8 @@
 //! `tabiya net train`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, ensure};
@@ -12,7 +12,7 @@ use crate::engine::eval::Network;
 use crate::front::cli::args;
 use crate::front::cli::files::{check_plot, open, replace};
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
-use crate::tools::train::{Dataset, Losses, Recipe, Shape, Trainer};
+use crate::tools::train::{Dataset, Losses, Recipe, Shape, Target, Trainer};
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
@@ -43,6 +43,12 @@ pub(in crate::front::cli) struct Args {
     /// The game result's share of each target; the search's score has the rest
     #[arg(long, default_value_t = 0.04, value_parser = fraction)]
     result_share: f32,
+    /// Make the target a λ-return: the later scores and the result, fading by this much each ply
+    #[arg(long, default_value_t = 0.0, value_parser = fraction)]
+    lambda: f32,
+    /// The most memory for positions, at 32 bytes each; more are read from the files in parts
+    #[arg(long, value_name = "MB", default_value = "3072")]
+    memory: NonZeroUsize,
     /// Draw the losses as SVG, after every pass
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -63,7 +69,7 @@ impl Args {
     }
 }
 
-fn fraction(text: &str) -> Result<f32, &'static str> {
+pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
     text.parse()
         .ok()
         .filter(|value| (0.0..=1.0).contains(value))
@@ -74,7 +80,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     ensure!(!args.output.exists(), "{} exists, and is never overwritten", args.output.display());
     args.plot.as_deref().map(check_plot).transpose()?;
     let checkpoint = args.output.with_added_extension("checkpoint");
-    let (mut trainer, positions) = prepare(args)?;
+    let scratch = tempfile::tempdir();
+    let (mut trainer, positions) =
+        prepare(args, scratch.as_ref().ok().map(|folder| folder.path()))?;
     if checkpoint.exists() {
         let resumed = trainer.resume(&std::fs::read(&checkpoint)?);
         resumed.map_err(|why| {
@@ -87,7 +95,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     let (epochs, _) = args.schedule();
     for epoch in trainer.history().len() + 1..=epochs {
         let (bar, started) = (progress_bar(positions as u64), Instant::now());
-        let Losses { training, validation } = trainer.run_epoch(&mut |batch| bar.inc(batch as u64));
+        let Losses { training, validation } =
+            trainer.run_epoch(&mut |batch| bar.inc(batch as u64))?;
         bar.finish_and_clear();
         let rate = positions as f64 / started.elapsed().as_secs_f64();
         complain(format_args!(
@@ -111,7 +120,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
 }
 
 /// The trainer, and the number of positions in a pass.
-fn prepare(args: &Args) -> anyhow::Result<(Trainer, usize)> {
+fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<(Trainer, usize)> {
     let load = |path: &PathBuf| {
         Network::load(path).with_context(|| format!("cannot use {}", path.display()))
     };
@@ -120,16 +129,27 @@ fn prepare(args: &Args) -> anyhow::Result<(Trainer, usize)> {
         hidden: args.hidden.or(from.as_ref().map(Network::hidden)).unwrap_or(128),
         buckets: args.buckets.or(from.as_ref().map(Network::buckets)).unwrap_or(1),
     };
-    let (&Args { result_share, seed, .. }, (epochs, rate)) = (args, args.schedule());
+    let (&Args { result_share, lambda, seed, .. }, (epochs, rate)) = (args, args.schedule());
     let recipe = Recipe {
         shape: shape.checked().map_err(anyhow::Error::msg)?,
         epochs,
         batch: args.batch.get(),
         rate,
-        result_share,
         seed,
     };
-    let data = read_data(&args.data)?;
+    let files = args.data.iter().map(|path| rereadable(path, scratch));
+    let target = Target { lambda, result_share, prior: None };
+    let data = Dataset::open(
+        &files.collect::<Result<Vec<_>, _>>()?,
+        target,
+        args.memory.get().saturating_mul(1 << 20),
+    )?;
+    for (path, bytes) in data.damage() {
+        complain(format_args!(
+            "{}: skipped {bytes} bytes of unfinished or damaged games",
+            path.display()
+        ));
+    }
     let (training, held_out) = data.sizes();
     complain(format_args!(
         "{} games: {training} positions to train on, {held_out} held out",
@@ -139,18 +159,14 @@ fn prepare(args: &Args) -> anyhow::Result<(Trainer, usize)> {
     Ok((Trainer::new(recipe, data, from.as_ref(), threads).map_err(anyhow::Error::msg)?, training))
 }
 
-fn read_data(paths: &[PathBuf]) -> anyhow::Result<Dataset> {
-    let mut data = Dataset::default();
-    for path in paths {
-        let mut content = Vec::new();
-        let read = open(path)?.read_to_end(&mut content).and_then(|_| data.add(&content));
-        let damaged = read.with_context(|| format!("cannot use {}", path.display()))?;
-        if damaged > 0 {
-            complain(format_args!(
-                "{}: skipped {damaged} bytes of unfinished or damaged games",
-                path.display()
-            ));
-        }
+/// Each pass may read the data again, so what comes through a pipe is copied to a file.
+fn rereadable(path: &Path, scratch: Option<&Path>) -> anyhow::Result<PathBuf> {
+    if path.is_file() {
+        return Ok(path.into());
     }
-    Ok(data)
+    let mut source = open(path)?;
+    let mut copy =
+        tempfile::NamedTempFile::new_in(scratch.context("there is no temporary folder")?)?;
+    io::copy(&mut source, &mut copy).with_context(|| format!("cannot use {}", path.display()))?;
+    Ok(copy.keep()?.1)
 }

@@ -1,0 +1,131 @@
+//! `tabiya net learn`.
+
+use std::io::{self, Write};
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use indicatif::ProgressBar;
+
+use super::plot::progress_svg;
+use super::train::fraction;
+use crate::front::cli::args;
+use crate::front::cli::files::replace;
+use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
+use crate::tools::learn::{Event, Learner, Round, Settings, Stage};
+use crate::tools::train::Losses;
+
+#[derive(clap::Args)]
+pub(in crate::front::cli) struct Args {
+    /// Holds the games, best.nnue and progress.svg. After a kill, the same command goes on
+    folder: PathBuf,
+    /// Stop once the folder has this many rounds [default: never]
+    #[arg(long, value_name = "N")]
+    rounds: Option<usize>,
+    /// The network that an empty folder starts from [default: the built-in one]
+    #[arg(long, value_name = "NET")]
+    from: Option<PathBuf>,
+    /// Positions to play in each round
+    #[arg(long, value_name = "N", default_value = "20000000")]
+    positions: NonZeroU64,
+    /// Each move finishes the iteration that passes this many nodes
+    #[arg(long, default_value = "500")]
+    nodes: NonZeroU64,
+    /// The target is a λ-return: the later scores and the result, fading by this much each ply
+    #[arg(long, default_value_t = 0.8, value_parser = fraction)]
+    lambda: f32,
+    /// How many new positions the first network is worth, so that it is not forgotten
+    #[arg(long, value_name = "N", default_value_t = 10_000_000)]
+    prior: u64,
+    /// Hidden neurons, a multiple of 32 [default: it grows with the data]
+    #[arg(long, value_name = "N")]
+    hidden: Option<usize>,
+    /// Output layers, chosen by the number of pieces [default: it grows with the data]
+    #[arg(long, value_name = "N")]
+    buckets: Option<usize>,
+    /// Games between each new network and the best so far
+    #[arg(long, value_name = "N", default_value = "3000")]
+    test_games: NonZeroU64,
+    /// Nodes for each move of those games
+    #[arg(long, value_name = "N", default_value = "1500")]
+    test_nodes: NonZeroU64,
+    /// The most memory for positions, at 32 bytes each; more are read from the files in parts
+    #[arg(long, value_name = "MB", default_value = "3072")]
+    memory: NonZeroUsize,
+    /// The most disk space for games; the oldest rounds' games are deleted to stay within it
+    #[arg(long, value_name = "MB", default_value = "8192")]
+    disk: NonZeroU64,
+    /// [default: all cores]
+    #[arg(long, value_name = "N", value_parser = args::threads)]
+    threads: Option<usize>,
+    /// Decides the openings [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl Args {
+    fn settings(&self) -> Settings {
+        Settings {
+            positions: self.positions.get(),
+            nodes: self.nodes.get(),
+            lambda: self.lambda,
+            prior: self.prior,
+            hidden: self.hidden,
+            buckets: self.buckets,
+            test_games: self.test_games.get(),
+            test_nodes: self.test_nodes.get(),
+            memory: self.memory.get().saturating_mul(1 << 20),
+            disk: self.disk.get().saturating_mul(1 << 20),
+            threads: self.threads.unwrap_or_else(all_cores).min(4 * all_cores()),
+            seed: self.seed.unwrap_or_else(rand::random),
+        }
+    }
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
+    let first = super::teacher::choose(args.from.as_deref())?.context("--from needs a network")?;
+    let mut learner = Learner::open(&args.folder, &first, args.settings())?;
+    let mut bar = ProgressBar::hidden();
+    loop {
+        replace(&args.folder.join("progress.svg"), progress_svg(learner.rounds())?)?;
+        if args.rounds.is_some_and(|rounds| learner.rounds().len() >= rounds) {
+            return Ok(Verdict::Clean);
+        }
+        let round = learner.run_round(&mut |event| show(&mut bar, event));
+        bar.finish_and_clear();
+        writeln!(io::stdout(), "round {}: {}", learner.rounds().len(), describe(&round?))?;
+        if learner.rounds().iter().rev().take_while(|round| !round.passed).count() >= 3 {
+            complain("the last three rounds gained nothing; try more --positions or --nodes");
+        }
+    }
+}
+
+fn show(bar: &mut ProgressBar, event: Event) {
+    match event {
+        Event::Began { round, stage, done, total } => {
+            let (verb, unit) = match stage {
+                Stage::Playing => ("playing", "positions"),
+                Stage::Training => ("training on", "positions, counting every pass"),
+                Stage::Testing => ("testing in", "games"),
+            };
+            let so_far = if done > 0 { format!("; going on after {done}") } else { String::new() };
+            bar.finish_and_clear();
+            complain(format_args!("round {round}: {verb} {total} {unit}{so_far}"));
+            *bar = progress_bar(total).with_position(done);
+        }
+        Event::Advanced(amount) => bar.inc(amount),
+        Event::Trained(Losses { training, validation }) => {
+            bar.suspend(|| complain(format_args!("loss {training:.6}, held out {validation:.6}")));
+        }
+        Event::Notice(notice) => bar.suspend(|| complain(notice)),
+    }
+}
+
+fn describe(round: &Round) -> String {
+    let Round { core_hours, hidden, test_games, elo, margin, .. } = round;
+    let verdict = if round.passed { "it is the new best.nnue" } else { "best.nnue stays" };
+    format!(
+        "{hidden} neurons, {elo:+.0} ± {margin:.0} Elo in {test_games} games, so {verdict}; \
+         {core_hours:.2} core-hours in all"
+    )
+}

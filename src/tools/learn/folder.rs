@@ -1,0 +1,140 @@
+//! The files of a learner's folder. Each is replaced in one step or only appended to, so a kill or a
+//! full disk leaves every one of them sound.
+
+use std::cmp::Reverse;
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Context, bail, ensure};
+
+use super::state::State;
+use crate::engine::eval::Network;
+use crate::support::files;
+
+const STATE: &str = "state.json";
+pub(super) const CHECKPOINT: &str = "training.checkpoint";
+
+/// A data file in the folder.
+pub(super) struct Games {
+    pub path: PathBuf,
+    pub bytes: u64,
+    modified: SystemTime,
+}
+
+pub(super) struct Folder {
+    path: PathBuf,
+    /// The system lets go of it when the process ends, however that happens.
+    _lock: File,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join("lock")));
+        let lock = lock.with_context(|| format!("cannot use the folder {}", path.display()))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            bail!("another learner is using {}", path.display());
+        }
+        Ok(Self { path: path.into(), _lock: lock })
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// The content of a file, if there is one.
+    pub fn read(&self, name: &str) -> anyhow::Result<Option<Vec<u8>>> {
+        match fs::read(self.file(name)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).with_context(|| self.cannot("read", name)),
+        }
+    }
+
+    pub fn write(&self, name: &str, content: &[u8]) -> anyhow::Result<()> {
+        files::replace(&self.file(name), content).with_context(|| self.cannot("write", name))
+    }
+
+    pub fn remove(&self, name: &str) -> anyhow::Result<()> {
+        match fs::remove_file(self.file(name)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => removed.with_context(|| self.cannot("delete", name)),
+        }
+    }
+
+    pub fn cannot(&self, verb: &str, name: &str) -> String {
+        format!("cannot {verb} {}", self.file(name).display())
+    }
+
+    pub fn state(&self) -> anyhow::Result<State> {
+        let Some(json) = self.read(STATE)? else { return Ok(State::default()) };
+        State::from_json(&json).with_context(|| self.cannot("use", STATE))
+    }
+
+    pub fn save(&self, state: &State) -> anyhow::Result<()> {
+        self.write(STATE, &serde_json::to_vec_pretty(state)?)
+    }
+
+    pub fn has_network(&self, round: usize) -> bool {
+        self.file(&network_name(round)).exists()
+    }
+
+    pub fn network(&self, round: usize) -> anyhow::Result<Arc<Network>> {
+        let name = network_name(round);
+        Network::load(&self.file(&name)).map(Arc::new).with_context(|| self.cannot("use", &name))
+    }
+
+    pub fn save_network(&self, round: usize, network: &Network) -> anyhow::Result<()> {
+        self.write(&network_name(round), &network.to_bytes())
+    }
+
+    /// Every data file, whoever put it there, newest first.
+    pub fn games(&self) -> anyhow::Result<Vec<Games>> {
+        let mut games = Vec::new();
+        for entry in self.path.read_dir().with_context(|| self.cannot("list", ""))? {
+            let path = entry?.path();
+            // A file that is just being copied in may still be empty.
+            if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("games"))
+                && let Ok(file) = path.metadata()
+                && file.is_file()
+                && file.len() > 0
+            {
+                games.push(Games { bytes: file.len(), modified: file.modified()?, path });
+            }
+        }
+        games.sort_by_key(|games| Reverse((games.modified, games.path.clone())));
+        Ok(games)
+    }
+
+    /// Deletes the games of the oldest rounds before `round` until `wanted` more bytes of games fit
+    /// in `budget`, and returns their names. Files from elsewhere are never deleted.
+    pub fn make_room(&self, round: usize, wanted: u64, budget: u64) -> anyhow::Result<Vec<String>> {
+        let games = self.games()?;
+        let mut needed = wanted.saturating_add(games.iter().map(|games| games.bytes).sum());
+        let mut oldest = Vec::new();
+        for name in (1..round).map(games_name) {
+            if let Some(old) = games.iter().find(|old| needed > budget && old.path.ends_with(&name))
+            {
+                needed -= old.bytes;
+                oldest.push(name);
+            }
+        }
+        ensure!(
+            needed <= budget,
+            "this round and the games from elsewhere in {} need {} MB, which is more than --disk allows",
+            self.path.display(),
+            needed.div_ceil(1 << 20)
+        );
+        oldest.iter().try_for_each(|name| self.remove(name))?;
+        Ok(oldest)
+    }
+}
+
+pub(super) fn games_name(round: usize) -> String {
+    format!("round-{round:04}.games")
+}
+
+fn network_name(round: usize) -> String {
+    format!("round-{round:04}.nnue")
+}

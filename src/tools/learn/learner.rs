@@ -1,0 +1,259 @@
+//! One round: play, train, test. Each stage finds in the folder how far it had come.
+
+use std::fs::File;
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use cpu_time::ProcessTime;
+
+use super::folder::{CHECKPOINT, Folder, games_name};
+use super::plan;
+use super::state::{Round, State};
+use crate::engine::eval::Network;
+use crate::play::arena::Pentanomial;
+use crate::rules::board::zobrist::scramble;
+use crate::support::cancel::Cancel;
+use crate::tools::train::{
+    DataFile, Dataset, Losses, Prior, SelfPlay, Shape, Target, TestPlay, Trainer, for_each_game,
+    generate, in_parallel,
+};
+
+/// How much of a test, and of the count of core-hours, a kill can lose.
+const SAVE_INTERVAL: Duration = Duration::from_secs(10);
+/// A match that one side sweeps has no finite Elo.
+const LARGEST_ELO: f64 = 800.0;
+
+pub(crate) struct Settings {
+    /// The positions played in each round, and the nodes for each.
+    pub positions: u64,
+    pub nodes: u64,
+    pub lambda: f32,
+    /// How many new positions the first network is worth.
+    pub prior: u64,
+    /// If these are not given, they grow with the data.
+    pub hidden: Option<usize>,
+    pub buckets: Option<usize>,
+    pub test_games: u64,
+    pub test_nodes: u64,
+    /// The most bytes of positions in memory, and of games on disk.
+    pub memory: usize,
+    pub disk: u64,
+    pub threads: usize,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Playing,
+    Training,
+    Testing,
+}
+
+pub(crate) enum Event {
+    /// A stage begins or goes on. It counts positions, or for a test games.
+    Began {
+        round: usize,
+        stage: Stage,
+        done: u64,
+        total: u64,
+    },
+    Advanced(u64),
+    Trained(Losses),
+    /// Something that the user should know.
+    Notice(String),
+}
+
+type Listener<'a> = &'a mut dyn FnMut(Event);
+
+pub(crate) struct Learner {
+    settings: Settings,
+    folder: Folder,
+    state: State,
+    /// When the state was last saved, by the wall and by the processor.
+    saved: (Instant, ProcessTime),
+}
+
+impl Learner {
+    /// Goes on with what the folder holds, or else starts from the network `first`.
+    pub fn open(path: &Path, first: &Network, settings: Settings) -> anyhow::Result<Self> {
+        let folder = Folder::open(path)?;
+        let state = folder.state()?;
+        if state.rounds.is_empty() && !folder.has_network(0) {
+            folder.save_network(0, first)?;
+        }
+        let learner = Self { settings, folder, state, saved: (Instant::now(), ProcessTime::now()) };
+        learner.shape(&*learner.publish_best()?, 0.0)?;
+        Ok(learner)
+    }
+
+    pub fn rounds(&self) -> &[Round] {
+        &self.state.rounds
+    }
+
+    /// Plays a round to its end. Only a candidate that passes its test replaces the best network.
+    pub fn run_round(&mut self, listen: Listener) -> anyhow::Result<Round> {
+        let (round, best) = (self.state.round(), self.folder.network(self.state.best_round())?);
+        if !self.folder.has_network(round) {
+            self.state.pairs = [0; 5];
+            self.play(&best, listen)?;
+            let candidate = self.train(&best, listen)?;
+            self.folder.save_network(round, &candidate)?;
+        }
+        self.folder.remove(CHECKPOINT)?;
+        let result = self.test(self.folder.network(round)?, best, listen)?;
+        self.state.rounds.push(result.clone());
+        self.state.pairs = [0; 5];
+        self.save()?;
+        self.publish_best()?;
+        Ok(result)
+    }
+
+    fn play(&mut self, best: &Arc<Network>, listen: Listener) -> anyhow::Result<()> {
+        let Settings { positions: total, nodes, threads, disk, .. } = self.settings;
+        let (round, name, mut done) = (self.state.round(), games_name(self.state.round()), 0);
+        let (path, cannot_write) = (self.folder.file(&name), self.folder.cannot("write", &name));
+        let mut file = DataFile::open(&path).with_context(|| cannot_write.clone())?;
+        for_each_game(File::open(&path)?, |game| done += game.plies.len() as u64)?;
+        if done >= total {
+            return Ok(());
+        }
+        let wanted = ((total - done) as f64 * plan::BYTES_PER_POSITION) as u64;
+        for name in self.folder.make_room(round, wanted, disk)? {
+            listen(Event::Notice(format!("deleted {name} to stay within --disk")));
+        }
+        listen(Event::Began { round, stage: Stage::Playing, done, total });
+        let players = (0..threads).map(|_| SelfPlay::new(Some(best.clone()), nodes));
+        let (players, seed, mut saved) = (players.collect::<Result<_, _>>()?, self.seed(), Ok(()));
+        let record = |plies| {
+            done += plies as u64;
+            listen(Event::Advanced(plies as u64));
+            saved = self.save_if_due();
+            if done < total && saved.is_ok() { Continue(()) } else { Break(()) }
+        };
+        generate(players, &mut file, seed, u64::MAX, &Cancel::new(), record)
+            .context(cannot_write)?;
+        saved
+    }
+
+    fn train(&mut self, best: &Network, listen: Listener) -> anyhow::Result<Network> {
+        let (files, positions) = self.window(listen)?;
+        let share = plan::prior_share(self.settings.prior as f64, positions);
+        let prior = Some(Prior { network: self.folder.network(0)?, share });
+        let target = Target { lambda: self.settings.lambda, result_share: 0.0, prior };
+        let data = Dataset::open(&files, target, self.settings.memory)?;
+        let recipe =
+            plan::recipe(self.shape(best, positions)?, positions, self.state.round() as u64);
+        let (size, threads) = (data.sizes().0 as u64, self.settings.threads);
+        let mut trainer =
+            Trainer::new(recipe, data, Some(best), threads).map_err(anyhow::Error::msg)?;
+        if let Some(Err(why)) = self.folder.read(CHECKPOINT)?.map(|saved| trainer.resume(&saved)) {
+            listen(Event::Notice(format!("training starts again, without its checkpoint: {why}")));
+        }
+        let (done, total) = (trainer.history().len() as u64 * size, recipe.epochs as u64 * size);
+        listen(Event::Began { round: self.state.round(), stage: Stage::Training, done, total });
+        while trainer.history().len() < recipe.epochs {
+            let losses = trainer.run_epoch(&mut |batch| listen(Event::Advanced(batch as u64)))?;
+            self.folder.write(CHECKPOINT, &trainer.checkpoint())?;
+            self.save()?;
+            listen(Event::Trained(losses));
+        }
+        trainer.network().context("the trained network cannot be used")
+    }
+
+    /// The newest data files, and about how many positions they hold.
+    fn window(&self, listen: Listener) -> anyhow::Result<(Vec<PathBuf>, f64)> {
+        let positions_in = |bytes: u64| bytes as f64 / plan::BYTES_PER_POSITION;
+        let games = self.folder.games()?;
+        let wanted = plan::window(positions_in(games.iter().map(|games| games.bytes).sum()));
+        let (mut files, mut positions) = (Vec::new(), 0.0);
+        for games in games {
+            // A stray file must not end a run that nobody is watching.
+            if let Err(why) = DataFile::check(&games.path) {
+                listen(Event::Notice(format!("left out {}: {why}", games.path.display())));
+            } else if positions < wanted {
+                positions += positions_in(games.bytes);
+                files.push(games.path);
+            }
+        }
+        Ok((files, positions))
+    }
+
+    fn shape(&self, best: &Network, positions: f64) -> anyhow::Result<Shape> {
+        let grown =
+            plan::shape(Shape { hidden: best.hidden(), buckets: best.buckets() }, positions);
+        let hidden = self.settings.hidden.unwrap_or(grown.hidden);
+        ensure!(
+            hidden >= best.hidden(),
+            "a network of {} neurons cannot shrink to {hidden}",
+            best.hidden()
+        );
+        let buckets = self.settings.buckets.unwrap_or(grown.buckets);
+        Shape { hidden, buckets }.checked().map_err(anyhow::Error::msg)
+    }
+
+    fn test(
+        &mut self,
+        candidate: Arc<Network>,
+        best: Arc<Network>,
+        listen: Listener,
+    ) -> anyhow::Result<Round> {
+        let Settings { test_games, test_nodes, threads, .. } = self.settings;
+        let (played, pairs) = (self.results().pairs(), test_games.div_ceil(2));
+        let (round, stage) = (self.state.round(), Stage::Testing);
+        listen(Event::Began { round, stage, done: 2 * played, total: 2 * pairs });
+        let nodes = plan::nodes_in_equal_time(test_nodes, best.hidden(), candidate.hidden());
+        let engine = |network: &Arc<Network>, nodes| SelfPlay::new(Some(network.clone()), nodes);
+        let workers = (0..threads)
+            .map(|_| anyhow::Ok(TestPlay([engine(&candidate, nodes)?, engine(&best, test_nodes)?])))
+            .collect::<Result<_, _>>()?;
+        let seed = scramble(!self.seed() ^ played);
+        let play = |worker: &mut TestPlay, pair: u64| worker.play_pair(seed.wrapping_add(pair));
+        in_parallel(workers, pairs.saturating_sub(played), play, |half_points| {
+            self.state.pairs[half_points] += 1;
+            listen(Event::Advanced(2));
+            self.save_if_due().map(Continue)
+        })?;
+        self.save()?;
+        let estimate = self.results().estimate().context("the test has no games")?;
+        let [low, elo, high] = [estimate.low, estimate.elo, estimate.high]
+            .map(|elo| elo.clamp(-LARGEST_ELO, LARGEST_ELO));
+        Ok(Round {
+            core_hours: self.state.core_hours,
+            hidden: candidate.hidden(),
+            buckets: candidate.buckets(),
+            test_games: 2 * self.results().pairs(),
+            elo,
+            margin: (high - low) / 2.0,
+            // Ahead by a standard error, which lets through one in six that gained nothing.
+            passed: elo > (elo - low) / 2.0,
+        })
+    }
+
+    fn results(&self) -> Pentanomial {
+        Pentanomial(self.state.pairs.map(u64::from))
+    }
+
+    fn seed(&self) -> u64 {
+        scramble(self.settings.seed) ^ self.state.round() as u64
+    }
+
+    /// Keeps a copy of the best network under a name that does not change.
+    fn publish_best(&self) -> anyhow::Result<Arc<Network>> {
+        let best = self.folder.network(self.state.best_round())?;
+        self.folder.write("best.nnue", &best.to_bytes())?;
+        Ok(best)
+    }
+
+    fn save_if_due(&mut self) -> anyhow::Result<()> {
+        if self.saved.0.elapsed() >= SAVE_INTERVAL { self.save() } else { Ok(()) }
+    }
+
+    fn save(&mut self) -> anyhow::Result<()> {
+        self.state.core_hours += self.saved.1.elapsed().as_secs_f64() / 3600.0;
+        self.saved = (Instant::now(), ProcessTime::now());
+        self.folder.save(&self.state)
+    }
+}

@@ -1,0 +1,9 @@
+//! The learner: rounds of self-play, training and a test, with all of its state in one folder.
+
+mod folder;
+mod learner;
+mod plan;
+mod state;
+
+pub(crate) use learner::{Event, Learner, Settings, Stage};
+pub(crate) use state::Round;

@@ -1,0 +1,58 @@
+//! Playing games on several threads.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::sync_channel;
+use std::{io, thread};
+
+use super::data::DataFile;
+use super::self_play::SelfPlay;
+use crate::engine::search::STACK_BYTES;
+use crate::rules::board::zobrist::scramble;
+use crate::support::cancel::Cancel;
+
+/// Appends up to `games` games to a file, and tells `record` the length of each.
+pub(crate) fn generate(
+    players: Vec<SelfPlay>,
+    file: &mut DataFile,
+    seed: u64,
+    games: u64,
+    cancel: &Cancel,
+    mut record: impl FnMut(usize) -> ControlFlow<()>,
+) -> io::Result<()> {
+    // The file's length is part of the seed, so that a second run does not repeat the first.
+    let first_seed = scramble(scramble(seed) ^ file.len()?);
+    let play =
+        |player: &mut SelfPlay, game: u64| player.play(first_seed.wrapping_add(game), cancel);
+    in_parallel(players, games, play, |game| file.append(&game).map(|()| record(game.plies.len())))
+}
+
+/// Gives each worker a thread, and deals out the numbers below `jobs`. A worker ends when it has no
+/// result, and all end when `collect` breaks or fails.
+pub(crate) fn in_parallel<W: Send, R: Send, E: From<io::Error>>(
+    workers: Vec<W>,
+    jobs: u64,
+    work: impl Fn(&mut W, u64) -> Option<R> + Sync,
+    mut collect: impl FnMut(R) -> Result<ControlFlow<()>, E>,
+) -> Result<(), E> {
+    let next = AtomicU64::new(0);
+    let take_job = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&job| job < jobs);
+    thread::scope(|scope| {
+        let (sender, results) = sync_channel(16);
+        for mut worker in workers {
+            let (sender, work) = (sender.clone(), &work);
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                while let Some(result) = take_job().and_then(|job| work(&mut worker, job))
+                    && sender.send(result).is_ok()
+                {}
+            })?;
+        }
+        drop(sender);
+        for result in results {
+            if collect(result)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    })
+}
