@@ -70,3 +70,4 @@ pub use rules::variant::{
 pub use rules::{fairy, notation, perft};
 pub use support::cancel::Cancel;
 pub use support::memory::ResourceError;
+pub use tools::diagnose;

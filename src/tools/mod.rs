@@ -1,5 +1,6 @@
 //! Jobs that are built on the engine and its players. They know nothing of terminals or HTTP.
 
+pub mod diagnose;
 #[cfg(feature = "cli")]
 pub(crate) mod learn;
 #[cfg(feature = "cli")]

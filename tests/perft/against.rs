@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::command::{outcome, perft};
 use crate::common::WIKI;
-use crate::faulty_engine::FAULT;
+use crate::faulty_engine::{DIALECT, FAULT};
 
 fn against(fault: &str, args: &[&str]) -> Command {
     let program = std::env::current_exe().unwrap();
@@ -133,13 +133,46 @@ fn a_suite_names_the_line_that_differs() {
 }
 
 #[test]
+fn the_command_is_found_by_asking_or_can_be_named() {
+    for dialect in ["perft", "divide"] {
+        against("none", &["2", "--random", "20"]).env(DIALECT, dialect).assert().success();
+    }
+    let (status, _, error) = outcome(against("none", &["2"]).env(DIALECT, "count"));
+    assert!(
+        status == 2 && error.contains("Faulty has no 'go perft': it began a search"),
+        "{error}"
+    );
+    assert!(error.contains("--perft-command"), "{error}");
+    for command in ["count", "count {depth}"] {
+        against("none", &["2", "--perft-command", command])
+            .env(DIALECT, "count")
+            .assert()
+            .success();
+    }
+}
+
+#[test]
+fn totals_alone_lead_to_the_fault() {
+    let found = |fault, fen| {
+        let (status, output, error) =
+            outcome(against(fault, &["3", "--json", "--fen", fen]).env(DIALECT, "perft"));
+        assert_eq!(status, 1, "{fault}: {output}{error}");
+        serde_json::from_str::<Value>(&output).unwrap()["difference"].take()
+    };
+    let castling = found("through-check", "2b1k3/8/8/8/8/8/8/4K2R b K -");
+    assert_eq!((&castling["path"], &castling["fault"]), (&json!(["c8a6"]), &json!("generating")));
+    let count = &castling["move_count"];
+    assert_eq!((&count["counted"], count["legal"].as_array().unwrap().len()), (&json!(13), 12));
+    assert_eq!(found("victim-stays", "4k3/3p4/8/4P3/8/8/8/4K3 b - -")["culprit"], "e5d6");
+    assert_eq!(found("rights-not-restored", "r3k3/8/8/8/8/8/7P/R3K3 w q -")["fault"], "summing");
+}
+
+#[test]
 fn an_engine_that_cannot_answer_gets_a_clear_message() {
     std::thread::scope(|scope| {
         for (fault, timeout, words) in [
             ("crash", "60", "Faulty crashed"),
             ("hang", "5", "Faulty sent no divide within 5.0"),
-            ("search", "60", "Faulty has no 'go perft': it began a search"),
-            ("no-divide", "60", "Faulty has no 'go perft' with a divide"),
             ("wrong-total", "60", "a total of 401 for moves that add up to 400"),
         ] {
             scope.spawn(move || {

@@ -5,6 +5,10 @@ use std::io;
 /// Names the fault, and tells this test program to be the engine.
 pub const FAULT: &str = "PLANTED_FAULT";
 
+/// Names its command if that is not `go perft`, which then starts a search. With `perft`, it prints
+/// only a total.
+pub const DIALECT: &str = "PERFT_DIALECT";
+
 type Square = (i8, i8);
 type Move = (Square, Square, Option<char>);
 
@@ -172,18 +176,17 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn divide(&mut self, depth: u32) {
+    fn divide(&mut self, depth: u32, is_listed: bool) {
         let mut total = 0;
         for mv in self.moves() {
             let count = self.after(mv).count(depth - 1);
             match self.fault {
-                "no-divide" => {}
+                _ if !is_listed => {}
                 "no-total" => println!("move {} - {count}", name(mv).to_uppercase()),
-                "rights-not-restored" if depth > 1 => {
-                    self.rights = self.after(mv).rights;
-                    println!("{}: {count}", name(mv));
-                }
                 _ => println!("{}: {count}", name(mv)),
+            }
+            if self.fault == "rights-not-restored" && depth > 1 {
+                self.rights = self.after(mv).rights;
             }
             total += count;
         }
@@ -198,7 +201,7 @@ impl<'a> Engine<'a> {
 #[ignore = "this is the engine that other tests start"]
 fn speak_uci() {
     let Ok(fault) = std::env::var(FAULT) else { return };
-    let mut engine = None;
+    let (mut engine, dialect) = (None, std::env::var(DIALECT).unwrap_or("go perft".into()));
     for line in io::stdin().lines().map(Result::unwrap) {
         match (&line.split(' ').collect::<Vec<_>>()[..], fault.as_str()) {
             (["uci"], _) => println!("\nid name Faulty\nuciok"),
@@ -211,8 +214,10 @@ fn speak_uci() {
             }
             (["go", "perft", "2"], "crash") => std::process::exit(3),
             (["go", "perft", "2"], "hang") => std::thread::park(),
-            (["go", ..], "search") => println!("info depth 1 score cp 9 pv e2e4\nbestmove e2e4"),
-            (["go", "perft", depth], _) => engine.as_mut().unwrap().divide(depth.parse().unwrap()),
+            ([command @ .., depth], _) if command.join(" ") == dialect => {
+                engine.as_mut().unwrap().divide(depth.parse().unwrap(), dialect != "perft");
+            }
+            (["go", ..], _) => println!("info depth 1 score cp 9 pv e2e4\nbestmove e2e4"),
             _ => break,
         }
     }

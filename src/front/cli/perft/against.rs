@@ -1,26 +1,21 @@
-//! Compares divides with another engine, on one position, a suite or random positions.
+//! `tabiya perft --against`, on one position, a suite or random positions.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::fmt;
 
 use anyhow::ensure;
 use serde::Serialize;
 
 use super::args::Args;
-use super::difference::Difference;
-use super::line::Line;
-use super::output::{passing_bar, plural, print};
-use super::random::RandomLines;
-use super::rival::Rival;
-use super::suite_file::{BadLine, SuiteFile};
-use super::walk::Walk;
-use crate::front::cli::terminal::{Verdict, cancel_on_interrupt, complain};
-use crate::play::player::{PlayerSetup, PlayerSpec};
-use crate::rules::variant::Variant;
+use super::output::{plural, print, transient_bar};
+use super::suite;
+use crate::front::cli::terminal::{Verdict, cancel_on_interrupt};
+use crate::play::player::PlayerSpec;
+use crate::tools::diagnose::{
+    BadLine, DiagnoseError, Difference, EngineUnderTest, RandomPositions, TestPosition,
+};
 
 /// Positions, each with its line number if it comes from a file.
-type Cases = Box<dyn Iterator<Item = (Option<usize>, Line)>>;
+type Cases = Box<dyn Iterator<Item = (Option<usize>, TestPosition)>>;
 
 #[derive(Default, Serialize)]
 struct Summary {
@@ -39,13 +34,13 @@ pub(super) fn run(args: &Args, engine: &PlayerSpec) -> anyhow::Result<Verdict> {
     let (cases, bad_lines) = cases(args)?;
     let mut summary = Summary { depth: args.depth, bad_lines, ..Summary::default() };
     let cancel = cancel_on_interrupt()?;
-    let setup = PlayerSetup {
-        variant_file: args.position.rules.variant_file.clone(),
-        timeout: args.timeout,
-        cancel: cancel.clone(),
-        ..PlayerSetup::default()
-    };
-    let compared = summary.compare(cases, args, engine, &setup);
+    let mut engine = EngineUnderTest::of(engine.clone());
+    engine.set_cancel(&cancel);
+    engine.set_timeout(args.timeout);
+    engine.set_options(args.options());
+    args.perft_command.iter().for_each(|command| engine.set_perft_command(command));
+    args.position.rules.variant_file.iter().for_each(|path| engine.set_variant_file(path));
+    let compared = summary.compare(cases, &mut engine);
     ensure!(!cancel.is_cancelled(), "interrupted after {}", plural(summary.positions, "position"));
     compared?;
     print(&summary, args.json)?;
@@ -54,50 +49,33 @@ pub(super) fn run(args: &Args, engine: &PlayerSpec) -> anyhow::Result<Verdict> {
 }
 
 fn cases(args: &Args) -> anyhow::Result<(Cases, Vec<BadLine>)> {
-    let variant = args.position.rules.chosen()?;
     if let Some(path) = &args.suite {
-        let SuiteFile { entries, bad_lines } = SuiteFile::read(path, variant)?;
-        bad_lines.iter().for_each(|bad| complain(format_args!("{}: {bad}", path.display())));
-        let lines =
-            entries.into_iter().map(|it| (Some(it.line), Line::new(it.position, Some(&it.fen))));
-        return Ok((Box::new(lines), bad_lines));
+        let suite = suite::read(args, path)?;
+        suite::report(suite.bad_lines(), path);
+        let cases: Vec<_> = suite.positions().map(|(line, it)| (Some(line), it.clone())).collect();
+        return Ok((Box::new(cases.into_iter()), suite.bad_lines().to_vec()));
     }
     if let Some(count) = args.random {
-        let mut lines = RandomLines::new(variant.unwrap_or_default(), args.seed);
-        return Ok((Box::new((0..count.get()).map(move |_| (None, lines.draw()))), Vec::new()));
+        let positions =
+            RandomPositions::new(args.position.rules.chosen()?.unwrap_or_default(), args.seed);
+        return Ok((Box::new(positions.take(count.get()).map(|it| (None, it))), Vec::new()));
     }
-    let game = args.position.game()?;
-    let mut line = Line::new(game.start().clone(), args.position.fen.as_deref());
-    game.moves().for_each(|mv| line.push(mv));
-    Ok((Box::new([(None, line)].into_iter()), Vec::new()))
+    let position = TestPosition::of_game(&args.position.game()?, args.position.fen.as_deref());
+    Ok((Box::new([(None, position)].into_iter()), Vec::new()))
 }
 
 impl Summary {
     /// Stops at the first difference, since one fault shows in many positions.
-    fn compare(
-        &mut self,
-        cases: Cases,
-        args: &Args,
-        engine: &PlayerSpec,
-        setup: &PlayerSetup,
-    ) -> anyhow::Result<()> {
-        // A suite may mix chess and Chess960, and each process is told one set of rules.
-        let mut rivals = HashMap::new();
-        let options = args.options();
-        for (number, line) in passing_bar(cases.size_hint().0).wrap_iter(cases) {
-            let rival = match rivals.entry(Variant::of(line.position()).name().to_owned()) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(Rival::start(engine, setup, line.position())?),
-            };
-            self.engine = engine.name.as_deref().unwrap_or(rival.name()).into();
-            let mut walk = Walk { rival, options: &options, cancel: &setup.cancel };
-            self.difference = walk.find(&line, args.depth)?;
+    fn compare(&mut self, cases: Cases, engine: &mut EngineUnderTest) -> Result<(), DiagnoseError> {
+        for (line, position) in transient_bar(cases.size_hint().1.unwrap_or(0)).wrap_iter(cases) {
+            self.difference = engine.compare(&position, self.depth)?;
             self.positions += 1;
             if self.difference.is_some() {
-                self.line = number;
+                self.line = line;
                 break;
             }
         }
+        self.engine = engine.name();
         Ok(())
     }
 }

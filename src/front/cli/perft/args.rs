@@ -35,9 +35,12 @@ pub(in crate::front::cli) struct Args {
     /// Check the counts of an EPD or .perft file, up to DEPTH
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves"])]
     pub(super) suite: Option<PathBuf>,
-    /// Compare with an engine that has 'go perft', and find where it goes wrong
+    /// Compare with another engine's perft, and find where it goes wrong
     #[arg(long, value_name = "ENGINE")]
     pub(super) against: Option<PlayerSpec>,
+    /// The engine's command for a count, as in 'divide' or 'perft {depth} split' [default: found by trying]
+    #[arg(long, value_name = "TEXT", requires = "against")]
+    pub(super) perft_command: Option<String>,
     /// Compare on N positions rich in pins, castling, en passant and promotion
     #[arg(long, value_name = "N", requires = "against")]
     #[arg(conflicts_with_all = ["fen", "moves", "suite", "divide", "stats"])]

@@ -9,7 +9,7 @@ use anyhow::Context;
 use serde::Serialize;
 
 use super::args::Args;
-use super::output::{passing_bar, print};
+use super::output::{print, transient_bar};
 use crate::front::cli::terminal::complain;
 use crate::rules::perft::{self, Divide, Statistics};
 use crate::rules::position::Position;
@@ -47,7 +47,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         let rows = rows(position, args);
         (rows.last().map_or(0, |row| row.moves.nodes.into()), Some(Detail::Stats(rows)))
     } else {
-        let divide = perft::divide_watched(position, args.depth, &args.options(), &passing_bar(1))?;
+        let divide =
+            perft::divide_watched(position, args.depth, &args.options(), &transient_bar(1))?;
         let divide = divide.context("interrupted")?;
         (divide.total, args.divide.then_some(Detail::Divide(divide)))
     };
@@ -64,7 +65,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 
 fn rows(position: &AnyPosition, args: &Args) -> Vec<Row> {
     let row = |depth| {
-        let bar = passing_bar(1).with_message(format!("depth {depth}"));
+        let bar = transient_bar(1).with_message(format!("depth {depth}"));
         Row { depth, moves: perft::statistics(position, depth, args.options().threads, &bar) }
     };
     (args.depth.min(1)..=args.depth).map(row).collect()

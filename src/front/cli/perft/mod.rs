@@ -4,15 +4,8 @@ mod against;
 mod args;
 mod command;
 mod count;
-mod difference;
-mod layout;
-mod line;
 mod output;
-mod random;
-mod rival;
 mod suite;
-mod suite_file;
-mod walk;
 
 pub(super) use args::Args;
 pub(super) use command::run;

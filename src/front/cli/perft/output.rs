@@ -16,7 +16,7 @@ pub(super) fn print(result: &(impl Display + Serialize), json: bool) -> anyhow::
 }
 
 /// A bar that leaves no trace once it is dropped.
-pub(super) fn passing_bar(length: usize) -> ProgressBar {
+pub(super) fn transient_bar(length: usize) -> ProgressBar {
     progress_bar(length as u64).with_finish(ProgressFinish::AndClear)
 }
 

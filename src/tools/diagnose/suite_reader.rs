@@ -1,43 +1,14 @@
 //! Reads positions and their counts, from EPD (`FEN ;D1 20 ;D2 400`) or from `.perft` files
 //! (`id NAME`, `epd FEN` and `perft DEPTH COUNT`, each on a line of its own).
 
-use std::fmt;
-use std::path::Path;
+use std::io::{self, BufRead};
 
-use anyhow::{Context, ensure};
-use serde::Serialize;
-
-use super::layout::parse_count;
+use super::divide_line::parse_count;
+use super::suite::{BadLine, Entry, Expected, Suite};
+use super::test_position::TestPosition;
 use crate::formats::epd::{Epd, LINE_LIMIT, holds_board, is_comment};
-use crate::front::cli::files::open_text;
-use crate::rules::variant::{AnyPosition, Variant};
+use crate::rules::variant::Variant;
 use crate::support::text::{Line, Lines, excerpt};
-
-#[derive(Default)]
-pub(super) struct SuiteFile {
-    pub entries: Vec<Entry>,
-    pub bad_lines: Vec<BadLine>,
-}
-
-pub(super) struct Entry {
-    pub line: usize,
-    /// As the file has it.
-    pub fen: String,
-    pub position: AnyPosition,
-    pub counts: Vec<Expected>,
-}
-
-pub(super) struct Expected {
-    pub line: usize,
-    pub depth: u32,
-    pub nodes: u128,
-}
-
-#[derive(Serialize)]
-pub(super) struct BadLine {
-    pub line: usize,
-    pub problem: String,
-}
 
 /// What a `perft` line would belong to.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,29 +22,28 @@ enum Owner {
 }
 
 struct Reader {
-    file: SuiteFile,
+    suite: Suite,
     /// Without one, each FEN's castling rights tell chess from Chess960.
     variant: Option<Variant>,
     owner: Owner,
 }
 
-impl SuiteFile {
-    pub fn read(path: &Path, variant: Option<Variant>) -> anyhow::Result<Self> {
-        let mut reader = Reader { file: Self::default(), variant, owner: Owner::Title };
-        for (text, line) in Lines::new(open_text(path)?, LINE_LIMIT).zip(1..) {
-            let read = match text.with_context(|| format!("cannot read {}", path.display()))? {
+impl Suite {
+    /// Reads EPD (`FEN ;D1 20 ;D2 400`) or a `.perft` file. Without a `variant`, each FEN's castling
+    /// rights tell chess from Chess960. A bad line is noted, and the rest are still read.
+    pub fn read(source: impl BufRead, variant: Option<Variant>) -> io::Result<Self> {
+        let mut reader = Reader { suite: Self::default(), variant, owner: Owner::Title };
+        for (text, line) in Lines::new(source, LINE_LIMIT).zip(1..) {
+            let read = match text? {
                 Line::Text(text) => reader.read_line(&text, line),
                 Line::TooLong => {
                     reader.owner = Owner::BadPosition;
                     Err("it is longer than the limit of 1 MiB".into())
                 }
             };
-            reader.file.bad_lines.extend(read.err().map(|problem| BadLine { line, problem }));
+            reader.suite.bad_lines.extend(read.err().map(|problem| BadLine { line, problem }));
         }
-        let Self { entries, bad_lines } = &reader.file;
-        let first_fault = bad_lines.first().map_or(String::new(), |bad| format!("; {bad}"));
-        ensure!(!entries.is_empty(), "{} holds no position{first_fault}", path.display());
-        Ok(reader.file)
+        Ok(reader.suite)
     }
 }
 
@@ -116,14 +86,15 @@ impl Reader {
                 _ => {}
             }
         }
-        self.file.entries.push(Entry { line, fen: epd.fen, position, counts });
+        let position = TestPosition::new(position, Some(&epd.fen));
+        self.suite.entries.push(Entry { line, fen: epd.fen, position, counts });
         self.owner = Owner::LastEntry;
         Ok(())
     }
 
     fn read_count(&mut self, text: &str, line: usize) -> Result<(), String> {
         let count = expected(text.split('#').next().unwrap_or(text), line)?;
-        match (self.owner, self.file.entries.last_mut()) {
+        match (self.owner, self.suite.entries.last_mut()) {
             (Owner::LastEntry, Some(entry)) => entry.counts.push(count),
             (Owner::BadPosition, _) => {}
             _ => return Err("this count follows no 'epd' line".into()),
@@ -139,10 +110,4 @@ fn expected(text: &str, line: usize) -> Result<Expected, String> {
     };
     let count = text.trim().split_once(char::is_whitespace).and_then(read);
     count.ok_or_else(|| format!("'{}' is not a depth and a count", excerpt(text)))
-}
-
-impl fmt::Display for BadLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.problem)
-    }
 }

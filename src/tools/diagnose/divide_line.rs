@@ -6,7 +6,7 @@ pub(super) enum DivideLine {
     /// A move in plain coordinates, and its count.
     Move(String, u128),
     Total(u128),
-    /// The engine took `go perft` for a search.
+    /// The engine took the command for a search.
     Search,
     Ready,
     Other,
@@ -14,7 +14,7 @@ pub(super) enum DivideLine {
 
 impl DivideLine {
     pub fn parse(line: &str) -> Self {
-        let line = console::strip_ansi_codes(line).to_ascii_lowercase();
+        let line = without_colours(line).to_ascii_lowercase();
         let is_gap = |symbol: char| symbol.is_whitespace() || ":;|>()[]{}\"".contains(symbol);
         let words: Vec<_> = line.split(is_gap).flat_map(split_assignment).collect();
         let says = |word| words.contains(&word);
@@ -32,6 +32,14 @@ impl DivideLine {
         }
         .unwrap_or(Self::Other)
     }
+}
+
+/// A terminal's colour code runs from an escape to the next letter.
+fn without_colours(line: &str) -> String {
+    let mut parts = line.split('\x1b');
+    let first = parts.next();
+    let rest = parts.filter_map(|part| part.split_once(|it: char| it.is_ascii_alphabetic()));
+    first.into_iter().chain(rest.map(|(_, text)| text)).collect()
 }
 
 /// `nodes=20` is two words, and `e7e8=q` is one. Empty words are dropped.

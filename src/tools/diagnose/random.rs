@@ -4,60 +4,73 @@ use rand::rngs::Xoshiro256PlusPlus as Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::line::Line;
+use super::test_position::TestPosition;
 use crate::rules::board::{Bitboard, Color, Square, attacks};
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
 
 /// One side's pieces. No position has more, since some engines count on that.
-const ARMY: &str = "kqrrbbnnpppppppp";
+const FULL_SET: &str = "kqrrbbnnpppppppp";
 
-pub(super) struct RandomLines {
+/// An endless run of positions. Those of chess and Chess960 are rich in pins, castling, en passant
+/// and promotion, and other variants' come from random games. The [module](super) has an example.
+#[derive(Clone, Debug)]
+pub struct RandomPositions {
     variant: Variant,
     rng: Rng,
 }
 
-impl RandomLines {
+impl Iterator for RandomPositions {
+    type Item = TestPosition;
+
+    fn next(&mut self) -> Option<TestPosition> {
+        Some(self.draw())
+    }
+}
+
+impl RandomPositions {
+    /// The same seed gives the same positions.
     pub fn new(variant: Variant, seed: u64) -> Self {
         Self { variant, rng: Rng::seed_from_u64(seed) }
     }
 
     /// A position as a bare FEN. Any check or en passant square in it comes from a real move.
-    pub fn draw(&mut self) -> Line {
-        let mut line = match self.variant {
-            Variant::Chess | Variant::Chess960 => self.staged(),
-            _ => Line::new(self.variant.start(), None),
+    fn draw(&mut self) -> TestPosition {
+        let mut test = match self.variant {
+            Variant::Chess | Variant::Chess960 => self.composed(),
+            _ => TestPosition::new(self.variant.start(), None),
         };
-        if line.moves().is_empty() {
+        if test.moves().is_empty() {
             let longest = if matches!(self.variant, Variant::Fairy(_)) { 150 } else { 2 };
             for _ in 0..self.rng.random_range(0..=longest) {
-                let Some(&mv) = line.position().legal_moves().choose(&mut self.rng) else { break };
-                line.push(mv);
+                let Some(&mv) = test.position().legal_moves().choose(&mut self.rng) else { break };
+                test.push(mv);
             }
         }
-        line.skipping(line.moves().len())
+        test.skipping(test.moves().len())
     }
 
-    /// A staged position, with its double step played if that is legal.
-    fn staged(&mut self) -> Line {
+    /// A composed position, with its double step played if that is legal.
+    fn composed(&mut self) -> TestPosition {
         loop {
-            let mut stage = Stage::new(&mut self.rng, matches!(self.variant, Variant::Chess960));
-            let double_step = stage.set();
+            let mut composer =
+                Composer::new(&mut self.rng, matches!(self.variant, Variant::Chess960));
+            let double_step = composer.set();
             let is_calm = |position: &AnyPosition| !position.in_check();
-            let Some(position) = self.variant.position(&stage.fen()).ok().filter(is_calm) else {
+            let Some(position) = self.variant.position(&composer.fen()).ok().filter(is_calm) else {
                 continue;
             };
             let (from, to) = double_step.unwrap_or_default();
             let moves = position.legal_moves_between(from, to);
-            let mut line = Line::new(position, None);
-            moves.into_iter().for_each(|mv| line.push(mv));
-            return line;
+            let mut test = TestPosition::new(position, None);
+            moves.into_iter().for_each(|mv| test.push(mv));
+            return test;
         }
     }
 }
 
 /// A board that is being set up. A piece whose square is taken is left out.
-struct Stage<'a> {
+struct Composer<'a> {
     rng: &'a mut Rng,
     chess960: bool,
     mover: Color,
@@ -67,9 +80,9 @@ struct Stage<'a> {
     castling: String,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Composer<'a> {
     fn new(rng: &'a mut Rng, chess960: bool) -> Self {
-        let (mover, spare) = (Color::ALL[rng.random_range(0..2)], [ARMY; 2].map(String::from));
+        let (mover, spare) = (Color::ALL[rng.random_range(0..2)], [FULL_SET; 2].map(String::from));
         Self { rng, chess960, mover, letters: [None; 64], spare, castling: String::new() }
     }
 
@@ -86,7 +99,7 @@ impl<'a> Stage<'a> {
                 self.scatter(side, "p", Bitboard::relative_rank(side, 6));
             }
             for _ in 0..self.rng.random_range(0..=6) {
-                self.scatter(side, ARMY, Bitboard::FULL);
+                self.scatter(side, FULL_SET, Bitboard::FULL);
             }
         }
         double_step
@@ -135,7 +148,7 @@ impl<'a> Stage<'a> {
         let Some(pinner) = self.scatter(!side, sliders, behind.collect()) else { return };
         let between = attacks::between(king, pinner);
         if between.into_iter().all(|square| self.letters[square.index()].is_none()) {
-            self.scatter(side, ARMY, between);
+            self.scatter(side, FULL_SET, between);
         }
     }
 
@@ -178,19 +191,19 @@ mod tests {
     #[test]
     fn the_rare_moves_are_common() {
         for variant in [Variant::Chess, Variant::Chess960] {
-            let mut random = RandomLines::new(variant.clone(), 1);
-            let lines: Vec<_> = (0..1000).map(|_| random.draw()).collect();
-            let allows = |line: &Line, wanted: fn(MoveKind) -> bool| {
-                line.position().legal_moves().iter().any(|mv| wanted(mv.kind()))
+            let mut random = RandomPositions::new(variant.clone(), 1);
+            let tests: Vec<_> = (0..1000).map(|_| random.draw()).collect();
+            let allows = |test: &TestPosition, wanted: fn(MoveKind) -> bool| {
+                test.position().legal_moves().iter().any(|mv| wanted(mv.kind()))
             };
-            let count = |wanted| lines.iter().filter(|line| allows(line, wanted)).count();
+            let count = |wanted| tests.iter().filter(|test| allows(test, wanted)).count();
             assert!(count(|kind| kind == MoveKind::Castle) > 100);
             assert!(count(|kind| kind == MoveKind::EnPassant) > 100);
             assert!(count(|kind| matches!(kind, MoveKind::Promotion(_))) > 100);
-            let names_en_passant = |line: &&Line| line.end_fen().split(' ').nth(3) != Some("-");
-            let named = lines.iter().filter(names_en_passant).count();
+            let names_en_passant = |test: &&TestPosition| test.fen().split(' ').nth(3) != Some("-");
+            let named = tests.iter().filter(names_en_passant).count();
             assert!(named > count(|kind| kind == MoveKind::EnPassant) + 5, "some are pinned");
-            assert!(lines.iter().all(|line| Variant::of(line.position()).name() == variant.name()));
+            assert!(tests.iter().all(|test| Variant::of(test.position()).name() == variant.name()));
         }
     }
 }
