@@ -79,7 +79,11 @@ impl Adjudicator {
 /// The result with best play, if the tables know it. A win that the fifty-move rule spoils is a draw.
 pub(crate) fn judge_by_tablebase(tables: &Tablebase, position: &AnyPosition) -> Option<Outcome> {
     let AnyPosition::Chess(position) = position else { return None };
-    let winner = match tables.wdl(position)? {
+    outcome_of(tables.wdl(position)?, position)
+}
+
+fn outcome_of(wdl: Wdl, position: &impl Position) -> Option<Outcome> {
+    let winner = match wdl {
         // The tables take the fifty-move count to be fresh.
         Wdl::Win | Wdl::Loss if position.halfmove_clock() > 0 => return None,
         Wdl::Win => Some(position.side_to_move()),
@@ -140,6 +144,7 @@ impl fmt::Display for DrawRule {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::chess::Chess;
 
     /// The half-move that ends a game with these scores, each from its mover's side, and the result.
     fn verdict(rules: Adjudication, scores: &str) -> Option<(u32, &'static str)> {
@@ -166,6 +171,20 @@ mod tests {
         let rules = Adjudication { draw: "10,1,3".parse().ok(), ..Adjudication::default() };
         assert_eq!(verdict(rules, "0 0 0 -10 10 0"), Some((5, "1/2-1/2")));
         assert_eq!(verdict(rules, "0 0 0 0 11 0 none 0 M0 0"), None);
+    }
+
+    #[test]
+    fn a_tablebase_win_needs_a_fresh_fifty_move_count() {
+        let result = |wdl, count: u32| {
+            let position =
+                Chess::from_fen(&format!("4k3/8/8/8/8/8/8/R3K3 b - - {count} 60")).unwrap();
+            outcome_of(wdl, &position).map(|outcome| outcome.result())
+        };
+        assert_eq!(
+            [Wdl::Loss, Wdl::Win, Wdl::CursedWin].map(|wdl| result(wdl, 0).unwrap()),
+            ["1-0", "0-1", "1/2-1/2"]
+        );
+        assert_eq!([result(Wdl::Loss, 90), result(Wdl::Draw, 90)], [None, Some("1/2-1/2")]);
     }
 
     #[test]

@@ -16,13 +16,13 @@ use tabiya::pgn::{Reader, Record};
 use tempfile::TempDir;
 
 /// A scratch folder to run matches in.
-struct Hall(TempDir);
+struct Scratch(TempDir);
 
-impl Hall {
+impl Scratch {
     fn new() -> Self {
-        let hall = Self(TempDir::new().unwrap());
-        hall.write("stand_in.sh", include_str!("../fixtures/stand_in.sh"));
-        hall
+        let scratch = Self(TempDir::new().unwrap());
+        scratch.write("stand_in.sh", include_str!("../fixtures/stand_in.sh"));
+        scratch
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -81,13 +81,13 @@ fn last_comment(game: &Record) -> &str {
     comment.or(game.tag("TerminationDetails")).unwrap()
 }
 
-const DICE: [&str; 2] = ["random,name=A", "random,name=B"];
+const RANDOMS: [&str; 2] = ["random,name=A", "random,name=B"];
 
 #[test]
 fn each_opening_is_played_with_both_colours_and_the_score_adds_up() {
-    let hall = Hall::new();
-    let result = hall.play(DICE, "--games 61 --depth 1 --seed 3 --concurrency 3");
-    let games = hall.games();
+    let scratch = Scratch::new();
+    let result = scratch.play(RANDOMS, "--games 61 --depth 1 --seed 3 --concurrency 3");
+    let games = scratch.games();
     let half_points = |game: &Record| match (game.result(), game.tag("White") == Some("A")) {
         ("1/2-1/2", _) => 1,
         ("1-0", true) | ("0-1", false) => 2,
@@ -108,10 +108,10 @@ fn each_opening_is_played_with_both_colours_and_the_score_adds_up() {
 
 #[test]
 fn a_seed_fixes_the_games_at_any_concurrency() {
-    let hall = Hall::new();
+    let scratch = Scratch::new();
     let endings = |flags: &str| -> Vec<String> {
-        hall.play(DICE, &format!("--games 8 --depth 1 {flags}"));
-        hall.games().iter().map(|game| game.end().fen()).collect()
+        scratch.play(RANDOMS, &format!("--games 8 --depth 1 {flags}"));
+        scratch.games().iter().map(|game| game.end().fen()).collect()
     };
     assert_eq!(endings("--seed 1"), endings("--seed 1 --concurrency 4"));
     assert_ne!(endings("--seed 1"), endings("--seed 2"));
@@ -119,19 +119,20 @@ fn a_seed_fixes_the_games_at_any_concurrency() {
 
 #[test]
 fn books_and_variants_set_the_start() {
-    let hall = Hall::new();
-    hall.write("book.epd", "\u{feff}4k3/8/8/8/8/8/8/R3K3 b Q - id \"rook\";\r\n\r\n");
-    hall.play(DICE, "--games 4 --depth 1 --openings book.epd");
-    let fens: Vec<_> = hall.games().iter().map(|game| game.start().fen()).collect();
+    let scratch = Scratch::new();
+    scratch.write("book.epd", "\u{feff}4k3/8/8/8/8/8/8/R3K3 b Q - id \"rook\";\r\n\r\n");
+    scratch.play(RANDOMS, "--games 4 --depth 1 --openings book.epd");
+    let fens: Vec<_> = scratch.games().iter().map(|game| game.start().fen()).collect();
     assert_eq!(fens, ["4k3/8/8/8/8/8/8/R3K3 b Q - 0 1"; 4]);
 
-    hall.write("book.pgn", "[Event \"?\"]\n\n1. e4 c5 2. Nf3 *\n");
-    hall.play(DICE, "--games 1 --depth 1 --openings book.pgn --opening-plies 2 --max-moves 3");
-    assert!(hall.read("games.pgn").contains("1. e4 {book} 1... c5 {book} 2. "));
-    assert_eq!(hall.games()[0].moves().len(), 8);
+    scratch.write("book.pgn", "[Event \"?\"]\n\n1. e4 c5 2. Nf3 *\n");
+    scratch
+        .play(RANDOMS, "--games 1 --depth 1 --openings book.pgn --opening-plies 2 --max-moves 3");
+    assert!(scratch.read("games.pgn").contains("1. e4 {book} 1... c5 {book} 2. "));
+    assert_eq!(scratch.games()[0].moves().len(), 8);
 
-    hall.play(DICE, "--games 4 --depth 1 --variant chess960 --seed 1");
-    let games = hall.games();
+    scratch.play(RANDOMS, "--games 4 --depth 1 --variant chess960 --seed 1");
+    let games = scratch.games();
     assert_eq!(games[0].tag("Variant"), Some("Chess960"));
     assert_ne!(games[0].start().fen(), games[2].start().fen());
 }
@@ -140,12 +141,12 @@ fn books_and_variants_set_the_start() {
 fn the_engine_plays_the_same_games_in_its_own_process_as_in_the_runners() {
     let program = env!("CARGO_BIN_EXE_tabiya");
     for variant in ["chess", "chess960"] {
-        let hall = Hall::new();
+        let scratch = Scratch::new();
         let flags = format!("--games 2 --depth 3 --seed 1 --hash 1 --variant {variant}");
         let [over_uci, built_in] = [program, "minimax"].map(|engine| {
-            let result = hall.play([engine, "random"], &flags);
+            let result = scratch.play([engine, "random"], &flags);
             assert_eq!((&result["wins"], faults(&result, 0)), (&json!(2), json!({})));
-            hall.games().iter().map(|game| game.end().fen()).collect::<Vec<_>>()
+            scratch.games().iter().map(|game| game.end().fen()).collect::<Vec<_>>()
         });
         assert_eq!(over_uci, built_in);
     }
@@ -153,18 +154,18 @@ fn the_engine_plays_the_same_games_in_its_own_process_as_in_the_runners() {
 
 #[test]
 fn a_lost_game_can_be_adjudicated() {
-    let hall = Hall::new();
-    hall.write("book.epd", "4k3/pppppppp/8/8/8/8/PPPPPPPP/R2QK3 w - -");
+    let scratch = Scratch::new();
+    scratch.write("book.epd", "4k3/pppppppp/8/8/8/8/PPPPPPPP/R2QK3 w - -");
     let players = ["minimax,Hash=1", "minimax,Hash=2"];
-    let result = hall.play(players, "--games 2 --depth 2 --openings book.epd --adjudicate");
+    let result = scratch.play(players, "--games 2 --depth 2 --openings book.epd --adjudicate");
     assert_eq!(result["endings"], json!({ "adjudication": 2 }));
-    let game = &hall.games()[1];
+    let game = &scratch.games()[1];
     assert_eq!((game.result(), game.tag("White")), ("1-0", Some("Tabiya (Hash=2)")));
 }
 
 #[test]
 fn a_decided_test_ends_the_match() {
-    let result = Hall::new().play(DICE, "--sprt 100,200 --depth 1 --seed 1 --max-moves 2");
+    let result = Scratch::new().play(RANDOMS, "--sprt 100,200 --depth 1 --seed 1 --max-moves 2");
     assert_eq!(
         (&result["sprt"]["accepted"], &result["interrupted"]),
         (&json!("H0"), &json!(false))
@@ -174,16 +175,16 @@ fn a_decided_test_ends_the_match() {
 
 #[test]
 fn repeated_games_decide_nothing() {
-    let hall = Hall::new();
-    hall.write("book.pgn", "1. e4 e5 *");
+    let scratch = Scratch::new();
+    scratch.write("book.pgn", "1. e4 e5 *");
     let flags = "--openings book.pgn --nodes 20 --hash 1 --max-moves 2 --sprt 0,200 --plot llr.svg";
     let result =
-        hall.play(["minimax", "minimax,nodes=1"], &format!("{flags} --sprt-model logistic"));
+        scratch.play(["minimax", "minimax,nodes=1"], &format!("{flags} --sprt-model logistic"));
     assert_eq!(result["repeated_games"], result["games"].as_u64().unwrap() - 2);
     assert_eq!(result["pentanomial"], json!([0, 0, 1, 0, 0]));
     assert!(result["sprt"]["accepted"].is_null() && result["elo_low"].is_null(), "{result}");
     assert!(result["games"].as_u64() < Some(300) && result["interrupted"] == false);
-    assert!(hall.read("llr.svg").contains("LLR for [0, 200]"));
+    assert!(scratch.read("llr.svg").contains("LLR for [0, 200]"));
 }
 
 #[test]
@@ -197,21 +198,21 @@ fn minimax_takes_every_option_that_the_engine_offers() {
     let player = format!("minimax{}", options.collect::<String>());
     assert!(player.contains(",UCI_ShowWDL=false,"), "{player}");
     assert_eq!(
-        Hall::new().play([&player, "random"], "--games 1 --depth 1 --max-moves 1")["games"],
+        Scratch::new().play([&player, "random"], "--games 1 --depth 1 --max-moves 1")["games"],
         1
     );
 }
 
 #[test]
 fn each_player_has_its_own_limits_and_may_ponder() {
-    let hall = Hall::new();
+    let scratch = Scratch::new();
     let players =
         ["minimax,depth=3".into(), format!("{},depth=2,tc=600+1", env!("CARGO_BIN_EXE_tabiya"))];
-    let result = hall
+    let result = scratch
         .play([&players[0], &players[1]], "--games 2 --ponder --hash 1 --max-moves 15 --seed 1");
     assert_eq!(result["limits"], "depth 3 against tc 600+1, depth 2");
     assert_eq!([faults(&result, 0), faults(&result, 1)], [json!({}), json!({})]);
-    let game = &hall.games()[0];
+    let game = &scratch.games()[0];
     assert_eq!(
         ["WhiteTimeControl", "BlackTimeControl"].map(|tag| game.tag(tag).unwrap()),
         ["-", "600+1"]
@@ -223,7 +224,7 @@ fn each_player_has_its_own_limits_and_may_ponder() {
 #[test]
 fn the_result_is_also_shown_as_text() {
     let flags = "--games 4 --nodes 1 --max-moves 1 --seed 9 --sprt -5,5";
-    let output = Hall::new().command(["random"; 2], flags).output().unwrap();
+    let output = Scratch::new().command(["random"; 2], flags).output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
     for line in [
         "random (A) against random (B)\n",
@@ -240,18 +241,18 @@ fn the_result_is_also_shown_as_text() {
 
 #[test]
 fn an_existing_file_is_never_overwritten() {
-    let hall = Hall::new();
+    let scratch = Scratch::new();
     for content in ["precious", ""] {
-        hall.write("old.pgn", content);
-        assert!(hall.refusal(DICE, "--pgn old.pgn").contains("old.pgn exists already"));
-        assert_eq!(hall.read("old.pgn"), content);
+        scratch.write("old.pgn", content);
+        assert!(scratch.refusal(RANDOMS, "--pgn old.pgn").contains("old.pgn exists already"));
+        assert_eq!(scratch.read("old.pgn"), content);
     }
 }
 
 #[test]
 fn a_call_that_cannot_be_used_says_why_and_leaves_no_file() {
-    let hall = Hall::new();
-    hall.write("bad.epd", "4k3/8/8/8/8/8/8/R3K3 w - -\n4k3/8/8/8/8/8/8/R7 w - -\n");
+    let scratch = Scratch::new();
+    scratch.write("bad.epd", "4k3/8/8/8/8/8/8/R3K3 w - -\n4k3/8/8/8/8/8/8/R7 w - -\n");
     for (player, flags, expected) in [
         ("no-such-engine", "", "no-such-engine cannot be started"),
         ("human", "", "tabiya play"),
@@ -275,9 +276,9 @@ fn a_call_that_cannot_be_used_says_why_and_leaves_no_file() {
         ("random", "--resign 600", "600,3"),
         ("random", "--timeout 0", "above 0"),
     ] {
-        let error = hall.refusal([player, "random"], &format!("{flags} --pgn new.pgn"));
+        let error = scratch.refusal([player, "random"], &format!("{flags} --pgn new.pgn"));
         assert!(error.contains(expected), "{error}");
-        assert!(!hall.0.path().join("new.pgn").exists());
+        assert!(!scratch.0.path().join("new.pgn").exists());
     }
 }
 
@@ -296,8 +297,8 @@ mod stand_ins {
     const PATIENCE: Duration = Duration::from_secs(60);
 
     fn against_random(fault: &str, flags: &str) -> (Value, Vec<Record>) {
-        let (hall, engine) = (Hall::new(), format!("sh stand_in.sh {fault}"));
-        (hall.play([&engine, "random"], &format!("--games 2 {SHORT} {flags}")), hall.games())
+        let (scratch, engine) = (Scratch::new(), format!("sh stand_in.sh {fault}"));
+        (scratch.play([&engine, "random"], &format!("--games 2 {SHORT} {flags}")), scratch.games())
     }
 
     /// The fault loses the first game, and a fresh process plays the second.
@@ -366,18 +367,18 @@ mod stand_ins {
             ("sh stand_in.sh none,hash=65", "", "Hash takes 1 to 64, not '65'"),
             ("sh stand_in.sh none", "--threads 5", "Threads takes 1 to 4"),
         ] {
-            let error = Hall::new().refusal([engine, "random"], flags);
+            let error = Scratch::new().refusal([engine, "random"], flags);
             assert!(error.contains(expected), "{error}");
         }
     }
 
     #[test]
     fn the_engine_hears_its_options_the_position_and_the_clock() {
-        let hall = Hall::new();
+        let scratch = Scratch::new();
         let engine = "sh stand_in.sh none,play style=wild,Hash=8,name=Named";
         let flags = format!("--games 1 {SHORT} --tc 40/600+2 --nodes 9 --hash 4 --threads 2");
-        assert_eq!(hall.play([engine, "random"], &flags)["players"][0]["name"], "Named");
-        let heard = hall.read("heard");
+        assert_eq!(scratch.play([engine, "random"], &flags)["players"][0]["name"], "Named");
+        let heard = scratch.read("heard");
         let options = "uci\nsetoption name Threads value 2\nsetoption name Play Style value Wild\n\
             setoption name Hash value 8\nucinewgame\nisready\n";
         assert!(heard.starts_with(options), "{heard}");
@@ -387,11 +388,11 @@ mod stand_ins {
 
     #[test]
     fn an_engine_runs_in_its_folder_and_hears_both_clocks() {
-        let hall = Hall::new();
-        fs::create_dir(hall.0.path().join("own")).unwrap();
+        let scratch = Scratch::new();
+        fs::create_dir(scratch.0.path().join("own")).unwrap();
         let players = ["sh ../stand_in.sh none,dir=own,tc=500+1", "random"];
-        hall.play(players, &format!("--games 1 {SHORT} --tc 900+3"));
-        assert!(hall.read("own/heard").contains(" btime 900000 winc 1000 binc 3000\n"));
+        scratch.play(players, &format!("--games 1 {SHORT} --tc 900+3"));
+        assert!(scratch.read("own/heard").contains(" btime 900000 winc 1000 binc 3000\n"));
     }
 
     #[test]
@@ -404,26 +405,26 @@ mod stand_ins {
 
     #[test]
     fn a_pondering_engine_hears_of_a_hit_a_miss_and_the_end() {
-        let hall = Hall::new();
+        let scratch = Scratch::new();
         let flags = "--games 1 --opening-plies 0 --max-moves 3 --depth 1";
         let result =
-            hall.play(["sh stand_in.sh script,Ponder=true", "sh stand_in.sh script"], flags);
+            scratch.play(["sh stand_in.sh script,Ponder=true", "sh stand_in.sh script"], flags);
         assert_eq!((&result["draws"], faults(&result, 0)), (&json!(1), json!({})));
         let expected = "position startpos|go depth 1|position startpos moves a2a3 a7a6|go ponder depth 1|ponderhit|\
             position startpos moves a2a3 a7a6 b2b3 h7h6|go ponder depth 1|stop|\
             position startpos moves a2a3 a7a6 b2b3 b7b6|go depth 1|\
             position startpos moves a2a3 a7a6 b2b3 b7b6 c2c3 c7c6|go ponder depth 1|stop|quit|";
-        let heard = hall.read("heard-pondering").replace('\n', "|");
+        let heard = scratch.read("heard-pondering").replace('\n', "|");
         assert!(heard.ends_with(expected), "{heard}");
     }
 
     #[test]
     fn the_engine_hears_the_variant() {
         let heard = |flags: &str| {
-            let hall = Hall::new();
-            hall.write("more.ini", "[leapers:chess]\nknight = -\ncustomPiece1 = n:NF\n");
-            hall.play(["sh stand_in.sh none", "random"], &format!("--games 1 {SHORT} {flags}"));
-            hall.read("heard")
+            let scratch = Scratch::new();
+            scratch.write("more.ini", "[leapers:chess]\nknight = -\ncustomPiece1 = n:NF\n");
+            scratch.play(["sh stand_in.sh none", "random"], &format!("--games 1 {SHORT} {flags}"));
+            scratch.read("heard")
         };
         assert!(heard("--variant chess960").contains("name UCI_Chess960 value true\nucinewgame"));
         let expected = "VariantPath value more.ini\nsetoption name UCI_Variant value leapers\n";
@@ -432,8 +433,8 @@ mod stand_ins {
 
     /// Starts a match as a terminal would, in a group of its own, and waits for the stand-in to
     /// stall. The channel closes when the stand-in and its child are both gone.
-    fn stalled_match(hall: &Hall, fault: &str, flags: &str) -> (Child, Receiver<String>) {
-        let pipe = hall.0.path().join("alive");
+    fn stalled_match(scratch: &Scratch, fault: &str, flags: &str) -> (Child, Receiver<String>) {
+        let pipe = scratch.0.path().join("alive");
         assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
         let (sender, alive) = mpsc::channel();
         std::thread::spawn(move || {
@@ -441,7 +442,7 @@ mod stand_ins {
             lines.for_each(|line| sender.send(line.unwrap()).unwrap());
         });
         let flags = format!("{SHORT} --depth 1 --json --pgn games.pgn {flags}");
-        let mut command = hall.command([&format!("sh stand_in.sh {fault}"), "random"], &flags);
+        let mut command = scratch.command([&format!("sh stand_in.sh {fault}"), "random"], &flags);
         command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
         let child = command.spawn().unwrap();
         assert_eq!(alive.recv_timeout(PATIENCE).unwrap(), "stalled");
@@ -460,29 +461,29 @@ mod stand_ins {
     #[test]
     fn ctrl_c_keeps_the_finished_games_and_forfeits_none() {
         for signal in ["INT", "TERM"] {
-            let hall = Hall::new();
-            let (child, alive) = stalled_match(&hall, "stall-later", "--games 10");
+            let scratch = Scratch::new();
+            let (child, alive) = stalled_match(&scratch, "stall-later", "--games 10");
             signal_group(&child, signal);
             let result = result(child.wait_with_output().unwrap());
             assert_eq!((&result["games"], &result["draws"]), (&json!(2), &json!(2)));
             assert_eq!((&result["interrupted"], faults(&result, 0)), (&json!(true), json!({})));
-            assert_eq!(hall.games().len(), 2);
+            assert_eq!(scratch.games().len(), 2);
             assert_all_gone(&alive);
         }
     }
 
     #[test]
     fn a_hung_engine_is_ended_with_its_children() {
-        let hall = Hall::new();
-        let (child, alive) = stalled_match(&hall, "stall", "--games 1 --timeout 4");
+        let scratch = Scratch::new();
+        let (child, alive) = stalled_match(&scratch, "stall", "--games 1 --timeout 4");
         assert_eq!(faults(&result(child.wait_with_output().unwrap()), 0), json!({ "hangs": 1 }));
         assert_all_gone(&alive);
     }
 
     #[test]
     fn no_engine_outlives_a_match_that_is_killed_outright() {
-        let hall = Hall::new();
-        let (mut child, alive) = stalled_match(&hall, "stall", "--games 1");
+        let scratch = Scratch::new();
+        let (mut child, alive) = stalled_match(&scratch, "stall", "--games 1");
         child.kill().unwrap();
         child.wait().unwrap();
         assert_all_gone(&alive);
@@ -490,16 +491,16 @@ mod stand_ins {
 
     #[test]
     fn a_file_serves_one_run_at_a_time_and_outlasts_a_kill() {
-        let hall = Hall::new();
-        let (mut child, _alive) = stalled_match(&hall, "stall-later", "--games 5");
+        let scratch = Scratch::new();
+        let (mut child, _alive) = stalled_match(&scratch, "stall-later", "--games 5");
         let players = ["sh stand_in.sh stall-later", "random"];
         let flags = format!("{SHORT} --depth 1 --json --pgn games.pgn --games 5 --resume");
-        assert!(hall.refusal(players, &flags).contains("another run is writing to it"));
+        assert!(scratch.refusal(players, &flags).contains("another run is writing to it"));
         child.kill().unwrap();
         child.wait().unwrap();
-        assert_eq!(result(hall.command(players, &flags).output().unwrap())["draws"], 5);
+        assert_eq!(result(scratch.command(players, &flags).output().unwrap())["draws"], 5);
         let rounds: Vec<_> =
-            hall.games().iter().map(|it| it.tag("Round").unwrap().to_owned()).collect();
+            scratch.games().iter().map(|it| it.tag("Round").unwrap().to_owned()).collect();
         assert_eq!(rounds, ["1", "2", "3", "4", "5"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Hall, result};
+use crate::{Scratch, result};
 
 const PLAYERS: [&str; 3] = ["minimax,Hash=1,name=M", "random,name=A", "random,name=B"];
 
@@ -12,9 +12,9 @@ fn column<'a>(result: &'a Value, key: &str) -> Vec<&'a Value> {
 
 #[test]
 fn a_round_robin_and_its_pgn_give_the_same_table() {
-    let hall = Hall::new();
+    let scratch = Scratch::new();
     let flags = "--games 4 --depth 2 --seed 1 --anchor a=1000 --concurrency 2 --plot elo.svg";
-    let played = hall.play(PLAYERS, flags);
+    let played = scratch.play(PLAYERS, flags);
     assert_eq!((&played["games"], column(&played, "games")), (&json!(12), vec![&json!(8); 3]));
     assert_eq!(column(&played, "name")[0], "M");
     let anchor = played["ratings"].as_array().unwrap().iter().find(|it| it["name"] == "A").unwrap();
@@ -23,10 +23,10 @@ fn a_round_robin_and_its_pgn_give_the_same_table() {
             .iter()
             .all(|key| (anchor[key].as_f64().unwrap() - 1000.0).abs() < 1e-6)
     );
-    assert!(hall.read("elo.svg").contains("<polyline"));
+    assert!(scratch.read("elo.svg").contains("<polyline"));
 
     let read =
-        result(hall.run("ratings", ["games.pgn"], "--anchor A=1000 --json").output().unwrap());
+        result(scratch.run("ratings", ["games.pgn"], "--anchor A=1000 --json").output().unwrap());
     assert_eq!(column(&read, "opponents"), column(&played, "opponents"));
     for key in ["elo", "elo_high"] {
         let rounded = |it| {
@@ -41,22 +41,22 @@ fn a_round_robin_and_its_pgn_give_the_same_table() {
 
 #[test]
 fn in_a_gauntlet_only_the_first_player_meets_the_others() {
-    let hall = Hall::new();
-    hall.play(["random"; 10], "--games 3 --depth 1 --max-moves 1 --gauntlet");
-    let games = hall.games();
+    let scratch = Scratch::new();
+    scratch.play(["random"; 10], "--games 3 --depth 1 --max-moves 1 --gauntlet");
+    let games = scratch.games();
     assert_eq!(games.len(), 27);
     assert!(
         games
             .iter()
             .all(|game| [game.tag("White"), game.tag("Black")].contains(&Some("random (A)")))
     );
-    assert!(hall.refusal(PLAYERS, "--sprt 0,5").contains("between two players"));
-    assert!(hall.refusal(PLAYERS, "--anchor C=0").contains("there are 'M', 'A', 'B'"));
+    assert!(scratch.refusal(PLAYERS, "--sprt 0,5").contains("between two players"));
+    assert!(scratch.refusal(PLAYERS, "--anchor C=0").contains("there are 'M', 'A', 'B'"));
 }
 
 #[test]
 fn bare_results_make_a_crosstable() {
-    let hall = Hall::new();
+    let scratch = Scratch::new();
     let game = |(white, black, result)| {
         format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n{result}\n\n")
     };
@@ -68,8 +68,8 @@ fn bare_results_make_a_crosstable() {
         ("Réti", "?", "1-0"),
         ("Réti", "Tal", "*"),
     ];
-    hall.write("all.pgn", &games.map(game).concat());
-    let output = hall.run("ratings", ["all.pgn"], "--anchor Euwe=2500").output().unwrap();
+    scratch.write("all.pgn", &games.map(game).concat());
+    let output = scratch.run("ratings", ["all.pgn"], "--anchor Euwe=2500").output().unwrap();
     // 75% is 400 log 3 Elo, and the range is 1.96 × 400 / ln 10 / √(4 × ¾ × ¼).
     let table = "\
 Games    4

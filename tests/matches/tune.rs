@@ -2,22 +2,22 @@
 
 use serde_json::Value;
 
-use crate::{Hall, result};
+use crate::{Scratch, result};
 
 const PARAMETERS: &str = "Width, int, 50, 0, 100, 4, 0.1\nTilt, float, 0, -50, 50, 4, 0.1\n";
 
-fn hall() -> Hall {
-    let hall = Hall::new();
-    hall.write("tunable.sh", include_str!("../fixtures/tunable.sh"));
-    hall.write("spsa.txt", PARAMETERS);
+fn scratch() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("tunable.sh", include_str!("../fixtures/tunable.sh"));
+    scratch.write("spsa.txt", PARAMETERS);
     let book = (1..=60).map(|number| format!("4k3/p7/8/8/8/8/P7/4K3 w - - 0 {number}\n"));
-    hall.write("book.epd", &book.collect::<String>());
-    hall
+    scratch.write("book.epd", &book.collect::<String>());
+    scratch
 }
 
-fn tune(hall: &Hall, flags: &str) -> std::process::Output {
+fn tune(scratch: &Scratch, flags: &str) -> std::process::Output {
     let flags = format!("spsa.txt --openings book.epd --max-moves 1 --depth 1 {flags}");
-    hall.run("tune", ["sh tunable.sh"], &flags).output().unwrap()
+    scratch.run("tune", ["sh tunable.sh"], &flags).output().unwrap()
 }
 
 fn text(bytes: Vec<u8>) -> String {
@@ -26,54 +26,56 @@ fn text(bytes: Vec<u8>) -> String {
 
 #[test]
 fn a_tune_finds_the_best_values() {
-    let hall = hall();
-    let result = result(tune(&hall, "--iterations 60 --pairs 4 --seed 1 --json --plot path.svg"));
+    let scratch = scratch();
+    let result =
+        result(tune(&scratch, "--iterations 60 --pairs 4 --seed 1 --json --plot path.svg"));
     let value = |index: usize| result["parameters"][index]["value"].as_f64().unwrap();
     assert!((value(0) - 30.0).abs() <= 4.0 && (value(1) + 20.0).abs() <= 4.0, "{result}");
     assert_eq!(result["games"], Value::from(480));
-    let plot = hall.read("path.svg");
+    let plot = scratch.read("path.svg");
     assert!(plot.contains("Width") && plot.contains("Tilt") && plot.contains("<polyline"));
 }
 
 #[test]
 fn a_tune_goes_on_from_any_point_as_it_would_have() {
-    let hall = hall();
+    let scratch = scratch();
     let flags = "--iterations 4 --state state --resume";
-    let (whole, state) = (tune(&hall, &format!("{flags} --seed 2")).stdout, hall.read("state"));
+    let (whole, state) =
+        (tune(&scratch, &format!("{flags} --seed 2")).stdout, scratch.read("state"));
     for cut in [state.len() - 1, state.find("\n2 ").unwrap() + 5, state.find("Tilt").unwrap() + 2] {
-        hall.write("state", &state[..cut]);
-        assert_eq!(tune(&hall, &format!("{flags} --concurrency 2")).stdout, whole);
-        assert_eq!(hall.read("state"), state);
+        scratch.write("state", &state[..cut]);
+        assert_eq!(tune(&scratch, &format!("{flags} --concurrency 2")).stdout, whole);
+        assert_eq!(scratch.read("state"), state);
     }
-    assert!(text(tune(&hall, &format!("{flags} --pairs 2")).stderr).contains("'pairs 8' where"));
+    assert!(text(tune(&scratch, &format!("{flags} --pairs 2")).stderr).contains("'pairs 8' where"));
 
     let whole = text(whole);
     assert!(whole != PARAMETERS && whole.ends_with(", -50, 50, 4, 0.1\n"), "{whole}");
-    hall.write("spsa.txt", &whole);
-    assert!(tune(&hall, "--iterations 1").status.success());
-    assert!(text(tune(&hall, flags).stderr).contains("line 3: it has 'Width, int, 50,"));
-    assert_eq!(hall.read("state"), state);
+    scratch.write("spsa.txt", &whole);
+    assert!(tune(&scratch, "--iterations 1").status.success());
+    assert!(text(tune(&scratch, flags).stderr).contains("line 3: it has 'Width, int, 50,"));
+    assert_eq!(scratch.read("state"), state);
 }
 
 #[test]
 fn the_first_version_of_the_state_opens() {
-    let hall = hall();
-    hall.write("state", include_str!("../fixtures/tune-v1.state"));
-    let output = tune(&hall, "--iterations 2 --state state --resume --short");
+    let scratch = scratch();
+    scratch.write("state", include_str!("../fixtures/tune-v1.state"));
+    let output = tune(&scratch, "--iterations 2 --state state --resume --short");
     assert_eq!(text(output.stdout), "Width, 48\nTilt, -1.25\n");
 }
 
 #[test]
 fn a_range_that_the_engine_refuses_stops_the_tune_at_once() {
-    let hall = hall();
+    let scratch = scratch();
     for (line, expected) in [
         ("Width, int, 50, 0, 101, 4, 0.1", "Width takes 0 to 100, not '101'"),
         ("Depth, int, 5, 0, 9, 1, 0.1", "has no option 'Depth'"),
         ("Width, 50", "spsa.txt: line 1"),
     ] {
-        hall.write("spsa.txt", line);
-        let output = tune(&hall, "--state state");
+        scratch.write("spsa.txt", line);
+        let output = tune(&scratch, "--state state");
         assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b""[..]));
-        assert!(text(output.stderr).contains(expected) && !hall.0.path().join("state").exists());
+        assert!(text(output.stderr).contains(expected) && !scratch.0.path().join("state").exists());
     }
 }

@@ -97,7 +97,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
 fn tuner(args: &Args, earlier_seed: Option<u64>) -> anyhow::Result<Tuner> {
     let parameters = read_parameters(open_text(&args.parameters)?)
         .with_context(|| format!("cannot use the parameters in {}", args.parameters.display()))?;
-    let setup = args.game.setup(earlier_seed, &terminal::cancel_on_interrupt()?);
+    let mut setup = args.game.setup(earlier_seed);
     let (games, iterations, concurrency) = (2 * args.pairs, args.iterations, args.game.concurrency);
     let rules = Rules { games, ..args.game.rules(games * iterations, setup.seed)? };
     args.game.check_cores(std::slice::from_ref(&args.engine), &setup, &rules);
@@ -106,6 +106,7 @@ fn tuner(args: &Args, earlier_seed: Option<u64>) -> anyhow::Result<Tuner> {
             "note: an iteration has only {games} games to play at once; see --pairs"
         ));
     }
+    setup.cancel = terminal::cancel_on_interrupt()?;
     Ok(Tuner { engine: args.engine.clone(), parameters, iterations, setup, rules, concurrency })
 }
 

@@ -22,7 +22,7 @@ enum OnRefusal {
 
 /// Speaks UCI until `quit` or the end of input.
 pub(crate) fn run_on_stdin() -> io::Result<()> {
-    converse(OnRefusal::Tell, |inbox, output| {
+    run_session(OnRefusal::Tell, |inbox, output| {
         for line in Lines::new(io::stdin().lock(), LINE_LIMIT).map_while(Result::ok) {
             match line {
                 Line::Text(line) if !inbox.receive(&line, output) => break,
@@ -37,7 +37,7 @@ pub(crate) fn run_on_stdin() -> io::Result<()> {
 
 /// Runs each command to its end, and then stops. The first that is refused is an error.
 pub(crate) fn run_commands(commands: Vec<String>) -> io::Result<()> {
-    converse(OnRefusal::Fail, move |inbox, output| {
+    run_session(OnRefusal::Fail, move |inbox, output| {
         for line in
             commands.iter().take_while(|line| Command::parse(line) != Ok(Some(Command::Quit)))
         {
@@ -46,7 +46,7 @@ pub(crate) fn run_commands(commands: Vec<String>) -> io::Result<()> {
     })
 }
 
-fn converse(
+fn run_session(
     on_refusal: OnRefusal,
     read: impl FnOnce(&Inbox, &Output) + Send + 'static,
 ) -> io::Result<()> {
@@ -93,7 +93,7 @@ fn run(
         result
     };
     match command {
-        Command::Uci => introduce(engine, output),
+        Command::Uci => identify(engine, output),
         Command::IsReady => output.send(Reply::ReadyOk),
         Command::SetOption { name, value } => options::set(engine, &name, value.as_deref())?,
         Command::NewGame => {
@@ -106,7 +106,7 @@ fn run(
                 .map_err(|problem| format!("position refused: {problem}"))?;
         }
         Command::Go(go) => match go.perft {
-            Some(depth) => finished(tools::count(engine, output, depth, &signals.stop))?,
+            Some(depth) => finished(tools::perft(engine, output, depth, &signals.stop))?,
             None => think::go(engine, output, inbox, &go, signals),
         },
         Command::Bench(depth) => {
@@ -129,7 +129,7 @@ fn run(
     Ok(())
 }
 
-fn introduce(engine: &Engine, output: &Output) {
+fn identify(engine: &Engine, output: &Output) {
     output.send(Reply::IdName(format!("Tabiya {}", env!("CARGO_PKG_VERSION"))));
     output.send(Reply::IdAuthor("the Tabiya developers".into()));
     for option in options::options(engine) {

@@ -29,7 +29,7 @@ pub(super) fn go(engine: &mut Engine, output: &Output, inbox: &Inbox, go: &Go, s
     };
 
     let best = searcher.search(task, &mut |report| {
-        let info = Info::from_report(report, written(game.position(), &report.line));
+        let info = Info::from_report(report, in_coordinates(game.position(), &report.line));
         output.send(Reply::Info(Info { wdl: info.wdl.filter(|_| show_wdl), ..info }));
         if output.is_closed() {
             signals.stop.cancel();
@@ -39,7 +39,7 @@ pub(super) fn go(engine: &mut Engine, output: &Output, inbox: &Inbox, go: &Go, s
     let is_pondering = || go.ponder && !signals.ponder_hit.is_cancelled();
     inbox.wait_until(|| signals.stop.is_cancelled() || !(go.infinite || is_pondering()));
     inbox.finish();
-    let mut moves = written(game.position(), &best.line).into_iter();
+    let mut moves = in_coordinates(game.position(), &best.line).into_iter();
     output.send(Reply::BestMove { best: moves.next(), ponder: moves.next() });
 }
 
@@ -58,6 +58,6 @@ fn limits(engine: &Engine, output: &Output, go: &Go) -> Limits {
     limits
 }
 
-fn written(position: &AnyPosition, line: &[Move]) -> Vec<String> {
-    line.iter().map(|&mv| notation::coordinates(position, mv)).collect()
+fn in_coordinates(position: &AnyPosition, pv: &[Move]) -> Vec<String> {
+    pv.iter().map(|&mv| notation::coordinates(position, mv)).collect()
 }

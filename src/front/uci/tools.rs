@@ -29,7 +29,7 @@ bench [DEPTH]: run a fixed search
 genfens N seed S book None|PATH: print random balanced openings
 For play, analysis and matches, quit and run: tabiya --help";
 
-pub(super) fn count(
+pub(super) fn perft(
     engine: &Engine,
     output: &Output,
     depth: u32,

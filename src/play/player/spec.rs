@@ -56,7 +56,8 @@ impl PlayerSpec {
                     PlayerError::Failed(format!("minimax cannot be started: {error}"))
                 })?;
                 let kind = PlayerKind::Engine(CommandLine::of(&program.to_string_lossy()));
-                Self { kind, ..self.clone() }.build(setup)?
+                let name = self.name.clone().or(Some("Tabiya".into()));
+                Self { kind, name, ..self.clone() }.build(setup)?
             }
             PlayerKind::Minimax => {
                 self.rename(BuiltInPlayer::new(built_in::configure(&self.settings, setup)?))

@@ -110,7 +110,8 @@ impl UciPlayer {
             Some(process) => process,
             None => {
                 (self.rules, self.pondering) = (None, None);
-                let mut process = EngineProcess::start(&self.command, &patience(&self.setup))?;
+                let mut process =
+                    EngineProcess::start(&self.command, &ready_deadline(&self.setup))?;
                 apply(&mut process, &self.settings)?;
                 process
             }
@@ -119,15 +120,15 @@ impl UciPlayer {
     }
 
     fn begin_game(&mut self, game: &Game) -> Result<(), EngineError> {
-        self.stop_pondering(&patience(&self.setup))?;
+        self.stop_pondering(&ready_deadline(&self.setup))?;
         let variant = Variant::of(game.start()).name().to_owned();
         if self.rules.as_ref().is_some_and(|rules| *rules != variant) {
             self.process = None;
         }
-        let is_told = self.process.is_some() && self.rules.is_some();
-        let (file, deadline) = (self.setup.variant_file.clone(), patience(&self.setup));
+        let knows_rules = self.process.is_some() && self.rules.is_some();
+        let (file, deadline) = (self.setup.variant_file.clone(), ready_deadline(&self.setup));
         let process = self.process()?;
-        if !is_told {
+        if !knows_rules {
             process.set_rules(game.start(), file.as_deref())?;
         }
         process.send(&Command::NewGame)?;
@@ -151,7 +152,7 @@ impl UciPlayer {
         }
         loop {
             match self.process()?.read_reply("bestmove", &deadline)? {
-                Reply::Info(info) => self.hear(game.position(), &info),
+                Reply::Info(info) => self.read_info(game.position(), &info),
                 Reply::BestMove { best, ponder } => {
                     let best = legal_move(game.position(), best)?;
                     self.start_pondering(game, best, ponder);
@@ -193,7 +194,7 @@ impl UciPlayer {
         Ok(())
     }
 
-    fn hear(&mut self, position: &AnyPosition, info: &Info) {
+    fn read_info(&mut self, position: &AnyPosition, info: &Info) {
         if let Some(score) = info.score
             && info.rank.is_none_or(|rank| rank <= 1)
         {
@@ -264,7 +265,7 @@ impl Player for UciPlayer {
 
     fn finish(&mut self) {
         let cancel = self.setup.cancel.clone();
-        let stopped = self.stop_pondering(&patience(&self.setup));
+        let stopped = self.stop_pondering(&ready_deadline(&self.setup));
         if let Err(PlayerError::Failed(reason)) = stopped.map_err(|it| self.fail(it, &cancel)) {
             log::warn!("after the game, {reason}");
         }
@@ -278,7 +279,7 @@ pub(super) fn start_engine(
     setup: &PlayerSetup,
 ) -> Result<(EngineProcess, Vec<Setting>), PlayerError> {
     let blame = |error| blame(&command.to_string(), error);
-    let mut process = EngineProcess::start(command, &patience(setup)).map_err(blame)?;
+    let mut process = EngineProcess::start(command, &ready_deadline(setup)).map_err(blame)?;
     let (mut settings, lacking): (Vec<_>, Vec<_>) = (setup.shared_settings(own).into_iter())
         .partition(|setting| process.option(&setting.name).is_some());
     for Setting { name, .. } in lacking.iter().filter(|it| it.value.as_deref() != Some("1")) {
@@ -293,7 +294,7 @@ fn apply(process: &mut EngineProcess, settings: &[Setting]) -> Result<(), Engine
     settings.iter().try_for_each(|it| process.set_option(&it.name, it.value.as_deref()))
 }
 
-fn patience(setup: &PlayerSetup) -> Deadline {
+fn ready_deadline(setup: &PlayerSetup) -> Deadline {
     Deadline::after(setup.timeout, &setup.cancel)
 }
 

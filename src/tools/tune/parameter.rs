@@ -44,7 +44,8 @@ pub(crate) fn read_parameters(source: impl BufRead) -> Result<Vec<Parameter>, Pa
         let text = text.split('#').next().unwrap_or_default();
         let is_heading = parameters.is_empty()
             && fields(text).last().is_some_and(|it| it.eq_ignore_ascii_case("r_end"));
-        if fields(text).is_empty() || is_heading {
+        let is_markup = text.starts_with("sep=") || text.starts_with("```");
+        if fields(text).is_empty() || is_heading || is_markup {
             continue;
         }
         let parameter: Parameter = text.parse().map_err(refuse)?;
@@ -137,7 +138,7 @@ mod tests {
         for text in [
             clean,
             "\u{feff}# mine\r\n\r\nRazor Margin,INT,-3.0,-10.0,10.0,.5,2e-3,, # why\r\n,,,\r\n",
-            "name;type;start;min;max;c_end;r_end\n\"Razor Margin\";int;-3;-10;10;0.5;0.002",
+            "sep=;\nname;type;start;min;max;c_end;r_end\n\"Razor Margin\";int;-3;-10;10;0.5;0.002",
             "Razor Margin\tint\t-3\t-10\t10\t0.5\t0.002\t",
         ] {
             assert_eq!(read(text).as_deref(), Ok(clean), "{text}");

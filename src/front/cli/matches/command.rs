@@ -16,12 +16,12 @@ use crate::play::arena::{
 use crate::support::cancel::Cancel;
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
-    let (players, cancel) = (args.players()?, terminal::cancel_on_interrupt()?);
+    let players = args.players()?;
     let variants = args.game.variant.catalogue()?;
     let mut file =
         args.pgn.as_deref().map(|path| MatchFile::open(path, args.resume, variants)).transpose()?;
     args.plot.as_deref().map(check_plot).transpose()?;
-    let setup = args.game.setup(file.as_ref().map(MatchFile::seed).transpose()?.flatten(), &cancel);
+    let mut setup = args.game.setup(file.as_ref().map(MatchFile::seed).transpose()?.flatten());
     let mut rules = Rules { format: args.format(), ..args.game.rules(args.games(), setup.seed)? };
     args.game.check_cores(&players, &setup, &rules);
 
@@ -43,11 +43,12 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     if let Some(file) = &mut file {
         file.resume(&schedule, &mut rules, &conditions, |game| scorer.add(game))?;
     }
+    setup.cancel = terminal::cancel_on_interrupt()?;
     let contest = Match::prepare(&players, &setup, rules, args.game.concurrency)?;
     scorer.summary.names = contest.names().to_vec();
     scorer.summary.anchor = args.anchor.as_ref().map(|it| it.among(contest.names())).transpose()?;
 
-    let played = scorer.follow(contest, file, &conditions, &cancel);
+    let played = scorer.follow(contest, file, &conditions, &setup.cancel);
     let Scorer { summary, history } = scorer;
     let text = if args.json { format!("{:#}\n", summary.to_json()?) } else { summary.to_text()? };
     let printed = io::stdout().write_all(text.as_bytes());
@@ -83,7 +84,7 @@ impl Scorer {
     ) -> anyhow::Result<()> {
         let earlier = self.summary.standings.games();
         if earlier > 0 {
-            complain(format_args!("note: going on from game {earlier}"));
+            complain(format_args!("note: games played already: {earlier}"));
         }
         if self.summary.is_test_over() {
             return Ok(());

@@ -18,7 +18,6 @@ use crate::play::arena::Rules;
 use crate::play::openings::{Openings, Selection};
 use crate::play::player::{PlayerSetup, PlayerSpec};
 use crate::rules::game::TimeControl;
-use crate::support::cancel::Cancel;
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct GameArgs {
@@ -78,7 +77,7 @@ pub(in crate::front::cli) struct GameArgs {
 
 impl GameArgs {
     /// `earlier_seed` is that of the run that is being resumed.
-    pub fn setup(&self, earlier_seed: Option<u64>, cancel: &Cancel) -> PlayerSetup {
+    pub fn setup(&self, earlier_seed: Option<u64>) -> PlayerSetup {
         PlayerSetup {
             limits: self.limits.limits(),
             // Small enough to type again, and for any reader of JSON.
@@ -88,7 +87,6 @@ impl GameArgs {
             ponder: self.ponder,
             variant_file: self.variant.variant_file.clone(),
             timeout: self.timeout,
-            cancel: cancel.clone(),
             ..PlayerSetup::default()
         }
     }

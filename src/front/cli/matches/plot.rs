@@ -127,7 +127,11 @@ impl Panel {
             }
         }
         if self.lines.iter().any(|(name, _)| name.is_some()) {
-            chart.configure_series_labels().background_style(WHITE.mix(0.8)).draw()?;
+            chart
+                .configure_series_labels()
+                .position(SeriesLabelPosition::UpperLeft)
+                .background_style(WHITE.mix(0.8))
+                .draw()?;
         }
         Ok(())
     }
