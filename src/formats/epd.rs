@@ -102,11 +102,17 @@ impl Epd {
             ));
         }
         let is_counter = |word: &&String| !word.starts_with(char::is_alphabetic);
+        // A variant's count of checks stands before the counters or after them.
+        let leading = 4 + fields[4..].iter().take(3).take_while(is_counter).count();
+        let checks = (4..leading).find(|&at| fields[at].contains('+')).map(|at| fields.remove(at));
         let first = fields.split_off(4 + fields[4..].iter().take(2).take_while(is_counter).count());
         let operations = [first].into_iter().chain(operations).filter_map(Operation::new).collect();
         let mut record = Self { line, fen: String::new(), operations };
         for (opcode, default) in [("hmvc", "0"), ("fmvn", "1")].into_iter().skip(fields.len() - 4) {
             fields.push(record.operand(opcode).unwrap_or(default).into());
+        }
+        if let Some(checks) = checks {
+            fields.insert(if checks.starts_with('+') { 6 } else { 4 }, checks);
         }
         record.fen = fields.join(" ");
         Ok(record)
@@ -182,6 +188,19 @@ mod tests {
     use super::*;
 
     const KINGS: &str = "4k3/8/8/8/8/8/8/4K3 w - -";
+
+    #[test]
+    fn a_count_of_checks_stays_in_the_fen() {
+        for (rest, fields) in [
+            (" 2+3 bm e4;", "2+3 0 1"),
+            (" 2+3 4 9 bm e4;", "2+3 4 9"),
+            (" 4 9 +1+0 bm e4;", "4 9 +1+0"),
+        ] {
+            let record = Epd::parse(&format!("{KINGS}{rest}"), 1).unwrap();
+            assert_eq!(record.fen, format!("{KINGS} {fields}"));
+            assert_eq!(record.operand("bm"), Some("e4"));
+        }
+    }
 
     #[test]
     fn counters_come_from_fields_or_operations() {
