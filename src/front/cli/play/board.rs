@@ -14,7 +14,7 @@ const CHECK: u8 = 160;
 
 /// The position, with the squares of the last move and a king in check marked.
 pub(super) struct BoardView {
-    position: AnyPosition,
+    pub position: AnyPosition,
     last_move: Bitboard,
     /// The side that sits at the bottom.
     pub viewer: Color,

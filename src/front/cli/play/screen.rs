@@ -6,6 +6,7 @@ use super::board::BoardView;
 use super::panels::{Captures, Clocks, MoveList};
 use crate::rules::board::Color;
 use crate::rules::game::{Game, GameEvent, Observer};
+use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
 use crate::support::text::excerpt;
 
@@ -39,10 +40,14 @@ impl Screen {
     /// Each player stands at their own end of the board, with the latest moves between them.
     pub fn draw(&self, colours: bool) -> String {
         let viewer = self.board.viewer;
-        let mut margin = vec![self.player(!viewer, colours), self.booty(!viewer, colours)];
+        let mut margin = vec![self.player(!viewer, colours), self.material(!viewer, colours)];
         margin.extend(self.moves.rows(4));
         margin.resize(6, String::new());
-        margin.extend([self.booty(viewer, colours), self.player(viewer, colours), String::new()]);
+        margin.extend([
+            self.material(viewer, colours),
+            self.player(viewer, colours),
+            String::new(),
+        ]);
         let rows = self.board.rows(colours).into_iter().zip(margin);
         rows.map(|(rank, beside)| format!("\n{}", format!("{rank}   {beside}").trim_end()))
             .collect()
@@ -54,10 +59,13 @@ impl Screen {
         format!("{side}: {name}  {}", self.clocks.of(side).unwrap_or_default())
     }
 
-    fn booty(&self, side: Color, colours: bool) -> String {
-        let pieces = self.captures.by(side).into_iter();
+    /// What a side has taken or holds in hand, and how many checks it needs.
+    fn material(&self, side: Color, colours: bool) -> String {
+        let position = &self.board.position;
+        let taken = self.captures.by(side).into_iter().filter(|_| position.pocket(side).is_none());
         let symbols: String =
-            pieces.flat_map(|piece| [' ', self.board.symbol(piece, colours)]).collect();
-        if symbols.is_empty() { symbols } else { format!("took{symbols}") }
+            taken.flat_map(|piece| [' ', self.board.symbol(piece, colours)]).collect();
+        let taken = (!symbols.is_empty()).then(|| format!("took{symbols}"));
+        position.holdings(side).into_iter().chain(taken).collect::<Vec<_>>().join(", ")
     }
 }

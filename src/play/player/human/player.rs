@@ -68,7 +68,7 @@ impl HumanPlayer {
             Request::Flip => self.desk.flip(),
             Request::Fen => self.desk.say(&game.position().fen()),
             Request::Save(path) => self.desk.save(game, path),
-            Request::Help => self.desk.say(&help()),
+            Request::Help => self.desk.say(&help(game)),
             _ => return false,
         }
         true

@@ -3,6 +3,7 @@
 use crate::rules::board::Square;
 use crate::rules::game::Game;
 use crate::rules::notation::{coordinates, san};
+use crate::rules::position::Position;
 use crate::support::text::excerpt;
 
 /// Each command as it is typed, and what it does.
@@ -72,10 +73,12 @@ fn without_number(text: &str) -> &str {
     if rest.starts_with('.') { rest.trim_start_matches(['.', ' ']) } else { text }
 }
 
-pub(super) fn help() -> String {
+pub(super) fn help(game: &Game) -> String {
+    let has_pockets = game.position().pocket(game.side_to_move()).is_some();
+    let drop = if has_pockets { "N@f3, " } else { "" };
     let lines = COMMANDS.map(|(usage, effect)| format!("\n  {usage:<12}{effect}"));
     format!(
-        "Type a move, such as e4, Nf3, O-O, e8=Q or g1f3, or a command. Tab completes both.{}",
+        "Type a move, such as e4, Nf3, O-O, {drop}e8=Q or g1f3, or a command. Tab completes both.{}",
         lines.concat()
     )
 }
