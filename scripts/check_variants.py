@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks Tabiya's variants against Fairy-Stockfish and python-chess. Exits with 1 on a difference."""
+"""Checks variants against Fairy-Stockfish and python-chess. Exits with 1 if anything differs."""
 
 import argparse
 import csv
