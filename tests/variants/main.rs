@@ -5,3 +5,4 @@ mod files;
 mod lichess;
 mod parts;
 mod pieces;
+mod search;

@@ -269,7 +269,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// The same without them.
     #[inline(always)]
     pub(super) fn attacks_king_after(&self, mv: Move) -> bool {
-        self.position.as_chess().is_some_and(|chess| chess.is_direct_check(mv))
+        match self.position.as_chess() {
+            Some(chess) => chess.is_direct_check(mv),
+            None => {
+                Threats::of(&self.position).gives_check(self.position.moved_piece(mv).kind(), mv)
+            }
+        }
     }
 }
 

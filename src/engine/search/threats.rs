@@ -3,7 +3,7 @@
 use crate::engine::eval::Evaluate;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, attacks};
 
-/// The default, with no threat and no check, stands for variants, whose pieces may move otherwise.
+/// In variants, whose pieces may move otherwise, only the checks are known.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Threats {
     /// Every square that the opponent attacks.
@@ -21,8 +21,16 @@ impl Threats {
     pub fn of(position: &impl Evaluate) -> Self {
         match position.as_chess() {
             Some(_) => Self::in_chess(position.board(), !position.side_to_move()),
-            None => Self::default(),
+            None => Self::in_variant(position),
         }
+    }
+
+    /// Kinds past the eighth share their entries with the first ones.
+    #[inline(always)]
+    fn in_variant(position: &impl Evaluate) -> Self {
+        let mut threats = Self::default();
+        position.visit_forcing_squares(|kind, to| threats.checks[kind.index() % KINDS] |= to);
+        threats
     }
 
     #[inline(always)]
@@ -61,7 +69,7 @@ impl Threats {
     /// The squares from which any piece would give check.
     #[inline(always)]
     pub fn checking_squares(&self) -> Bitboard {
-        self.checks[Kind::KNIGHT.index()] | self.checks[Kind::QUEEN.index()]
+        self.checks.into_iter().fold(Bitboard::EMPTY, |all, more| all | more)
     }
 
     /// An ordering bonus for escaping a cheaper attacker, or a penalty for walking into one.

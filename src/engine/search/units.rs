@@ -76,7 +76,9 @@ impl Value {
     /// The moves to mate, negative for the side that is mated.
     #[inline]
     pub fn mate_in_moves(self) -> Option<i32> {
-        self.plies_to_mate().map(|plies| (plies + 1) / 2 * self.0.signum())
+        // Zero means a loss, and in a variant the side to move may have won already.
+        let least = i32::from(self.0 > 0);
+        self.plies_to_mate().map(|plies| ((plies + 1) / 2).max(least) * self.0.signum())
     }
 
     /// The nearest score that claims no proof.

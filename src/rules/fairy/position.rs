@@ -9,7 +9,7 @@ use super::generate::{can_capture, en_passant_capturers, generate};
 use super::state::State;
 use super::tables::Tables;
 use super::{ending, fen, material, see};
-use crate::rules::board::{Bitboard, Color, Kind, Move, Piece, Square};
+use crate::rules::board::{Bitboard, Color, Kind, Move, Piece, Square, attacks};
 use crate::rules::position::{
     EnPassant, FenError, GameEnd, GameValue, Pocket, Position, Record, Rules, Scope, Sealed, Setup,
     Sink, Undo,
@@ -238,6 +238,25 @@ impl Rules for Fairy {
     #[inline(never)]
     fn must_capture(&self) -> bool {
         self.tables.rules.must_capture && can_capture(&self.tables, &self.state.setup)
+    }
+
+    #[inline(always)]
+    fn visit_forcing_squares(&self, mut visit: impl FnMut(Kind, Bitboard)) {
+        let (tables, board, us) = (&*self.tables, self.board(), self.side_to_move());
+        for route in &tables.goal_routes[us.index()] {
+            visit(route.kind, route.rings[0]);
+        }
+        let Some(king) = tables.king(board, !us).filter(|_| tables.rules.checking) else { return };
+        let mut fuses = Bitboard::EMPTY;
+        if tables.rules.explosions {
+            fuses = attacks::king(king) & board.of_color(!us);
+        }
+        for &kind in [Kind::PAWN].iter().chain(tables.piece_kinds()) {
+            if self.survivors(us, Some(kind)) > 0 {
+                // Black's moves are White's turned round, so these lead back to the king.
+                visit(kind, tables.attacks(kind.of(!us), king, board.occupied()) | fuses);
+            }
+        }
     }
 
     #[inline(always)]

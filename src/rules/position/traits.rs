@@ -246,6 +246,11 @@ pub(crate) trait Rules: Position {
         false
     }
 
+    /// Visits kinds that the side to move has, each with the squares on which it would give check,
+    /// explode the king or reach a variant's goal. The search works these out itself for chess.
+    #[inline(always)]
+    fn visit_forcing_squares(&self, _visit: impl FnMut(Kind, Bitboard)) {}
+
     /// Whether having the move is nearly always an advantage, which null move pruning assumes.
     #[inline(always)]
     fn is_zugzwang_rare(&self) -> bool {
