@@ -132,8 +132,10 @@ impl Movetext<'_, '_> {
 
     /// A comment keeps its own line breaks and gets no others, so it reads back exactly.
     fn comment(&mut self, text: &str) -> fmt::Result {
-        let text =
-            text.replace(|symbol: char| symbol.is_control() && !matches!(symbol, '\n' | '\t'), " ");
+        let is_control = |symbol: char| symbol.is_control() && !matches!(symbol, '\n' | '\t');
+        if text.contains(is_control) {
+            return self.comment(&text.replace(is_control, " "));
+        }
         // Braces cannot hold a `}`, nor what a reader would take for the next game.
         let may_be_tag = |line: &str| line.trim_start().starts_with('[');
         if text.contains('}') || (text.contains('{') && text.lines().skip(1).any(may_be_tag)) {

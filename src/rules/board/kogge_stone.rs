@@ -7,7 +7,7 @@ use fearless_simd::{u64x4, u64x8};
 
 use super::bitboard::Bitboard;
 use super::piece::{Color, Kind};
-use super::piece_set::PieceSet;
+use super::piece_set::{self, PieceSet};
 use super::placement::Board;
 use super::square::Square;
 
@@ -35,9 +35,15 @@ pub(crate) fn count_moves<S: Simd>(simd: S, pieces: PieceSet, targets: Bitboard)
     (slides & targets.0).count_ones() + (leaps & targets.0).count_ones()
 }
 
+/// Every square that `side` attacks, by lanes or by tables, whichever is faster at this level.
+#[inline(always)]
+pub(crate) fn fastest_attack_map(simd: impl Simd, board: &Board, side: Color) -> Bitboard {
+    if is_fast(simd) { attack_map(simd, board, side) } else { piece_set::attack_map(board, side) }
+}
+
 /// Every square that `side` attacks. The king and the pawns join the sliders' last step.
 #[inline(always)]
-pub(crate) fn attack_map<S: Simd>(simd: S, board: &Board, side: Color) -> Bitboard {
+fn attack_map<S: Simd>(simd: S, board: &Board, side: Color) -> Bitboard {
     let pieces = PieceSet { board, squares: board.of_color(side) };
     let pawn_lanes = u64x8::simd_from(simd, side.choose(WHITE_PAWN_LANES, BLACK_PAWN_LANES));
     let steppers = pawn_lanes & board.of_kind(Kind::PAWN).0 | board.of_kind(Kind::KING).0;

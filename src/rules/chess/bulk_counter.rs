@@ -5,9 +5,7 @@ use std::sync::atomic::{Ordering, compiler_fence};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use crate::rules::board::{
-    Bitboard, Board, Color, Kind, Move, PieceSet, Square, attack_map, kogge_stone,
-};
+use crate::rules::board::{Bitboard, Board, Color, Kind, Move, PieceSet, Square, kogge_stone};
 use crate::rules::position::Sink;
 
 /// Emits no instruction, but makes the compiler read the board afresh. Left alone, it saves copies
@@ -77,10 +75,6 @@ impl<S: Simd> Sink for BulkCounter<S> {
 
     #[inline(always)]
     fn attack_map(&self, board: &Board, side: Color) -> Bitboard {
-        if kogge_stone::is_fast(self.simd) {
-            kogge_stone::attack_map(self.simd, board, side)
-        } else {
-            attack_map(board, side)
-        }
+        kogge_stone::fastest_attack_map(self.simd, board, side)
     }
 }

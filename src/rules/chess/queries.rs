@@ -27,7 +27,7 @@ impl Chess {
     #[inline]
     pub fn moves(&self) -> MoveList {
         let mut moves = MoveList::default();
-        self.for_each_move(|mv| moves.0.push(mv));
+        self.list_into(&mut moves);
         moves
     }
 
@@ -80,6 +80,10 @@ impl Chess {
     /// an example.
     pub fn attackers(&self, color: Color, square: Square) -> Bitboard {
         attackers(self.board(), color, square, self.board().occupied())
+    }
+
+    fn list_into(&self, moves: &mut MoveList) {
+        dispatch!(cpu::level(), simd => moves.fill(simd, #[inline(always)] |writer| self.generate_all(writer)));
     }
 
     #[inline(always)]
