@@ -6,15 +6,20 @@ Usage: check_resources.py ENGINE SYZYGY_FOLDER BOOK...
 SYZYGY_FOLDER holds the tables and endgame.epd, whose lines give `wdl` and `dtz`.
 """
 
+import random
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import chess
 import chess.polyglot
+import chess.syzygy
 
 BOOK_POSITIONS = 3000
+ENDINGS = 600
 
 
 def replies(engine: str, commands: list[str]) -> list[str]:
@@ -38,6 +43,39 @@ def check_tables(engine: str, folder: Path) -> int:
         commands += [f"position fen {board.fen()}", "eval"]
         expected.append(f"wdl {values['wdl']} dtz {values['dtz']} for the side to move")
     return differences("Syzygy", expected, replies(engine, commands), "info string tablebase ")
+
+
+def endings(tables: chess.syzygy.Tablebase) -> Iterator[chess.Board]:
+    """Seeded positions of four pieces that are not lost, and not over."""
+    rng = random.Random(1)
+    while True:
+        board = chess.Board.empty()
+        symbols = ["K", "k", *rng.choices("PNBRQ", k=1), *rng.choices("PNBRQpnbrq", k=1)]
+        for square, symbol in zip(rng.sample(chess.SQUARES, 4), symbols, strict=True):
+            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+        board.turn = rng.choice(chess.COLORS)
+        if board.is_valid() and not board.is_game_over() and tables.get_wdl(board, -2) in (0, 2):
+            yield board
+
+
+def check_results_without_dtz(engine: str, folder: Path) -> int:
+    """With only the .rtbw files, every move must still keep the win or the draw."""
+    with (
+        tempfile.TemporaryDirectory() as wdl_only,
+        chess.syzygy.open_tablebase(str(folder)) as tables,
+    ):
+        for path in folder.glob("*.rtbw"):
+            Path(wdl_only, path.name).symlink_to(path.resolve())
+        boards = list(islice(endings(tables), ENDINGS))
+        commands = [f"setoption name SyzygyPath value {wdl_only}"]
+        for board in boards:
+            commands += [f"position fen {board.fen()}", "go depth 4"]
+        moves = [line.split()[1] for line in replies(engine, commands) if "bestmove" in line]
+        expected = [str(tables.probe_wdl(board)) for board in boards]
+        for board, move in zip(boards, moves, strict=True):
+            board.push_uci(move)
+        kept = [str(-tables.probe_wdl(board)) for board in boards]
+    return differences("Results without DTZ", expected, kept, "")
 
 
 def book_lines(book: chess.polyglot.MemoryMappedReader) -> Iterator[tuple[chess.Board, str]]:
@@ -74,6 +112,7 @@ def main() -> int:
         sys.exit(__doc__)
     engine, folder, *books = sys.argv[1:]
     wrong = check_tables(engine, Path(folder))
+    wrong += check_results_without_dtz(engine, Path(folder))
     wrong += sum(check_book(engine, Path(book)) for book in books)
     return 1 if wrong else 0
 

@@ -47,6 +47,7 @@ pub use front::fuzzing;
 
 pub use engine::eval::NetworkError;
 pub use engine::search::{Searcher, Strength};
+pub use engine::tablebase::TablebaseError;
 pub use formats::limits::Limits;
 pub use formats::report::{Report, Score};
 pub use formats::{epd, pgn, polyglot};

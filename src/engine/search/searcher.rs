@@ -15,7 +15,7 @@ use super::transposition::TranspositionTable;
 use super::units::MAX_PLY;
 use super::worker::ThreadData;
 use crate::engine::eval::{Evaluator, KNOWN_WIN, Network, NetworkError, WdlModel};
-use crate::engine::tablebase::Tablebase;
+use crate::engine::tablebase::{Tablebase, TablebaseError};
 use crate::formats::limits::Limits;
 use crate::formats::report::{Report, Score};
 use crate::rules::game::Game;
@@ -164,6 +164,20 @@ impl Searcher {
     pub fn set_tablebases(&mut self, folders: &str) -> Vec<String> {
         self.clear();
         self.tablebase.set_folders(folders)
+    }
+
+    /// Uses the Syzygy tables in these folders and no others, and returns the number of files. If a
+    /// folder or a file is refused, the current tables stay. It needs the `syzygy` feature.
+    ///
+    /// ```
+    /// let refusal = tabiya::Searcher::new().load_tablebases(["no such folder"]);
+    /// assert!(matches!(refusal, Err(tabiya::TablebaseError::Folder(..))));
+    /// ```
+    pub fn load_tablebases(
+        &mut self,
+        folders: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<usize, TablebaseError> {
+        self.tablebase.load(folders).inspect(|_| self.clear())
     }
 
     /// Forgets all earlier searches and keeps the settings.

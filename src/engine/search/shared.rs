@@ -98,12 +98,19 @@ impl<'a> Shared<'a> {
             handicap,
             tablebase,
             // Once every root move is right, the search is free to look for the mate.
-            probe_limit: if probes && solved.is_none() { tablebase.reach() } else { 0 },
-            known_value: solved.as_ref().map(|&(_, wdl)| Value::of_result(wdl, 0)),
+            probe_limit: if probes && !solved.as_ref().is_some_and(|root| root.are_enough) {
+                tablebase.reach()
+            } else {
+                0
+            },
+            known_value: solved
+                .as_ref()
+                .and_then(|root| root.result)
+                .map(|wdl| Value::of_result(wdl, 0)),
             stop: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
             tablebase_hits: AtomicU64::new(if solved.is_some() { moves.len() as u64 } else { 0 }),
-            root_moves: solved.map_or(moves, |(best, _)| best),
+            root_moves: solved.map_or(moves, |root| root.moves),
         }
     }
 

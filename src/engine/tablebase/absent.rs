@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use super::error::TablebaseError;
 use super::wdl::{Probe, Wdl};
 use crate::rules::chess::Chess;
 
@@ -10,7 +11,7 @@ use crate::rules::chess::Chess;
 pub(super) struct Tables {}
 
 impl Tables {
-    pub fn add_folder(&mut self, _: &Path) -> io::Result<(usize, Vec<String>)> {
+    pub fn add_folder(&mut self, _: &Path) -> io::Result<(usize, Vec<TablebaseError>)> {
         Err(io::Error::other("this build has no Syzygy support"))
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use shakmaty::{ByColor, ByRole, CastlingMode, FromSetup, PositionError};
 use shakmaty_syzygy::SyzygyError;
 
+use super::error::TablebaseError;
 use super::wdl::{Probe, Wdl};
 use crate::rules::board::{Color, Kind};
 use crate::rules::chess::Chess;
@@ -16,7 +17,7 @@ pub(super) struct Tables(shakmaty_syzygy::Tablebase<shakmaty::Chess>);
 
 impl Tables {
     /// Adds a folder's tables. It returns their number, and what is wrong with the others.
-    pub fn add_folder(&mut self, folder: &Path) -> io::Result<(usize, Vec<String>)> {
+    pub fn add_folder(&mut self, folder: &Path) -> io::Result<(usize, Vec<TablebaseError>)> {
         let (mut added, mut problems) = (0, Vec::new());
         for entry in folder.read_dir()? {
             let path = entry?.path();
@@ -24,7 +25,7 @@ impl Tables {
             {
                 match self.0.add_file(&path) {
                     Ok(()) => added += 1,
-                    Err(error) => problems.push(format!("{} is left out: {error}", path.display())),
+                    Err(error) => problems.push(TablebaseError::File(path, error)),
                 }
             }
         }

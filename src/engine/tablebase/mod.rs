@@ -2,10 +2,12 @@
 
 #[cfg_attr(not(feature = "syzygy"), path = "absent.rs")]
 mod adapter;
+mod error;
 mod probe;
 mod root;
 mod wdl;
 
+pub use error::TablebaseError;
 pub(crate) use probe::Tablebase;
 pub(crate) use root::best_root_moves;
 pub(crate) use wdl::Wdl;

@@ -1,9 +1,11 @@
 //! The tables with their settings. A failed probe is noted, and the search simply goes on.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::adapter::Tables;
+use super::error::TablebaseError;
 use super::wdl::{Probe, Wdl};
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
@@ -41,12 +43,30 @@ impl Tablebase {
             match self.tables.add_folder(&folder) {
                 Ok((added, problems)) => {
                     lines.push(format!("found {added} Syzygy files in {}", folder.display()));
-                    lines.extend(problems);
+                    lines.extend(problems.iter().map(ToString::to_string));
                 }
-                Err(error) => lines.push(format!("cannot read {}: {error}", folder.display())),
+                Err(error) => lines.push(TablebaseError::Folder(folder, error).to_string()),
             }
         }
         lines
+    }
+
+    /// Uses the tables in these folders, and returns their number. Any fault leaves those from before.
+    pub fn load(
+        &mut self,
+        folders: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<usize, TablebaseError> {
+        let (mut tables, mut count) = (Tables::default(), 0);
+        for folder in folders {
+            let folder = folder.as_ref();
+            let (added, problems) = (tables.add_folder(folder))
+                .map_err(|error| TablebaseError::Folder(folder.into(), error))?;
+            let empty = (added == 0).then(|| TablebaseError::Empty(folder.into()));
+            problems.into_iter().chain(empty).next().map_or(Ok(()), Err)?;
+            count += added;
+        }
+        (self.tables, self.problems) = (tables, Mutex::default());
+        Ok(count)
     }
 
     /// The most pieces in a position that is probed.

@@ -9,14 +9,39 @@ use crate::rules::position::Position;
 /// With the fifty-move count safely below this at the next capture, any winning move will do.
 const UNHURRIED: i32 = 80;
 
-/// Those of `moves` that keep the best result, and that result, if the tables cover them all.
-/// `earlier_keys` are those of the game so far.
+/// The root moves that are worth searching.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct RootMoves {
+    pub moves: Vec<Move>,
+    /// The result that they keep, unless a table is missing that could change it.
+    pub result: Option<Wdl>,
+    /// Whether any of them will do. If not, the search must probe to find its way.
+    pub are_enough: bool,
+}
+
+/// What the tables say of a move.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// For the mover.
+    result: Wdl,
+    /// A preference among moves with that result. It takes a DTZ table.
+    progress: Option<i32>,
+}
+
+impl Rank {
+    fn new(result: Wdl, progress: i32) -> Self {
+        Self { result, progress: Some(progress) }
+    }
+}
+
+/// Those of `moves` that keep the best result, by whichever tables there are. `earlier_keys` are
+/// those of the game so far.
 pub(crate) fn best_root_moves(
     tablebase: &Tablebase,
     root: &Chess,
     earlier_keys: &[u64],
     moves: &[Move],
-) -> Option<(Vec<Move>, Wdl)> {
+) -> Option<RootMoves> {
     if root.board().occupied().count() > tablebase.reach() {
         return None;
     }
@@ -26,36 +51,89 @@ pub(crate) fn best_root_moves(
     distinct.sort_unstable();
     distinct.dedup();
     let has_repeated = distinct.len() <= reversible.len();
-    let rank = |&mv: &Move| {
+    let rank = |mv| {
         let mut after = root.clone();
         after.make(mv);
         let is_threefold = reversible.iter().filter(|&&key| key == after.key()).count() >= 2;
-        if is_threefold { Some((Wdl::Draw, 0)) } else { rank_move(tablebase, &after, has_repeated) }
+        if is_threefold {
+            Some(Rank::new(Wdl::Draw, 0))
+        } else {
+            rank_move(tablebase, &after, has_repeated)
+        }
     };
-    let ranks: Vec<_> = moves.iter().map(rank).collect::<Option<_>>()?;
-    let best = *ranks.iter().max()?;
-    Some((
-        moves.iter().zip(&ranks).filter(|(_, rank)| **rank == best).map(|(&mv, _)| mv).collect(),
-        best.0,
-    ))
+    select(&moves.iter().map(|&mv| (mv, rank(mv))).collect::<Vec<_>>(), tablebase.wdl(root))
 }
 
-/// The mover's result, and a preference among moves with that result.
-fn rank_move(tablebase: &Tablebase, after: &Chess, has_repeated: bool) -> Option<(Wdl, i32)> {
-    if after.in_check() && after.legal_moves().is_empty() {
-        return Some((Wdl::Win, 0));
+/// The best of the ranked moves, and those without a rank if they could be better. No move is
+/// better than `ceiling`.
+fn select(ranked: &[(Move, Option<Rank>)], ceiling: Option<Wdl>) -> Option<RootMoves> {
+    let known = || ranked.iter().filter_map(|&(_, rank)| rank);
+    let best = known().max()?;
+    let is_settled = known().count() == ranked.len() || best.result >= ceiling.unwrap_or(Wdl::Win);
+    let has_distances = known().all(|rank| rank.result != best.result || rank.progress.is_some());
+    let is_kept = |rank: Option<Rank>| match rank {
+        Some(rank) if has_distances => rank == best,
+        Some(rank) => rank.result == best.result,
+        None => !is_settled,
+    };
+    Some(RootMoves {
+        moves: ranked.iter().filter(|(_, rank)| is_kept(*rank)).map(|&(mv, _)| mv).collect(),
+        result: is_settled.then_some(best.result),
+        are_enough: is_settled && (has_distances || best.result <= Wdl::Draw),
+    })
+}
+
+fn rank_move(tablebase: &Tablebase, after: &Chess, has_repeated: bool) -> Option<Rank> {
+    if after.in_check() && after.count_moves() == 0 {
+        return Some(Rank::new(Wdl::Win, 0));
     }
     let wdl = -tablebase.wdl(after)?;
     let clock = after.halfmove_clock().min(100) as i32;
     // The fifty-move count when the next capture, pawn move or mate comes.
-    let count =
-        if clock == 0 || wdl == Wdl::Draw { 0 } else { clock + tablebase.dtz(after)?.abs() };
+    let count = if clock == 0 || wdl == Wdl::Draw {
+        0
+    } else if let Some(dtz) = tablebase.dtz(after) {
+        clock + dtz.abs()
+    } else if tablebase.fifty_move_rule && clock == 100 {
+        return Some(Rank::new(Wdl::Draw, 0));
+    } else {
+        return Some(Rank { result: wdl, progress: None });
+    };
     let too_late = tablebase.fifty_move_rule && count > 100;
     Some(match wdl {
-        Wdl::Win if too_late => (Wdl::CursedWin, -count),
-        Wdl::Win if count < UNHURRIED && !has_repeated => (Wdl::Win, 0),
-        Wdl::Win | Wdl::CursedWin => (wdl, -count),
-        Wdl::Loss if too_late => (Wdl::BlessedLoss, count),
-        Wdl::Loss | Wdl::BlessedLoss | Wdl::Draw => (wdl, count),
+        Wdl::Win if too_late => Rank::new(Wdl::CursedWin, -count),
+        Wdl::Win if count < UNHURRIED && !has_repeated => Rank::new(Wdl::Win, 0),
+        Wdl::Win | Wdl::CursedWin => Rank::new(wdl, -count),
+        Wdl::Loss if too_late => Rank::new(Wdl::BlessedLoss, count),
+        Wdl::Loss | Wdl::BlessedLoss | Wdl::Draw => Rank::new(wdl, count),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The indices of the moves kept, their result, and whether they are enough.
+    fn kept(ranks: &[Option<Rank>], ceiling: Option<Wdl>) -> (Vec<usize>, Option<Wdl>, bool) {
+        let moves = Chess::default().moves();
+        let ranked: Vec<_> = moves.iter().copied().zip(ranks.iter().copied()).collect();
+        let chosen = select(&ranked, ceiling).unwrap();
+        let indices = (0..ranks.len()).filter(|&index| chosen.moves.contains(&moves[index]));
+        (indices.collect(), chosen.result, chosen.are_enough)
+    }
+
+    #[test]
+    fn the_result_is_kept_with_whichever_tables_there_are() {
+        let (win, draw) = (Some(Wdl::Win), Some(Wdl::Draw));
+        let exact = |result, progress| Some(Rank::new(result, progress));
+        let [won, lost] = [Wdl::Win, Wdl::Loss].map(|result| Some(Rank { result, progress: None }));
+        let (drawn, quick, slow) = (exact(Wdl::Draw, 0), exact(Wdl::Win, 0), exact(Wdl::Win, -90));
+
+        assert_eq!(kept(&[slow, quick, drawn], win), (vec![1], win, true));
+        assert_eq!(kept(&[won, drawn, quick], win), (vec![0, 2], win, false));
+        assert_eq!(kept(&[lost, drawn, lost], draw), (vec![1], draw, true));
+        assert_eq!(kept(&[None, drawn, lost], draw), (vec![1], draw, true));
+        assert_eq!(kept(&[None, drawn, lost], win), (vec![0, 1], None, false));
+        assert_eq!(kept(&[None, drawn, quick], None), (vec![2], win, true));
+    }
 }
