@@ -423,6 +423,34 @@ fn archives_are_read_whole_or_reported() {
     assert_says(&count(b"PK\x03\x04").err, &["unzip -p"]);
 }
 
+#[test]
+fn import_leaves_out_contradictions_and_games_that_it_has() {
+    let games = [
+        "e4 {book} e5 {-3.90/11} Nf3 {+4.10/12 0.05s, n=4000, sd=17} 1-0",
+        "d4 {+0.10/9} d5 {+M4/20} c4 {unknown} 0-1",
+        "c4 {+0.05/9} c5 {0.00/9} 1/2-1/2",
+        "f3 {+0.10/9} e5 {+0.10/9} g4 {+0.10/9} Qh4# {unknown} 0-1",
+        "[Termination \"adjudication\"] g3 {+0.10/9} 0-1",
+        // Lost on time when ahead, when level and when mating; and drawn when winning.
+        "a3 {+5.00/9} a6 {-5.00/9} 0-1",
+        "b3 {+0.10/9} b6 {-0.10/9} 1-0",
+        "h3 {-2.00/9} h6 {+2.00/9} h4 {+M2/9} 0-1",
+        "a4 {-6.00/9} a5 {+6.00/9} 1/2-1/2",
+    ];
+    let folder = Folder::with(&[("a.pgn", &games.join("\n\n"))]);
+    let contradicted = "4 skipped: the result contradicts the last scores\n";
+    let first = folder.run("net import - --output a.games", &games.join("\n\n"));
+    assert_eq!(first.out, format!("5 games imported\n{contradicted}"));
+    let stored = || fs::read(folder.0.path().join("a.games")).unwrap();
+    let before = stored();
+    let again = folder.run("net import a.pgn --output a.games", "").out;
+    assert_eq!(
+        again,
+        format!("0 games imported\n5 skipped: already in the data file\n{contradicted}")
+    );
+    assert_eq!(stored(), before);
+}
+
 fn packed(mut encoder: impl Read) -> Vec<u8> {
     let mut bytes = Vec::new();
     encoder.read_to_end(&mut bytes).unwrap();

@@ -1,15 +1,88 @@
 //! Training data from the PGN that match runners write.
 
-use super::data::ScoredGame;
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::data::{DataFile, ScoredGame, for_each_game};
 use crate::engine::eval::WdlModel;
 use crate::formats::pgn::Record;
 use crate::rules::board::{Color, Move};
+use crate::rules::game::Status;
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
 
+/// A game that is won off the board needs a last score of this many pawns for the winner.
+const WINNING: f32 = 1.0;
+/// A game that is drawn off the board may not have both players agree on a lead this large.
+const DECISIVE: f32 = 3.0;
+
+/// Appends games to a data file, each only once.
+pub(crate) struct Importer<'a> {
+    file: DataFile,
+    identities: HashSet<u64>,
+    player: &'a str,
+    model: WdlModel,
+    pub imported: u64,
+    /// How many games were left out for each reason.
+    pub skipped: BTreeMap<&'static str, u64>,
+}
+
+impl<'a> Importer<'a> {
+    /// For `player` and `model`, see [`import`].
+    pub fn open(path: &Path, player: &'a str, model: WdlModel) -> io::Result<Self> {
+        let mut identities = HashSet::new();
+        // On Windows the writer's lock keeps readers out, so this comes first.
+        drop(DataFile::open(path)?);
+        for_each_game(File::open(path)?, |game| identities.extend([game.identity()]))?;
+        let file = DataFile::open(path)?;
+        Ok(Self { file, identities, player, model, imported: 0, skipped: BTreeMap::new() })
+    }
+
+    pub fn offer(&mut self, record: &Record) -> io::Result<()> {
+        let reason = match import(record, self.player, self.model) {
+            Err(reason) => reason,
+            Ok(game) if contradicts_scores(record, game.winner) => {
+                "the result contradicts the last scores"
+            }
+            Ok(game) if !self.identities.insert(game.identity()) => "already in the data file",
+            Ok(game) => {
+                self.imported += 1;
+                return self.file.append(&game);
+            }
+        };
+        *self.skipped.entry(reason).or_default() += 1;
+        Ok(())
+    }
+}
+
+/// OpenBench strips the Termination tag, so only the scores betray a loss on time or by a crash.
+fn contradicts_scores(record: &Record, winner: Option<Color>) -> bool {
+    if record.tag("Termination").is_some() {
+        return false;
+    }
+    match record.to_game().status() {
+        Status::Active | Status::Check => {}
+        Status::Checkmate => return winner != Some(!record.end().side_to_move()),
+        _ => return winner.is_some(),
+    }
+    let movers = std::iter::successors(Some(!record.end().side_to_move()), |&side| Some(!side));
+    let plies = record.main_line().plies().iter().rev().zip(movers);
+    let mut for_white = plies.filter_map(|(ply, mover)| {
+        Some(ply.comments().iter().find_map(|comment| score_in(comment))? * mover.choose(1.0, -1.0))
+    });
+    let last = for_white.next().unwrap_or_default();
+    let previous = for_white.next().unwrap_or(last);
+    match winner {
+        Some(winner) => last * winner.choose(1.0, -1.0) < WINNING,
+        None => last.min(previous) >= DECISIVE || last.max(previous) <= -DECISIVE,
+    }
+}
+
 /// The scored game in a record, or why it is of no use. Only the scores of players whose name
 /// holds `player` are taken, and `model` turns them back into the evaluation's own scale.
-pub(crate) fn import(
+pub(super) fn import(
     record: &Record,
     player: &str,
     model: WdlModel,
@@ -46,7 +119,16 @@ pub(crate) fn import(
 
 /// The mover's score in a comment such as `+0.31/12 0.05s`. Mates and book moves have none.
 fn pawns_in(comment: &str) -> Option<f32> {
+    score_in(comment).filter(|pawns| pawns.abs() < 50.0)
+}
+
+/// The same, with a mate as an infinite score.
+fn score_in(comment: &str) -> Option<f32> {
     let (score, depth) = comment.split_whitespace().next()?.split_once('/')?;
-    let pawns = score.parse::<f32>().ok().filter(|pawns| pawns.abs() < 50.0);
+    let pawns = match score.split_once('M') {
+        Some(("" | "+", _)) => Some(f32::INFINITY),
+        Some(("-", _)) => Some(f32::NEG_INFINITY),
+        _ => score.parse().ok(),
+    };
     pawns.filter(|_| depth.starts_with(|symbol: char| symbol.is_ascii_digit()))
 }

@@ -16,9 +16,9 @@ mod tests;
 mod trainer;
 mod wdl_fit;
 
-pub(crate) use data::{DataFile, ScoredGame, for_each_game};
+pub(crate) use data::{DataFile, for_each_game};
 pub(crate) use dataset::Dataset;
-pub(crate) use import::import;
+pub(crate) use import::Importer;
 pub(crate) use model::Shape;
 pub(crate) use parallel::{generate, in_parallel};
 pub(crate) use self_play::{SelfPlay, TestPlay};

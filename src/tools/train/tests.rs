@@ -6,12 +6,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::data::{DataFile, ScoredGame, for_each_game};
 use super::dataset::Dataset;
+use super::import::import;
 use super::model::{Model, Shape};
 use super::sample::Sample;
 use super::self_play::SelfPlay;
 use super::target::{Prior, Target};
 use super::trainer::{Recipe, Trainer};
-use super::{import, passes, wdl_fit};
+use super::{passes, wdl_fit};
 use crate::engine::eval::{Evaluator, Network, WdlModel};
 use crate::rules::board::Color;
 use crate::rules::chess::Chess;

@@ -8,8 +8,7 @@ use serde_json::json;
 
 use super::crosstable::{Crosstable, NamedAnchor, repeats_line};
 use crate::formats::pgn::{ReadError, Reader};
-use crate::front::cli::args::VariantArgs;
-use crate::front::cli::files::open_text;
+use crate::front::cli::args::{TextArgs, VariantArgs};
 use crate::front::cli::terminal::{Verdict, complain};
 use crate::play::arena::NamedStandings;
 
@@ -23,6 +22,8 @@ pub(in crate::front::cli) struct Args {
     anchor: Option<NamedAnchor>,
     #[command(flatten)]
     rules: VariantArgs,
+    #[command(flatten)]
+    text: TextArgs,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -32,7 +33,8 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     let (variants, usual) = (args.rules.catalogue()?, args.rules.chosen()?.unwrap_or_default());
     let (mut games, mut verdict, mut skipped) = (NamedStandings::default(), Verdict::Clean, 0);
     for path in &args.files {
-        for record in Reader::with_variants(open_text(path)?, variants.clone(), usual.clone()) {
+        for record in Reader::with_variants(args.text.open(path)?, variants.clone(), usual.clone())
+        {
             match record {
                 Ok(record) => skipped += u64::from(!games.add(&record)),
                 Err(fault @ ReadError::Game(_)) => {
