@@ -253,8 +253,12 @@ impl Searcher {
     fn run(&mut self, task: Task, started: Instant, listen: &mut dyn FnMut(&Shared, &[Pv])) -> Pv {
         let tables = self.tables.as_mut().expect("the searcher is prepared");
         tables.tt.next_generation();
-        let mut shared =
-            Shared::new(task, tables, &self.tablebase, self.strength.handicap(self.seed));
+        let mut shared = Shared::new(
+            task,
+            tables,
+            &self.tablebase,
+            self.strength.handicap(self.seed, task.position),
+        );
         shared.scales_by_material = self.scales_by_material && self.network.is_some();
         let timer = Timer::new(started, task, self.overhead);
         let listen = &mut |pvs: &[Pv]| listen(&shared, pvs);

@@ -4,9 +4,17 @@
 use std::ops::RangeInclusive;
 
 use crate::rules::board::zobrist;
+use crate::rules::position::Position;
 
 const STEPS_PER_LEVEL: u32 = 100;
 const TOP_LEVEL: u32 = 20;
+
+/// Even beginners know how a game begins. In the first moves the evaluation noise is only enough
+/// to vary the choice among good moves, and then it doubles with each move up to the level's own.
+const OPENING_NOISE: u64 = 40;
+const OPENING_MOVES: u32 = 4;
+/// With fewer pieces it is no opening, whatever the move number of a set-up position says.
+const OPENING_PIECES: u32 = 28;
 
 /// How well the engine plays.
 ///
@@ -41,22 +49,36 @@ impl Strength {
         Self::ELO_RANGE.contains(&elo).then(|| Self((elo - lowest) * steps / (highest - lowest)))
     }
 
+    /// The rating that `UCI_Elo` gives this strength. Full strength has none.
+    pub(crate) fn rating(self) -> Option<u32> {
+        let (lowest, highest) = Self::ELO_RANGE.into_inner();
+        let steps = (TOP_LEVEL - 1) * STEPS_PER_LEVEL;
+        (self.0 <= steps).then(|| lowest + self.0 * (highest - lowest) / steps)
+    }
+
     /// The handicap, unless this is full strength. Each `seed` misjudges positions differently.
-    pub(super) fn handicap(self, seed: u64) -> Option<Handicap> {
+    pub(super) fn handicap(self, seed: u64, root: &impl Position) -> Option<Handicap> {
         let level = f64::from(self.0) / f64::from(STEPS_PER_LEVEL);
         (self < Self::FULL).then(|| Handicap {
             nodes: (20.0 * 1.42_f64.powf(level)) as u64,
-            blur: (1500.0 * 0.83_f64.powf(level)) as u64,
+            noise: ((1900.0 * 0.82_f64.powf(level)) as u64).min(noise_limit(root)),
             seed,
         })
     }
+}
+
+fn noise_limit(root: &impl Position) -> u64 {
+    if root.board().occupied().count() < OPENING_PIECES {
+        return u64::MAX;
+    }
+    OPENING_NOISE << root.fullmove_number().saturating_sub(OPENING_MOVES).min(16)
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Handicap {
     /// No iteration starts after this many nodes.
     pub nodes: u64,
-    blur: u64,
+    noise: u64,
     seed: u64,
 }
 
@@ -64,6 +86,29 @@ impl Handicap {
     /// The error in judging one position. Small ones are the most common.
     pub fn misjudgement(self, key: u64) -> i32 {
         let bits = zobrist::scramble(key ^ self.seed);
-        ((bits >> 32) % self.blur) as i32 - ((bits & 0xffff_ffff) % self.blur) as i32
+        ((bits >> 32) % self.noise) as i32 - ((bits & 0xffff_ffff) % self.noise) as i32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::chess::Chess;
+
+    #[test]
+    fn the_noise_is_small_only_in_the_first_moves_of_a_full_board() {
+        let noise =
+            |fen: &str| Strength(0).handicap(1, &Chess::from_fen(fen).unwrap()).unwrap().noise;
+        let full = |number| {
+            noise(&format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 {number}"))
+        };
+        assert_eq!([1, 4, 5, 10, 900].map(full), [40, 40, 80, 1900, 1900]);
+        assert_eq!(noise("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"), 1900);
+    }
+
+    #[test]
+    fn a_level_is_rated_as_uci_elo_has_it() {
+        let ratings = [0, 9, 19, 20].map(|level| Strength::level(level).unwrap().rating());
+        assert_eq!(ratings, [Some(650), Some(1597), Some(2650), None]);
     }
 }
