@@ -72,3 +72,4 @@ pub use rules::{fairy, notation, perft};
 pub use support::cancel::Cancel;
 pub use support::memory::ResourceError;
 pub use tools::diagnose;
+pub use tools::review;

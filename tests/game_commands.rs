@@ -292,11 +292,32 @@ fn a_game_is_annotated_summarised_and_plotted() {
 }
 
 #[test]
+fn a_review_gives_reasons_and_accuracy_for_the_chosen_game() {
+    let games =
+        format!("{SCHOLAR}\n\n1. Ke2 *\n\n1. f3 e5 2. g4?! $17 {{Blunder. e4 was best.}} Qh4# 0-1");
+    let run = run("analyse - --game 3 --lines 3 --depth 5 --json", &games);
+    assert_eq!((run.status, run.err.as_str()), (0, ""));
+    let [game] = &objects(&run.out)[..] else { panic!("{}", run.out) };
+    let fault = game["faults"].as_array().unwrap().last().unwrap();
+    assert_eq!(
+        json!([game["game"], fault["move"], fault["judgement"], fault["reason"]]),
+        json!([3, "2. g4", "blunder", "g4 allows mate with Qh4#."])
+    );
+    assert!(game["white"]["accuracy"].as_f64() < game["black"]["accuracy"].as_f64());
+    let record: Record = game["pgn"].as_str().unwrap().parse().unwrap();
+    let blunder = &record.main_line().plies()[2];
+    assert_eq!((blunder.nags(), blunder.variations().len()), (&[4, 17][..], 3));
+    assert_eq!(blunder.comments().concat().matches("was best").count(), 1);
+}
+
+#[test]
 fn calls_that_cannot_be_carried_out_say_why() {
     let folder = Folder::with(&[("a.pgn", SCHOLAR), ("b.txt", "Dear Sir")]);
     for (arguments, words) in [
         ("analyse a.pgn --plot a.pgn", "must end in .svg"),
         ("analyse a.pgn --plot no/a.svg", "cannot write"),
+        ("analyse a.pgn --game 2", "has no game 2"),
+        ("analyse --game 2", "--game needs a PGN file"),
         ("analyse b.txt", "neither EPD positions nor PGN games"),
         ("analyse a/b/c/d/e/f/g.epd", "cannot open"),
         ("analyse '8/8/8/8/8/8/8/8 w - -'", "0 kings"),

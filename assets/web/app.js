@@ -6,7 +6,7 @@
 //   /game/ID#invitation=TOKEN    takes the empty seat
 
 import { Board } from "./board.js";
-import { ask, byId, explain, field, setText } from "./dom.js";
+import { ask, byId, explain, field, notify } from "./dom.js";
 import { GamePage } from "./game.js";
 import { openLobby } from "./lobby.js";
 import { keepName, keepSeat, keptName, seatAddress, seats } from "./seats.js";
@@ -31,18 +31,18 @@ async function join(id, invitation) {
  * @param {Board} board
  * @param {string} id
  */
-function openGame(board, id) {
+async function openGame(board, id) {
   byId("game").hidden = byId("new-game").hidden = false;
   const invitation = new URLSearchParams(location.hash.slice(1)).get("invitation");
   const seat = seats().find(
     (held) => held.id === id && (invitation ? held.joinedBy === invitation : location.hash === `#${held.side}`),
   );
-  new GamePage(board, id, seat);
+  new GamePage(board, id, seat, await call("/variants"));
   if (seat) history.replaceState(null, "", seatAddress(seat));
-  else if (invitation) join(id, invitation).catch((error) => setText(byId("notice"), explain(error)));
+  else if (invitation) await join(id, invitation);
 }
 
 const gameId = location.pathname.match(/^\/game\/([^/]+)/)?.[1];
 addEventListener("hashchange", () => location.reload());
-if (gameId) openGame(new Board(), gameId);
+if (gameId) await openGame(new Board(), gameId).catch((error) => notify(explain(error)));
 else await openLobby(new Board());

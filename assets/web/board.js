@@ -1,12 +1,14 @@
 // The board. It knows no rules: it offers exactly the moves that the server lists.
 
-/** @import {Position, Side} from "./types.js" */
+/** @import {Arrow, Glyph} from "./overlay.js" */
+/** @import {Position, Side, Variant} from "./types.js" */
 
-import { ask, byId, make } from "./dom.js";
+import { ask, byId, make, shape } from "./dom.js";
+import { drawArrow, drawGlyph } from "./overlay.js";
 import { drawPiece, pieceName } from "./pieces.js";
 
 /** From a8 to h1, the order of FEN. */
-const SQUARES = [..."87654321"].flatMap((rank) => [..."abcdefgh"].map((file) => file + rank));
+export const SQUARES = [..."87654321"].flatMap((rank) => [..."abcdefgh"].map((file) => file + rank));
 
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -17,8 +19,8 @@ const DRAG_THRESHOLD_PX = 5;
  * @param {string} fen
  * @returns {Map<string, string>} the letter on each occupied square
  */
-function placement(fen) {
-  const cells = fen.split(" ")[0].replaceAll("/", "").replace(/\d/g, (gap) => " ".repeat(Number(gap)));
+export function placement(fen) {
+  const cells = fen.split(/[ []/)[0].replace(/[/~]/g, "").replace(/\d/g, (gap) => " ".repeat(Number(gap)));
   return new Map(SQUARES.flatMap((square, index) => (cells[index] === " " ? [] : [[square, cells[index]]])));
 }
 
@@ -30,7 +32,11 @@ export class Board {
   #pieces = new Map();
   /** @type {string[]} */
   #legal = [];
-  #custom = "";
+  /** @type {Variant | undefined} */
+  #variant;
+  #overlay = shape("svg", { id: "overlay", viewBox: "0 0 8 8", "aria-hidden": "true" });
+  /** @type {[Arrow[], Glyph | undefined]} */
+  #decorations = [[], undefined];
   #selected = "";
   /** @type {{from: string, x: number, y: number, again: boolean, moved: boolean} | undefined} */
   #drag;
@@ -38,6 +44,8 @@ export class Board {
   #bottom = "white";
   /** @type {(move: string) => void} */
   onMove = () => {};
+  /** @type {((square: string) => void) | undefined} If it is set, a square is picked for this and not for a move. */
+  onSquare;
 
   constructor() {
     SQUARES.forEach((square, index) => {
@@ -63,6 +71,7 @@ export class Board {
 
   /** @param {Side} side */
   set bottom(side) {
+    if (side === this.#bottom && this.#element.hasChildNodes()) return;
     this.#bottom = side;
     const order = side === "white" ? SQUARES : SQUARES.toReversed();
     order.forEach((square, index) => {
@@ -72,17 +81,28 @@ export class Board {
       if (index >= 56) labels.file = square[0];
       if (index % 8 === 0) labels.rank = square[1];
     });
-    this.#element.replaceChildren(...order.map((square) => this.#cells[square]));
+    this.#element.replaceChildren(...order.map((square) => this.#cells[square]), this.#overlay);
+    this.decorate(...this.#decorations);
+  }
+
+  /**
+   * @param {Arrow[]} arrows
+   * @param {Glyph} [glyph]
+   */
+  decorate(arrows, glyph) {
+    this.#decorations = [arrows, glyph];
+    const drawn = arrows.map((arrow) => drawArrow(arrow, this.#bottom));
+    this.#overlay.replaceChildren(...drawn, glyph ? drawGlyph(glyph, this.#bottom) : "");
   }
 
   /**
    * @param {Pick<Position, "fen"> & Partial<Position>} position
-   * @param {string} custom
+   * @param {Variant} variant
    * @param {string[]} legal the moves that may be made, in coordinates
    */
-  show({ fen, last, check }, custom, legal) {
-    if (custom !== this.#custom) this.#place(new Map());
-    this.#custom = custom;
+  show({ fen, last, check }, variant, legal) {
+    if (variant !== this.#variant) this.#place(new Map());
+    this.#variant = variant;
     this.#legal = legal;
     const arriving = last && this.#pieces.has(last[0]) ? last : undefined;
     const changed = this.#place(placement(fen));
@@ -102,7 +122,7 @@ export class Board {
     const changed = SQUARES.filter((square) => pieces.get(square) !== this.#pieces.get(square));
     for (const square of changed) {
       const letter = pieces.get(square);
-      this.#cells[square].replaceChildren(...(letter ? [drawPiece(letter, this.#custom)] : []));
+      this.#cells[square].replaceChildren(...(letter ? [drawPiece(letter, this.#variant)] : []));
     }
     this.#pieces = pieces;
     return changed;
@@ -133,14 +153,15 @@ export class Board {
       const selected = cell.classList.toggle("selected", square === this.#selected);
       const target = cell.classList.toggle("target", targets.includes(square));
       cell.classList.toggle("movable", this.#movesFrom(square).length > 0);
-      const words = [square, letter && pieceName(letter, this.#custom), selected && "selected", target && "legal move"];
+      const words = [square, letter && pieceName(letter, this.#variant), selected && "selected", target && "legal move"];
       cell.setAttribute("aria-label", words.filter(Boolean).join(", "));
     }
   }
 
   /** @param {string} square */
   #pick(square) {
-    if (!this.#moveTo(square, false)) this.#select(square === this.#selected ? "" : square);
+    if (this.onSquare) this.onSquare(square);
+    else if (!this.#moveTo(square, false)) this.#select(square === this.#selected ? "" : square);
   }
 
   /**
@@ -175,8 +196,8 @@ export class Board {
   async #promote(moves, white) {
     const choices = moves.map((move) => {
       const letter = white ? move.slice(4).toUpperCase() : move.slice(4);
-      const name = pieceName(letter, this.#custom);
-      return make("button", { value: move, title: name, ariaLabel: name }, drawPiece(letter, this.#custom));
+      const name = pieceName(letter, this.#variant);
+      return make("button", { value: move, title: name, ariaLabel: name }, drawPiece(letter, this.#variant));
     });
     byId("promotion-choices").replaceChildren(...choices);
     const move = await ask("promotion");
@@ -189,6 +210,7 @@ export class Board {
    */
   #press(square, event) {
     if (event.button !== 0 || !event.isPrimary) return;
+    if (this.onSquare) return this.onSquare(square);
     const again = square === this.#selected;
     // A target is taken on release: a dialog opened now would catch the rest of the tap.
     if (!this.#cells[square].classList.contains("target")) this.#select(square);

@@ -24,6 +24,21 @@ export function make(tag, properties, ...children) {
 }
 
 /**
+ * @param {string} tag of SVG
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} square its file and rank, from 0 */
+export const coordinates = (square) => ["abcdefgh".indexOf(square[0]), Number(square[1]) - 1];
+
+/**
  * Sets text only if it differs, so that a screen reader does not repeat it.
  * @param {HTMLElement} element
  * @param {string} text
@@ -55,7 +70,7 @@ export async function copy(text, control) {
     await navigator.clipboard.writeText(text);
   } catch {
     // Browsers keep the clipboard from plain HTTP pages on other machines.
-    prompt("Copy this link", text);
+    prompt("Copy this", text);
     return;
   }
   const label = (control.dataset.label ??= control.textContent ?? "");
@@ -65,6 +80,9 @@ export async function copy(text, control) {
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} text what has gone wrong, or "" */
+export const notify = (text) => setText(byId("notice"), capitalised(text));
 
 /** @param {unknown} error */
 export const explain = (error) => capitalised(error instanceof Error ? error.message : String(error));

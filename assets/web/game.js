@@ -2,16 +2,16 @@
 
 /** @import {Board} from "./board.js" */
 /** @import {Seat} from "./seats.js" */
-/** @import {Message, Position, Request, State} from "./types.js" */
+/** @import {Message, Position, Request, State, Variant} from "./types.js" */
 
-import { ask, byId, capitalised, copy, explain, field, setText } from "./dom.js";
-import { isUnderWay, listMoves, markMove, showPanel } from "./panel.js";
+import { ask, byId, capitalised, copy, explain, field, notify, setText } from "./dom.js";
+import { Engine } from "./engine.js";
+import { showGuide } from "./guide.js";
+import { engineLevel, isUnderWay, listMoves, markMove, showPanel } from "./panel.js";
 import { other, showClocks, showPlayers } from "./players.js";
-import { keepSeat } from "./seats.js";
+import { keepSeat, startGame } from "./seats.js";
 import { Connection, call } from "./server.js";
-
-/** @param {string} text */
-const notify = (text) => setText(byId("notice"), capitalised(text));
+import { onTypedMove, showSteps } from "./steps.js";
 
 export class GamePage {
   /** @type {State | undefined} */
@@ -22,20 +22,23 @@ export class GamePage {
   #history;
   /** @type {{ply: number, position: Position} | undefined} An earlier position that is on show. */
   #past;
+  #engine = new Engine();
 
   /**
    * @param {Board} board
    * @param {string} id
    * @param {Seat | undefined} seat
+   * @param {Variant[]} variants
    */
-  constructor(board, id, seat) {
+  constructor(board, id, seat, variants) {
+    this.variants = variants;
     this.board = board;
     this.id = id;
     this.seat = seat;
     board.bottom = seat?.side ?? "white";
     board.onMove = (move) => this.#play(move);
-    this.connection = new Connection(id, seat?.token, {
-      message: (message) => this.#hear(message),
+    this.connection = new Connection(`/games/${id}/socket`, { type: "hello", token: seat?.token }, {
+      message: (/** @type {Message} */ message) => this.#hear(message),
       lost: (retrying) => this.#lose(retrying),
     });
     this.#wireControls();
@@ -53,27 +56,21 @@ export class GamePage {
     byId("draw").onclick = () => this.#send({ type: "offer", offer: "draw" });
     byId("take-back").onclick = () => this.#send({ type: "offer", offer: "take-back" });
     byId("resign").onclick = async () => (await ask("resigning")) && this.#send({ type: "resign" });
-    byId("typed").onsubmit = (event) => {
-      event.preventDefault();
-      const input = field("typed-move");
-      if (input.value.trim()) this.#play(input.value);
-      input.value = "";
-    };
+    byId("hint").onclick = () => this.#hint();
+    byId("rematch").onclick = () => this.#rematch().catch((error) => notify(explain(error)));
+    onTypedMove((move) => this.#play(move));
   }
 
   #wireBrowsing() {
-    byId("first").onclick = () => this.#visit(0);
-    byId("back").onclick = () => this.#visit(this.#ply - 1);
-    byId("forward").onclick = () => this.#visit(this.#ply + 1);
-    byId("latest").onclick = () => this.#visit(Infinity);
-    byId("flip").onclick = () => {
-      this.board.bottom = other(this.board.bottom);
-      this.#draw();
-    };
-    addEventListener("keydown", (event) => {
-      if (event.defaultPrevented || event.altKey || event.metaKey || event.target instanceof HTMLInputElement) return;
-      if (event.key === "ArrowLeft") this.#visit(this.#ply - 1);
-      if (event.key === "ArrowRight") this.#visit(this.#ply + 1);
+    showSteps({
+      first: () => this.#visit(0),
+      back: () => this.#visit(this.#ply - 1),
+      forward: () => this.#visit(this.#ply + 1),
+      latest: () => this.#visit(Infinity),
+      flip: () => {
+        this.board.bottom = other(this.board.bottom);
+        this.#draw();
+      },
     });
   }
 
@@ -84,6 +81,7 @@ export class GamePage {
     invitation.onfocus = () => invitation.select();
     byId("copy-invitation").onclick = () => copy(invitation.value, byId("copy-invitation"));
     byId("local-only").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+    byId("review").setAttribute("href", `/analysis?game=${this.id}&side=${this.board.bottom}`);
     byId("pgn").setAttribute("href", `/api/games/${this.id}/pgn`);
     byId("watch").setAttribute("href", watching);
     byId("watch").onclick = (event) => {
@@ -100,6 +98,36 @@ export class GamePage {
   /** @param {string} move */
   #play(move) {
     this.#send({ type: "move", move, ply: this.#state?.moves.length ?? 0 });
+  }
+
+  #hint() {
+    if (!this.#state) return;
+    const { variant, position } = this.#state;
+    this.#past = undefined;
+    this.#draw();
+    setText(byId("hint-text"), "Looking for a move…");
+    this.#engine.run({ type: "hint", variant, fen: position.fen, moves: [] }, (message) => {
+      if (message.type === "lines" && !message.done) return;
+      this.#dropHint();
+      const best = message.type === "lines" ? message.lines[0]?.moves[0] : undefined;
+      if (!best) return;
+      this.board.decorate([{ squares: best.squares, kind: "better" }]);
+      setText(byId("hint-text"), `Hint: ${best.san}`);
+    });
+  }
+
+  #dropHint() {
+    this.#engine.stop();
+    this.board.decorate([]);
+    setText(byId("hint-text"), "");
+  }
+
+  /** The same terms, with the colours changed. */
+  async #rematch() {
+    if (!this.#state || !this.seat) return;
+    const { variant, tc, players } = this.#state;
+    const [level, name, color] = [engineLevel(this.#state), players[this.seat.side]?.name, other(this.seat.side)];
+    await startGame({ opponent: level === undefined ? "friend" : "engine", level, name, color, variant, tc });
   }
 
   /** @param {Request} request */
@@ -136,6 +164,7 @@ export class GamePage {
     this.#stateCameAt = performance.now();
     if (String(before?.moves) !== String(state.moves)) {
       this.#history = this.#past = undefined;
+      this.#dropHint();
       listMoves(state, (ply) => this.#visit(ply));
       const last = state.moves.at(-1);
       setText(byId("spoken"), last ? `${capitalised(other(state.turn))} played ${last}` : "");
@@ -157,6 +186,7 @@ export class GamePage {
       const positions = await history;
       if (history !== this.#history) return;
       this.#past = ply < positions.length - 1 ? { ply, position: positions[ply] } : undefined;
+      this.#dropHint();
       this.#draw();
     } catch (error) {
       this.#history = undefined;
@@ -166,12 +196,14 @@ export class GamePage {
 
   #draw() {
     const state = this.#state;
-    if (!state) return;
+    const variant = this.variants.find(({ name }) => name === state?.variant);
+    if (!state || !variant) return;
     const me = this.seat?.side ?? null;
     const position = this.#past?.position ?? state.position;
     const mayMove = this.#online && !this.#past && state.turn === me;
-    this.board.show(position, state.custom, mayMove ? state.legal : []);
-    showPlayers(state, position, this.board.bottom);
+    this.board.show(position, variant, mayMove ? state.legal : []);
+    showPlayers(state, position, this.board.bottom, variant);
+    showGuide(variant);
     if (this.#online) showPanel(state, me);
     markMove(this.#ply);
     byId("invitation").hidden = !this.seat?.invitation || isUnderWay(state) || Boolean(state.outcome);

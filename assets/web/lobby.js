@@ -1,10 +1,11 @@
 // The first page: a new game, or one that this browser has a seat in.
 
 /** @import {Board} from "./board.js" */
-/** @import {Variant} from "./types.js" */
+/** @import {Level, Variant} from "./types.js" */
 
 import { byId, capitalised, explain, field, make, setText } from "./dom.js";
-import { keepName, keepSeat, keptName, seatAddress, seats } from "./seats.js";
+import { showGuide } from "./guide.js";
+import { keepName, keptName, seatAddress, seats, startGame } from "./seats.js";
 import { call } from "./server.js";
 
 const STRENGTHS = ["Beginner", "Casual", "Practised", "Strong", "Very strong", "Full strength"];
@@ -22,7 +23,7 @@ function timeControl() {
 async function start() {
   const [name, opponent] = [chosen("name"), chosen("opponent")];
   keepName(name);
-  const ticket = await call("/games", {
+  await startGame({
     name,
     opponent,
     level: opponent === "engine" ? Number(chosen("level")) : undefined,
@@ -30,8 +31,6 @@ async function start() {
     tc: timeControl(),
     variant: chosen("variant"),
   });
-  keepSeat({ ...ticket, since: Date.now() });
-  location.assign(seatAddress(ticket));
 }
 
 function listSeats() {
@@ -47,15 +46,19 @@ function listSeats() {
 /**
  * @param {Board} board
  * @param {Variant[]} variants
+ * @param {Level[]} levels
  */
-function showChoices(board, variants) {
+function showChoices(board, variants, levels) {
   const level = Number(chosen("level"));
   byId("strength").hidden = chosen("opponent") !== "engine";
-  setText(byId("level-name"), `${STRENGTHS[Math.floor(level / 4)]} · ${level}`);
+  const { rating } = levels[level];
+  const words = [level, STRENGTHS[Math.floor(level / 4)], rating && `about ${50 * Math.round(rating / 50)} Elo`];
+  setText(byId("level-name"), words.filter((word) => word !== null).join(" · "));
   byId("other-time").hidden = field("other-time").disabled = chosen("tc") !== "other";
   const variant = variants.find(({ name }) => name === chosen("variant")) ?? variants[0];
   board.bottom = chosen("color") === "black" ? "black" : "white";
-  board.show(variant, variant.custom, []);
+  board.show(variant, variant, []);
+  showGuide(variant);
 }
 
 /** @param {Board} board */
@@ -72,11 +75,11 @@ export async function openLobby(board) {
     field("start").disabled = false;
   };
   try {
-    /** @type {Variant[]} */
-    const variants = await call("/variants");
+    /** @type {[Variant[], Level[]]} */
+    const [variants, levels] = await Promise.all([call("/variants"), call("/levels")]);
     byId("variant").append(...variants.map(({ name }) => make("option", { value: name }, capitalised(name))));
-    form.oninput = () => showChoices(board, variants);
-    showChoices(board, variants);
+    form.oninput = () => showChoices(board, variants, levels);
+    showChoices(board, variants, levels);
   } catch (error) {
     complain(error);
   }

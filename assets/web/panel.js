@@ -3,9 +3,13 @@
 /** @import {Side, State} from "./types.js" */
 
 import { byId, capitalised, field, make, setText } from "./dom.js";
+import { enableSteps } from "./steps.js";
 
 /** @param {State} state */
 export const isUnderWay = ({ players, outcome }) => Boolean(players.white && players.black && !outcome);
+
+/** @param {State} state */
+export const engineLevel = ({ players }) => players.white?.level ?? players.black?.level ?? undefined;
 
 /**
  * @param {State} state
@@ -60,6 +64,10 @@ export function showPanel(state, me) {
   setText(byId("terms"), terms.filter(Boolean).join(" · "));
   byId("controls").hidden = !me || !isUnderWay(state);
   field("take-back").disabled = state.moves.length < (state.turn === me ? 2 : 1);
+  byId("hint").hidden = engineLevel(state) === undefined;
+  field("hint").disabled = state.turn !== me;
+  byId("afterwards").hidden = !state.outcome;
+  byId("rematch").hidden = !me;
   showOffer(state, me);
 }
 
@@ -84,6 +92,5 @@ export function markMove(ply) {
   const buttons = [...list.querySelectorAll("button")];
   buttons.forEach((button, index) => button.setAttribute("aria-current", String(index + 1 === ply)));
   list.scrollTop = (buttons[ply - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
-  field("first").disabled = field("back").disabled = ply === 0;
-  field("latest").disabled = field("forward").disabled = ply === buttons.length;
+  enableSteps(ply > 0, ply < buttons.length);
 }

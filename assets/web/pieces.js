@@ -1,6 +1,8 @@
-// Pieces, by their letter in FEN. `custom` lists the letters of a variant's own pieces.
+// Pieces, by their letter in FEN. The server names a variant's own pieces and chooses their figures.
 
-const SVG = "http://www.w3.org/2000/svg";
+/** @import {NewPiece, Variant} from "./types.js" */
+
+import { coordinates, shape } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
@@ -10,35 +12,45 @@ const sideOf = (letter) => (letter === letter.toUpperCase() ? "white" : "black")
 
 /**
  * @param {string} letter
- * @param {string} custom
+ * @param {Variant} [variant]
  */
-const standardName = (letter, custom) =>
-  custom.includes(letter.toLowerCase()) ? undefined : NAMES[letter.toLowerCase()];
+const newPiece = (letter, variant) => variant?.pieces.find((piece) => piece.letter === letter.toLowerCase());
 
 /**
  * @param {string} letter
- * @param {string} custom
+ * @param {Variant} [variant]
  */
-export const pieceName = (letter, custom) =>
-  `${sideOf(letter)} ${standardName(letter, custom) ?? `piece ${letter.toUpperCase()}`}`;
+export const pieceName = (letter, variant) =>
+  `${sideOf(letter)} ${newPiece(letter, variant)?.name ?? NAMES[letter.toLowerCase()]}`;
+
+/**
+ * @param {string} name
+ * @param {Record<string, string | number>} [place]
+ */
+const figure = (name, place) => shape("use", { href: `/assets/pieces.svg#${name}`, ...place });
+
+/**
+ * For the shield of a piece that is like no other: its nearest targets, and its letter below.
+ * @param {NewPiece} piece
+ */
+function emblem({ letter, from, moves, captures }) {
+  const [file, rank] = coordinates(from);
+  const steps = [...new Set([...moves, ...captures])].map(coordinates).map(([x, y]) => [x - file, rank - y]);
+  const near = steps.filter((step) => step.every((distance) => Math.abs(distance) <= 3));
+  const gap = Math.min(13, 19 / Math.max(1, ...near.flat().map(Math.abs)));
+  const dots = near.map(([x, y]) => shape("circle", { cx: 50 + gap * x, cy: 39 + gap * y, r: Math.min(4, gap / 2.1) }));
+  return shape("g", { class: "emblem" }, ...dots, shape("text", { x: 50, y: 87 }, letter.toUpperCase()));
+}
 
 /**
  * @param {string} letter
- * @param {string} custom
+ * @param {Variant} [variant]
  */
-export function drawPiece(letter, custom) {
-  const piece = document.createElementNS(SVG, "svg");
-  piece.setAttribute("viewBox", "0 0 100 100");
-  piece.setAttribute("aria-hidden", "true");
-  piece.classList.add("piece", sideOf(letter));
-  const standard = standardName(letter, custom);
-  const shape = piece.appendChild(document.createElementNS(SVG, "use"));
-  shape.setAttribute("href", `/assets/pieces.svg#${standard ? letter.toLowerCase() : "custom"}`);
-  if (!standard) {
-    const label = piece.appendChild(document.createElementNS(SVG, "text"));
-    label.setAttribute("x", "50");
-    label.setAttribute("y", "53");
-    label.textContent = letter.toUpperCase();
-  }
+export function drawPiece(letter, variant) {
+  const own = newPiece(letter, variant);
+  const piece = shape("svg", { viewBox: "0 0 100 100", "aria-hidden": "true", class: `piece ${sideOf(letter)}` });
+  piece.append(figure(own?.figure ?? letter.toLowerCase()));
+  if (own?.badge) piece.append(figure(own.badge, { x: 55, y: 50, width: 50, height: 50, "stroke-width": 5 }));
+  if (own?.figure === "custom") piece.append(emblem(own));
   return piece;
 }

@@ -1,6 +1,8 @@
 // The bars above and below the board: names, captured pieces and clocks.
 
-/** @import {Position, Side, State} from "./types.js" */
+/** @import {Position, Side, State, Variant} from "./types.js" */
+
+/** @typedef {Pick<State, "players" | "clock" | "outcome">} Seating */
 
 import { byId, make, setText } from "./dom.js";
 import { drawPiece, pieceName } from "./pieces.js";
@@ -20,36 +22,38 @@ function clockText(ms) {
 }
 
 /**
- * @param {State} state
+ * @param {Seating} state
  * @param {Position} position
  * @param {Side} side
+ * @param {Variant} variant
  */
-function bar({ players, custom, clock, outcome }, position, side) {
+function bar({ players, clock, outcome }, position, side, variant) {
   const player = players[side];
   const name = make("div", { className: "name" }, make("bdi", {}, player?.name ?? "Empty seat"));
   if (player && !player.online && !outcome) name.append(make("small", { className: "away" }, "away"));
   const taken = [...position.captured[side]];
-  const ariaLabel = `Captured: ${taken.map((letter) => pieceName(letter, custom)).join(", ")}`;
+  const ariaLabel = `Captured: ${taken.map((letter) => pieceName(letter, variant)).join(", ")}`;
   const captured = make(
     "div",
     { className: "captured", role: "img", ariaLabel, hidden: taken.length === 0 },
-    ...taken.map((letter) => drawPiece(letter, custom)),
+    ...taken.map((letter) => drawPiece(letter, variant)),
   );
   return [
-    drawPiece(side === "white" ? "K" : "k", ""),
+    drawPiece(side === "white" ? "K" : "k"),
     make("div", { className: "who" }, name, captured),
     make("div", { id: `${side}-clock`, className: "clock", role: "timer", hidden: !clock }),
   ];
 }
 
 /**
- * @param {State} state
+ * @param {Seating} state
  * @param {Position} position the one on show
  * @param {Side} bottom
+ * @param {Variant} variant
  */
-export function showPlayers(state, position, bottom) {
-  byId("near").replaceChildren(...bar(state, position, bottom));
-  byId("far").replaceChildren(...bar(state, position, other(bottom)));
+export function showPlayers(state, position, bottom, variant) {
+  byId("near").replaceChildren(...bar(state, position, bottom, variant));
+  byId("far").replaceChildren(...bar(state, position, other(bottom), variant));
 }
 
 /**

@@ -2,6 +2,8 @@
 
 /** @import {Ticket} from "./types.js" */
 
+import { call } from "./server.js";
+
 /** @typedef {Ticket & {since: number, joinedBy?: string, opponent?: string, result?: string}} Seat */
 
 const PREFIX = "tabiya.seat.";
@@ -24,6 +26,13 @@ export function seats() {
 
 /** @param {Ticket} seat */
 export const seatAddress = (seat) => `/game/${seat.id}#${seat.side}`;
+
+/** @param {object} terms of a new game, which the page then goes to */
+export async function startGame(terms) {
+  const ticket = await call("/games", terms);
+  keepSeat({ ...ticket, since: Date.now() });
+  location.assign(seatAddress(ticket));
+}
 
 /**
  * Call it before taking a seat: it throws if the token could not be kept.

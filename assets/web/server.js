@@ -1,7 +1,5 @@
 // Talking to the server.
 
-/** @import {Message, Request} from "./types.js" */
-
 /** The server sends something at least every 15 s. */
 const SILENCE_MS = 40_000;
 const LONGEST_RETRY_MS = 3000;
@@ -10,21 +8,32 @@ const LONGEST_RETRY_MS = 3000;
 const FINAL = ["no-such-game", "wrong-token", "unreadable-game"];
 
 /**
- * Gets JSON, or posts it if there is a body. A refusal is thrown in the server's words.
+ * A refusal is thrown in the server's words.
+ * @param {string} path
+ * @param {RequestInit} [request]
+ */
+export async function send(path, request) {
+  const response = await fetch(`/api${path}`, request).catch(() => {
+    throw new Error("the server cannot be reached");
+  });
+  if (!response.ok) throw new Error((await response.json()).message);
+  return response;
+}
+
+/** @param {object} body */
+export const postJson = (body) => ({ method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
+/**
+ * Gets JSON, or posts it if there is a body.
  * @param {string} path
  * @param {object} [body]
  */
-export async function call(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`/api${path}`, body && post).catch(() => {
-    throw new Error("the server cannot be reached");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.message);
-  return answer;
-}
+export const call = async (path, body) => (await send(path, body && postJson(body))).json();
 
-/** A game's socket, which opens again whenever it drops. */
+/**
+ * A socket, which opens again whenever it drops.
+ * @template {{type: string, code?: string}} Message
+ */
 export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
@@ -32,27 +41,32 @@ export class Connection {
   #retryMs = 0;
 
   /**
-   * @param {string} id
-   * @param {string | undefined} token
+   * @param {string} path
+   * @param {object | undefined} hello what to send first
    * @param {{message: (message: Message) => void, lost: (retrying: boolean) => void}} listener
    */
-  constructor(id, token, listener) {
-    this.address = `${location.origin.replace("http", "ws")}/api/games/${id}/socket`;
-    this.token = token;
+  constructor(path, hello, listener) {
+    this.address = `${location.origin.replace("http", "ws")}/api${path}`;
+    this.hello = hello;
     this.listener = listener;
     this.#open();
   }
 
-  /** @param {Request} request */
+  /** @param {object} request */
   send(request) {
     const open = this.#socket?.readyState === WebSocket.OPEN;
     if (open) this.#socket?.send(JSON.stringify(request));
     return open;
   }
 
+  close() {
+    clearTimeout(this.#timer);
+    if (this.#socket) Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
+  }
+
   #open() {
     const socket = (this.#socket = new WebSocket(this.address));
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: this.token }));
+    socket.onopen = () => this.hello && this.send(this.hello);
     socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
     socket.onclose = () => this.#drop(true);
     this.#after(SILENCE_MS, () => this.#drop(true));
@@ -62,13 +76,13 @@ export class Connection {
   #hear(message) {
     this.#after(SILENCE_MS, () => this.#drop(true));
     if (message.type === "welcome") this.#retryMs = 0;
-    if (message.type === "refused" && FINAL.includes(message.code)) this.#drop(false);
+    if (message.type === "refused" && FINAL.includes(message.code ?? "")) this.#drop(false);
     this.listener.message(message);
   }
 
   /** @param {boolean} retry */
   #drop(retry) {
-    if (this.#socket) Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
+    this.close();
     this.#retryMs = Math.min(2 * this.#retryMs + 200, LONGEST_RETRY_MS);
     this.#after(this.#retryMs, () => retry && this.#open());
     this.listener.lost(retry);

@@ -1,4 +1,4 @@
-// What the server sends and takes. docs/serve.md describes each field.
+// What the server sends and takes. docs/server-api.md describes each field.
 
 /** @typedef {"white" | "black"} Side */
 /** @typedef {"draw" | "take-back"} OfferKind */
@@ -11,6 +11,7 @@
  * @property {Record<Side, string>} captured
  */
 
+/** @typedef {{result: string, text: string}} Outcome */
 /** @typedef {{name: string, level: number | null, online: boolean}} Player */
 /** @typedef {{white: number, black: number, running: Side | null, paused: boolean}} Clock */
 
@@ -27,7 +28,7 @@
  * @property {string[]} legal
  * @property {Clock | null} clock
  * @property {{by: Side, offer: OfferKind} | null} offer
- * @property {{result: string, text: string} | null} outcome
+ * @property {Outcome | null} outcome
  */
 
 /** @typedef {{type: "refused", code: string, message: string}} Refusal */
@@ -40,6 +41,65 @@
  */
 
 /** @typedef {{id: string, side: Side, token: string, invitation?: string}} Ticket */
-/** @typedef {{name: string, fen: string, custom: string}} Variant */
+/** @typedef {{level: number, rating: number | null}} Level */
+/** @typedef {{name: string, fen: string, rules: string[], letters: string, pieces: NewPiece[]}} Variant */
+
+/**
+ * @typedef {object} NewPiece
+ * @property {string} letter
+ * @property {string} name
+ * @property {string} text
+ * @property {string} figure
+ * @property {string | null} badge
+ * @property {string} from
+ * @property {string[]} moves
+ * @property {string[]} captures
+ * @property {string[]} hurdles
+ */
+
+// The analysis board.
+
+/** @typedef {{variant: string, fen: string, moves: string[]}} Line */
+/** @typedef {{move: string, san: string, squares: [string, string] | null}} Played */
+/** @typedef {{played: Played | null, position: Position, turn: Side, legal: string[], outcome: Outcome | null}} Step */
+
+/** @typedef {{judgement: "inaccuracy" | "mistake" | "blunder", reason: string, comment: string, better: Played[]}} Fault */
+/** @typedef {{eval: object | null, score: string, chances: number, fault: Fault | null}} Verdict */
+/** @typedef {{accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number}} Tally */
+/** @typedef {{chances: number, white: Tally, black: Tally, moves: string[]}} Summary */
+
+/**
+ * @typedef {object} StoredNode
+ * @property {number | null} parent
+ * @property {string} move
+ * @property {string} san
+ * @property {number[]} nags
+ * @property {string[]} preface
+ * @property {string[]} comments
+ * @property {Verdict} [review]
+ */
+
+/** @typedef {{variant: string, fen: string, ply: number, tags: [string, string][], comments: string[], nodes: StoredNode[]}} Tree */
+/** @typedef {Tree & {version: number, changed: number, current: number | null, bottom: Side, review: Summary | null}} Stored */
+/** @typedef {{tags?: [string, string][], result?: string, plies?: number, error?: string}} Listed */
+/** @typedef {{tree?: Tree, games?: Listed[], more?: boolean}} Imported */
+
+/** @typedef {{result: string, moves: (Played & {result: string, dtz: number | null})[]}} Tablebase */
+
+/**
+ * @typedef {object} Lines
+ * @property {"lines"} type
+ * @property {number} id
+ * @property {number} depth
+ * @property {{score: string, chances: number, moves: Played[]}[]} lines
+ * @property {[number, number, number] | null} wdl
+ * @property {Tablebase | null} tablebase
+ * @property {boolean} done
+ */
+
+/** @typedef {Omit<Summary, "moves"> & {type: "review", id: number, moves: Verdict[]}} Review */
+/** @typedef {{type: "progress", id: number, done: number, total: number}} Progress */
+/** @typedef {Lines | Review | Progress | Refusal | {type: "welcome"} | {type: "beat"}} EngineMessage */
+/** @typedef {Line & {type: "analyse" | "hint" | "review" | "judge", lines?: number, drawn?: boolean}} EngineRequest */
 
 export {};

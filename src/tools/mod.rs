@@ -1,8 +1,12 @@
 //! Jobs that are built on the engine and its players. They know nothing of terminals or HTTP.
 
 pub mod diagnose;
+#[cfg(feature = "serve")]
+pub(crate) mod guide;
 #[cfg(feature = "cli")]
 pub(crate) mod learn;
+mod pieces;
+pub mod review;
 #[cfg(feature = "cli")]
 pub(crate) mod train;
 #[cfg(feature = "cli")]

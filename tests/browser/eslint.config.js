@@ -7,7 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["assets/web/*.js"],
+    files: ["assets/web/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       // Names come from strangers, so the page never parses text as markup.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Lints and type-checks the page of `tabiya serve`, and plays on it in Chromium.
+# Lints and type-checks the page of `tabiya serve`, and uses it in Chromium.
 # Usage: tests/browser/run.sh BINARY
 # It needs Node.js 20.19 or later, and `chromium` on PATH or named by CHROMIUM.
 set -eu
@@ -20,4 +20,4 @@ tools=tests/browser/node_modules/.bin
 npm ci --prefix tests/browser --no-audit --no-fund --ignore-scripts
 "$tools/eslint" --max-warnings 0 --config tests/browser/eslint.config.js assets/web tests/browser
 "$tools/tsc" --project tests/browser
-node --test tests/browser/page.test.js
+node --test --test-concurrency 1 tests/browser/*.test.js

@@ -75,10 +75,10 @@ fn watchers_are_capped_and_never_take_a_players_place() {
     let server = Server::start(&[]);
     let (id, tokens) = server.pair(json!({}));
     let _watchers: Vec<_> = (0..64).map(|_| server.enter(&id, &Value::Null)).collect();
-    assert_eq!(server.knock(&id, &Value::Null).refusal()["code"], "too-many-connections");
+    assert_eq!(server.hello(&id, &Value::Null).refusal()["code"], "too-many-connections");
     let mut players = server.seat(&id, &tokens);
     let _tabs: Vec<_> = (1..8).map(|_| server.enter(&id, &tokens[0])).collect();
-    assert_eq!(server.knock(&id, &tokens[0]).refusal()["code"], "too-many-connections");
+    assert_eq!(server.hello(&id, &tokens[0]).refusal()["code"], "too-many-connections");
     play(&mut players, "e4 e5");
 }
 

@@ -85,18 +85,22 @@ impl Server {
         (id.into(), [white["token"].clone(), black["token"].clone()])
     }
 
-    /// A socket that has said hello. A null token watches.
-    pub fn knock(&self, id: &str, token: &Value) -> Client {
-        let address = format!("ws://{}/api/games/{id}/socket", self.address);
+    pub fn socket(&self, path: &str) -> Client {
+        let address = format!("ws://{}{path}", self.address);
         let config = Some(WebSocketConfig::default().read_buffer_size(4096));
         let opened = tungstenite::client::client_with_config(address, self.stream(), config);
-        let mut client = Client { socket: opened.unwrap().0, state: Value::Null };
+        Client { socket: opened.unwrap().0, state: Value::Null }
+    }
+
+    /// A socket that has said hello. A null token watches.
+    pub fn hello(&self, id: &str, token: &Value) -> Client {
+        let mut client = self.socket(&format!("/api/games/{id}/socket"));
         client.send(json!({ "type": "hello", "token": token }));
         client
     }
 
     pub fn enter(&self, id: &str, token: &Value) -> Client {
-        let mut client = self.knock(id, token);
+        let mut client = self.hello(id, token);
         client.until(|state| !state.is_null());
         client
     }

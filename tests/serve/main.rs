@@ -2,6 +2,7 @@
 
 #![cfg(feature = "serve")]
 
+mod analysis;
 mod caps;
 mod client;
 mod play;

@@ -20,12 +20,12 @@ fn a_wrong_token_gets_no_seat() {
     let ((id, tokens), (_, other_game)) = (server.pair(json!({})), server.pair(json!({})));
     let prefix = json!(tokens[0].as_str().unwrap()[..31]);
     for token in [&other_game[0], &prefix, &json!(""), &json!(id)] {
-        assert_eq!(server.knock(&id, token).refusal()["code"], "wrong-token");
+        assert_eq!(server.hello(&id, token).refusal()["code"], "wrong-token");
     }
     for id in ["0123456789abcdef", "lock", "..%2Flock"] {
-        assert_eq!(server.knock(id, &tokens[0]).refusal()["code"], "no-such-game");
+        assert_eq!(server.hello(id, &tokens[0]).refusal()["code"], "no-such-game");
     }
-    assert_eq!(server.knock(&id, &tokens[1]).find(|_| true)["side"], "black");
+    assert_eq!(server.hello(&id, &tokens[1]).find(|_| true)["side"], "black");
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn an_invitation_seats_one_person_and_is_no_token() {
     assert_eq!(join(&host["token"])["code"], "wrong-invitation");
     assert_eq!(join(&host["invitation"])["side"], "black");
     assert_eq!(join(&host["invitation"])["code"], "wrong-invitation");
-    assert_eq!(server.knock(id, &host["invitation"]).refusal()["code"], "wrong-token");
+    assert_eq!(server.hello(id, &host["invitation"]).refusal()["code"], "wrong-token");
 }
 
 #[test]

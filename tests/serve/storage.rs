@@ -103,7 +103,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_alone() {
         (String::new(), "does not begin with"),
     ] {
         fs::write(server.file(SAMPLE_ID), &text).unwrap();
-        let refusal = server.knock(SAMPLE_ID, &Value::Null).refusal();
+        let refusal = server.hello(SAMPLE_ID, &Value::Null).refusal();
         assert!(refusal["message"].as_str().unwrap().contains(words), "{refusal}");
         assert_eq!(fs::read_to_string(server.file(SAMPLE_ID)).unwrap(), text);
     }
@@ -121,7 +121,7 @@ fn a_game_of_a_custom_variant_waits_for_its_variant_file() {
     play(&mut server.seat(&id, &tokens), "b1d4");
 
     server.restart(&[]);
-    let refusal = server.knock(&id, &tokens[0]).refusal();
+    let refusal = server.hello(&id, &tokens[0]).refusal();
     let message = refusal["message"].as_str().unwrap();
     assert!(message.contains("'zoo'") && message.contains("--variant-file"), "{refusal}");
 

@@ -26,6 +26,7 @@ mod reader;
 mod record;
 mod stored;
 mod tag;
+mod tree;
 mod word;
 mod writer;
 
@@ -35,3 +36,4 @@ pub use line::{Line, LineId, Ply};
 pub use reader::Reader;
 pub use record::Record;
 pub(crate) use stored::StoredGame;
+pub(crate) use tree::MoveTree;

@@ -155,11 +155,12 @@ impl Record {
     }
 
     /// Adds legal moves that could have been played instead of the main line's move at `index`.
-    pub(crate) fn add_variation(&mut self, index: usize, moves: &[Move]) {
+    pub(crate) fn add_variation(&mut self, index: usize, moves: &[Move]) -> &mut [Ply] {
         let id = LineId(self.lines.len());
         self.lines
             .push(Line { plies: moves.iter().copied().map(Ply::new).collect(), ..Line::default() });
         self.lines[0].plies[index].notes.edit().variations.push(id);
+        &mut self.lines[id.0].plies
     }
 }
 

@@ -5,11 +5,12 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::value_parser;
 
 use super::args::VariantArgs;
 use super::terminal::{Verdict, all_cores, complain};
+use crate::engine::search::Searcher;
 use crate::front::server::{Server, Settings};
 
 #[derive(clap::Args)]
@@ -32,6 +33,12 @@ pub(super) struct Args {
     /// The most engine moves being searched at once [default: half the cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// The most analyses and reviews being searched at once [default: the other cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    analysis_threads: Option<u16>,
+    /// Folders of Syzygy tablebases for analysis, written like PATH
+    #[arg(long, value_name = "DIR")]
+    syzygy: Option<String>,
     /// How long a game stays in memory after its last connection closes
     #[arg(long, default_value_t = 60, value_name = "SECONDS")]
     idle: u32,
@@ -42,13 +49,18 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let data = args.data.or_else(|| Some(dirs::data_dir()?.join("tabiya").join("games")));
     let data = data.context("this user has no data folder; name one with --data")?;
+    args.syzygy.as_deref().map(check_tablebases).transpose()?;
+    let engine_threads = args.threads.map_or(all_cores().div_ceil(2), usize::from);
+    let other_cores = all_cores().saturating_sub(engine_threads).max(1);
     let server = Server::bind(Settings {
         host: args.host,
         port: args.port,
         allowed_hosts: args.allow_host,
         data: data.clone(),
         max_games: args.max_games as usize,
-        engine_threads: args.threads.map_or(all_cores().div_ceil(2), usize::from),
+        engine_threads,
+        analysis_threads: args.analysis_threads.map_or(other_cores, usize::from),
+        syzygy: args.syzygy,
         idle: Duration::from_secs(args.idle.into()),
         variants: args.rules.catalogue()?,
         usual_variant: args.rules.chosen()?.unwrap_or_default(),
@@ -56,12 +68,23 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let (port, ip) = (server.address().port(), server.address().ip());
     let reachable = if ip.is_unspecified() { IpAddr::V4(Ipv4Addr::LOCALHOST) } else { ip };
     writeln!(io::stdout(), "http://{}/", SocketAddr::new(reachable, port))?;
-    complain(format_args!("Open that address to play. Games are kept in {}.", data.display()));
+    complain(format_args!(
+        "Open that address to play or analyse. Games are kept in {}.",
+        data.display()
+    ));
     if ip.is_unspecified() {
         complain(format_args!("Other devices use this computer's network address, port {port}."));
     }
     server.run()?;
     Ok(Verdict::Clean)
+}
+
+fn check_tablebases(folders: &str) -> anyhow::Result<()> {
+    let mut searcher = Searcher::new();
+    let notes = searcher.set_tablebases(folders);
+    ensure!(searcher.tablebase.reach() > 0, "--syzygy gives no tables: {}", notes.join("; "));
+    notes.iter().for_each(complain);
+    Ok(())
 }
 
 fn host_name(text: &str) -> Result<String, &'static str> {

@@ -34,7 +34,7 @@ impl Engines {
     }
 }
 
-type Place = Pin<Box<dyn Future<Output = Result<OwnedSemaphorePermit, AcquireError>> + Send>>;
+type QueuePlace = Pin<Box<dyn Future<Output = Result<OwnedSemaphorePermit, AcquireError>> + Send>>;
 
 /// One game's dealings with the engine.
 pub(super) struct EngineSeat {
@@ -46,16 +46,16 @@ pub(super) struct EngineSeat {
 /// Dropping it gives up the place in the queue, or the thread.
 enum Turn {
     None,
-    Queued(u8, Place),
-    Thinking(Thought),
+    Queued(u8, QueuePlace),
+    Thinking(RunningSearch),
 }
 
-struct Thought {
+struct RunningSearch {
     done: JoinHandle<(Game, MinimaxPlayer)>,
     cancel: Cancel,
 }
 
-impl Drop for Thought {
+impl Drop for RunningSearch {
     fn drop(&mut self) {
         self.cancel.cancel();
     }
@@ -82,7 +82,7 @@ impl EngineSeat {
         self.turn = Turn::None;
     }
 
-    /// Waits for the next stage: nothing when thought begins, and then the game after the move.
+    /// Waits for the next stage: nothing when the search begins, and then the game after the move.
     /// The wait can be dropped and begun again with nothing lost.
     pub async fn advance(&mut self, game: &Game) -> Option<Game> {
         match &mut self.turn {
@@ -92,8 +92,8 @@ impl EngineSeat {
                 self.turn = Turn::Thinking(think(*level, game.clone(), thread));
                 None
             }
-            Turn::Thinking(thought) => {
-                let done = (&mut thought.done).await;
+            Turn::Thinking(search) => {
+                let done = (&mut search.done).await;
                 self.turn = Turn::None;
                 match done {
                     Ok((after, player)) => {
@@ -107,7 +107,7 @@ impl EngineSeat {
     }
 }
 
-fn think(level: u8, mut game: Game, thread: OwnedSemaphorePermit) -> Thought {
+fn think(level: u8, mut game: Game, thread: OwnedSemaphorePermit) -> RunningSearch {
     let cancel = Cancel::new();
     let stop = cancel.clone();
     let done = spawn_blocking(move || {
@@ -123,7 +123,7 @@ fn think(level: u8, mut game: Game, thread: OwnedSemaphorePermit) -> Thought {
         *engine.searcher_mut() = Searcher::new();
         (game, engine)
     });
-    Thought { done, cancel }
+    RunningSearch { done, cancel }
 }
 
 fn forfeited(mut game: Game, reason: String) -> Game {

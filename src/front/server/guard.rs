@@ -29,7 +29,7 @@ pub(super) async fn guard(
     request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match check(request.headers(), &lobby.house.settings) {
+    let mut response = match check(request.headers(), &lobby.context.settings) {
         Ok(()) => next.run(request).await,
         Err(refusal) => refusal.into_response(),
     };

@@ -15,6 +15,22 @@ pub(super) const ENGINE_QUEUE: usize = 8;
 /// Other games may be waiting for the thread.
 pub(super) const ENGINE_MOVE_TIME: Duration = Duration::from_secs(2);
 
+/// A request that names a line of play.
+pub(super) const LINE_BYTES: usize = 64 << 10;
+pub(super) const LINE_PLIES: usize = 4000;
+pub(super) const REVIEW_PLIES: usize = 1000;
+/// An imported file, or a tree to export.
+pub(super) const FILE_BYTES: usize = 8 << 20;
+pub(super) const FILES_AT_ONCE: usize = 4;
+pub(super) const LISTED_GAMES: usize = 2000;
+pub(super) const TREE_MOVES: usize = 20_000;
+/// Each has a thread and a transposition table.
+pub(super) const ANALYSIS_PAGES: usize = 16;
+pub(super) const ANALYSIS_LINES: usize = 5;
+/// How long a page searches before the next has its turn, and the most turns for one position.
+pub(super) const ANALYSIS_SLICE: Duration = Duration::from_secs(2);
+pub(super) const ANALYSIS_SLICES: u32 = 15;
+
 /// Lets a burst of messages through, and after it a steady rate.
 pub(super) struct RateLimit {
     /// When the messages so far would have ended, had they come at the steady rate.

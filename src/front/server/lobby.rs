@@ -6,33 +6,34 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_blocking;
 
+use super::context::Context;
 use super::record::Start;
 use super::refusal::Refusal;
-use super::room::{Command, Door, House, Inbox, Reply, Room};
+use super::room::{Command, Inbox, Mailbox, Reply, Room};
 use super::secret::GameId;
 use super::setup::{NewGame, Opponent, Ticket};
 use super::store::{Store, Stored};
 
 pub(super) struct Lobby {
-    pub house: Arc<House>,
+    pub context: Arc<Context>,
     store: Store,
     /// Commands are sent, and rooms closed, under this lock. So none is lost in between, and no
     /// game is ever open twice.
-    rooms: Mutex<HashMap<GameId, Door>>,
+    rooms: Mutex<HashMap<GameId, Mailbox>>,
 }
 
 impl Lobby {
-    pub fn new(house: House, store: Store) -> Arc<Self> {
-        Arc::new(Self { house: Arc::new(house), store, rooms: Mutex::default() })
+    pub fn new(context: Context, store: Store) -> Arc<Self> {
+        Arc::new(Self { context: Arc::new(context), store, rooms: Mutex::default() })
     }
 
     /// Returns once the game is on disk.
     pub async fn create(self: &Arc<Self>, request: NewGame) -> Result<Ticket, Refusal> {
         if request.opponent == Opponent::Engine {
-            self.house.engines.admit()?;
+            self.context.engines.admit()?;
         }
         let id = GameId::random();
-        let (start, ticket) = request.start(id, &self.house.settings)?;
+        let (start, ticket) = request.start(id, &self.context.settings)?;
         self.deliver(id, Some(start), Command::Read).await?;
         Ok(ticket)
     }
@@ -64,25 +65,31 @@ impl Lobby {
         command: Command,
     ) -> Result<(), Refusal> {
         let mut rooms = self.rooms();
-        if let Some(door) = rooms.get(&id).filter(|door| !door.is_closed()) {
-            return door.send(command).or(Err(Refusal::Internal));
+        if let Some(mailbox) = rooms.get(&id).filter(|mailbox| !mailbox.is_closed()) {
+            return mailbox.send(command).or(Err(Refusal::Internal));
         }
         // A room is closed and still listed only if it panicked.
         rooms.remove(&id);
-        if rooms.len() >= self.house.settings.max_games {
-            return Err(Refusal::TooManyGames(self.house.settings.max_games));
+        if rooms.len() >= self.context.settings.max_games {
+            return Err(Refusal::TooManyGames(self.context.settings.max_games));
         }
-        let (door, inbox) = mpsc::unbounded_channel();
-        let _ = door.send(command);
-        rooms.insert(id, door.clone());
-        tokio::spawn(Arc::clone(self).host(id, start, door, inbox));
+        let (mailbox, inbox) = mpsc::unbounded_channel();
+        let _ = mailbox.send(command);
+        rooms.insert(id, mailbox.clone());
+        tokio::spawn(Arc::clone(self).host(id, start, mailbox, inbox));
         Ok(())
     }
 
     /// The life of one room.
-    async fn host(self: Arc<Self>, id: GameId, start: Option<Start>, door: Door, mut inbox: Inbox) {
+    async fn host(
+        self: Arc<Self>,
+        id: GameId,
+        start: Option<Start>,
+        mailbox: Mailbox,
+        mut inbox: Inbox,
+    ) {
         let lobby = Arc::clone(&self);
-        let opened = spawn_blocking(move || lobby.open(id, start, door)).await;
+        let opened = spawn_blocking(move || lobby.open(id, start, mailbox)).await;
         match opened.unwrap_or(Err(Refusal::Internal)) {
             Ok(mut room) => loop {
                 room.run(&mut inbox).await;
@@ -105,15 +112,20 @@ impl Lobby {
         }
     }
 
-    fn open(&self, id: GameId, start: Option<Start>, door: Door) -> Result<Box<Room>, Refusal> {
+    fn open(
+        &self,
+        id: GameId,
+        start: Option<Start>,
+        mailbox: Mailbox,
+    ) -> Result<Box<Room>, Refusal> {
         let (journal, stored) = match start {
             Some(start) => (self.store.create(id, &start)?, Stored { start, records: Vec::new() }),
             None => self.store.load(id)?,
         };
-        Room::open(Arc::clone(&self.house), door, journal, stored).map(Box::new)
+        Room::open(Arc::clone(&self.context), mailbox, journal, stored).map(Box::new)
     }
 
-    fn rooms(&self) -> MutexGuard<'_, HashMap<GameId, Door>> {
+    fn rooms(&self) -> MutexGuard<'_, HashMap<GameId, Mailbox>> {
         self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,9 +1,13 @@
-//! Play in a browser.
+//! Play and analysis in a browser.
 //!
 //! Each open game is a `Room`: a task that takes one command at a time. The referee turns a command
-//! into records, the journal puts them on disk, and only then does the `Table` apply them, with the
-//! code that also replays a stored game. So there is nothing to save when the server stops.
+//! into records, the journal puts them on disk, and only then does the `SeatedGame` apply them,
+//! with the code that also replays a stored game. So there is nothing to save when the server stops.
 
+mod analysis;
+mod body;
+mod connection;
+mod context;
 mod engine;
 mod guard;
 mod limits;
@@ -15,14 +19,14 @@ mod referee;
 mod refusal;
 mod room;
 mod routes;
+mod seated_game;
 mod secret;
-mod server;
 mod settings;
 mod setup;
 mod socket;
+mod startup;
 mod store;
-mod table;
 mod view;
 
-pub(crate) use server::Server;
 pub(crate) use settings::Settings;
+pub(crate) use startup::Server;

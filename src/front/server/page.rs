@@ -1,31 +1,29 @@
-//! The page, built into the program.
+//! The pages. A release build holds them, and a debug build reads them from `assets/web`.
 
 use axum::extract::Path;
 use axum::http::header;
-use axum::response::{Html, IntoResponse};
+use axum::response::{IntoResponse, Response};
 
 use super::refusal::Refusal;
 
-macro_rules! assets {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../../assets/web/", $name)))),*] };
+#[derive(rust_embed::Embed)]
+#[folder = "assets/web"]
+struct Assets;
+
+pub(super) async fn play() -> Result<Response, Refusal> {
+    file("index.html")
 }
 
-const ASSETS: &[(&str, &str)] = assets!(
-    "app.js" "board.js" "dom.js" "game.js" "lobby.js" "panel.js" "pieces.js" "players.js" "seats.js"
-    "server.js" "board.css" "page.css" "icon.svg" "pieces.svg"
-);
-
-pub(super) async fn index() -> Html<&'static str> {
-    Html(include_str!("../../../assets/web/index.html"))
+pub(super) async fn analysis() -> Result<Response, Refusal> {
+    file("analysis.html")
 }
 
-pub(super) async fn asset(Path(wanted): Path<String>) -> Result<impl IntoResponse, Refusal> {
-    let &(name, text) =
-        ASSETS.iter().find(|(name, _)| *name == wanted).ok_or(Refusal::NoSuchRoute)?;
-    let kind = match name.rsplit('.').next() {
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        _ => "image/svg+xml",
-    };
-    Ok(([(header::CONTENT_TYPE, kind)], text))
+pub(super) async fn asset(Path(name): Path<String>) -> Result<Response, Refusal> {
+    file(&name)
+}
+
+fn file(name: &str) -> Result<Response, Refusal> {
+    let file = Assets::get(name).ok_or(Refusal::NoSuchRoute)?;
+    let kind = format!("{}; charset=utf-8", file.metadata.mimetype());
+    Ok(([(header::CONTENT_TYPE, kind)], file.data).into_response())
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::limits::OFFERS;
 use super::record::{Cause, Event, OfferKind, Record, Side};
 use super::refusal::Refusal;
-use super::table::{Table, exact_coordinates};
+use super::seated_game::{SeatedGame, exact_coordinates};
 use crate::play::player::remote::RemotePlayer;
 use crate::play::player::{Action, Offer, Player, play_turn};
 use crate::rules::board::{Color, Move};
@@ -39,28 +39,30 @@ type Decision = Result<Vec<Record>, Refusal>;
 
 /// `engine` answers an offer if the other seat is the engine's.
 pub(super) fn decide(
-    table: &Table,
+    seated: &SeatedGame,
     side: Color,
     request: Request,
     engine: &mut dyn Player,
 ) -> Decision {
-    if !table.is_under_way() {
-        return Err(if table.is_full() { Refusal::GameOver } else { Refusal::NotStarted });
+    if !seated.is_under_way() {
+        return Err(if seated.is_full() { Refusal::GameOver } else { Refusal::NotStarted });
     }
-    let game = &table.game;
+    let game = &seated.game;
     match request {
         Request::Move { .. } if side != game.side_to_move() => Err(Refusal::OutOfTurn),
-        Request::Move { ply: Some(ply), .. } if ply != table.sheet.len() => Err(Refusal::Stale),
+        Request::Move { ply: Some(ply), .. } if ply != seated.scoresheet.len() => {
+            Err(Refusal::Stale)
+        }
         Request::Move { text, .. } => {
-            let mv = read_move(game, &text).map_err(|e| Refusal::IllegalMove(e.to_string()))?;
+            let mv = read_move(game, &text)?;
             Ok(take_turn(game, Action::Move(mv), RemotePlayer::Silent))
         }
         Request::Resign => {
             Ok(trying(game, |game| game.end(Outcome::win(!side, Ending::Resignation))))
         }
-        Request::Offer { offer } => propose(table, side, offer, engine),
+        Request::Offer { offer } => propose(seated, side, offer, engine),
         Request::Accept { offer } | Request::Decline { offer }
-            if table.offer != Some((!side, offer)) =>
+            if seated.offer != Some((!side, offer)) =>
         {
             Err(Refusal::BadOffer("your opponent has no such offer open"))
         }
@@ -74,22 +76,24 @@ pub(super) fn check_flag(game: &Game) -> Vec<Record> {
     trying(game, Game::check_flag)
 }
 
-fn read_move(game: &Game, text: &str) -> Result<Move, MoveError> {
-    match notation::parse_coordinates(game.position(), text.trim()) {
+/// Coordinates or SAN.
+pub(super) fn read_move(game: &Game, text: &str) -> Result<Move, Refusal> {
+    let read = match notation::parse_coordinates(game.position(), text.trim()) {
         Err(MoveError::Syntax(_)) => notation::parse_san(game.position(), text.trim()),
         read => read,
-    }
+    };
+    read.map_err(|error| Refusal::IllegalMove(error.to_string()))
 }
 
-fn propose(table: &Table, side: Color, kind: OfferKind, engine: &mut dyn Player) -> Decision {
-    let (game, offer) = (&table.game, terms(&table.game, side, kind)?);
-    match (table.offer, table.seat(!side).level()) {
+fn propose(seated: &SeatedGame, side: Color, kind: OfferKind, engine: &mut dyn Player) -> Decision {
+    let (game, offer) = (&seated.game, terms(&seated.game, side, kind)?);
+    match (seated.offer, seated.seat(!side).level()) {
         (Some(open), _) if open == (!side, OfferKind::Draw) && kind == OfferKind::Draw => {
             Ok(agree(game, offer))
         }
         (Some((by, _)), _) if by != side => Err(Refusal::BadOffer("answer the open offer first")),
         (Some((_, open)), _) if open == kind => Err(Refusal::BadOffer("that offer is still open")),
-        _ if table.offers_made >= OFFERS => Err(Refusal::TooManyOffers),
+        _ if seated.offers_made >= OFFERS => Err(Refusal::TooManyOffers),
         (_, Some(_)) if engine.accepts(game, offer) => Ok(agree(game, offer)),
         (_, Some(_)) => Err(Refusal::Declined),
         (_, None) => Ok(vec![Record::plain(Event::Offer { by: side.into(), offer: kind })]),
@@ -130,7 +134,8 @@ fn trying(game: &Game, change: impl FnOnce(&mut Game)) -> Vec<Record> {
 /// The records that lead from a game in progress to the same game one turn later.
 pub(super) fn difference(before: &Game, after: &Game) -> Vec<Record> {
     let played = after.moves().nth(before.moves().len());
-    let played = played.map(|mv| Event::Move { coordinates: exact_coordinates(before, mv) });
+    let played =
+        played.map(|mv| Event::Move { coordinates: exact_coordinates(before.position(), mv) });
     let plies = before.moves().len().saturating_sub(after.moves().len());
     let taken_back = (plies > 0).then_some(Event::TakeBack { plies });
     let events = [played, taken_back, after.outcome().and_then(declared_end)];

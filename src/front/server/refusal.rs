@@ -5,7 +5,7 @@ use std::io;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::limits::{MESSAGE_BYTES, MESSAGES_A_SECOND, OFFERS};
+use super::limits::{MESSAGES_A_SECOND, OFFERS};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Refusal {
@@ -39,8 +39,10 @@ pub(super) enum Refusal {
     BadOffer(&'static str),
     #[error("the engine declines")]
     Declined,
-    #[error("a message must be well formed and at most {MESSAGE_BYTES} bytes long")]
-    TooLarge,
+    #[error("a message must be well formed and at most {0} bytes long")]
+    TooLarge(usize),
+    #[error("the limit is {0} {1}")]
+    TooMany(usize, &'static str),
     #[error("too many messages; the limit is {MESSAGES_A_SECOND} a second")]
     TooFast,
     #[error("this game has reached its limit of {OFFERS} offers")]
@@ -51,6 +53,8 @@ pub(super) enum Refusal {
     TooManyGames(usize),
     #[error("the engine is busy with other games (--threads {0}); try again shortly")]
     EngineBusy(usize),
+    #[error("the server has reached its limit of {0} {1} at once; try again shortly")]
+    AnalysisBusy(usize, &'static str),
     #[error("this game cannot be opened, and its file is left as it is: {0}")]
     Unreadable(String),
     #[error("the server could not use its disk, so nothing has changed: {0}")]
@@ -62,6 +66,10 @@ pub(super) enum Refusal {
 impl Refusal {
     pub fn bad_request(cause: impl ToString) -> Self {
         Self::BadRequest(cause.to_string())
+    }
+
+    pub fn unless_within(count: usize, limit: usize, what: &'static str) -> Result<(), Self> {
+        (count <= limit).then_some(()).ok_or(Self::TooMany(limit, what))
     }
 
     fn kind(&self) -> (&'static str, StatusCode) {
@@ -81,12 +89,14 @@ impl Refusal {
             Self::IllegalMove(_) => ("illegal-move", StatusCode::CONFLICT),
             Self::BadOffer(_) => ("bad-offer", StatusCode::CONFLICT),
             Self::Declined => ("declined", StatusCode::CONFLICT),
-            Self::TooLarge => ("too-large", StatusCode::PAYLOAD_TOO_LARGE),
+            Self::TooLarge(_) => ("too-large", StatusCode::PAYLOAD_TOO_LARGE),
+            Self::TooMany(..) => ("too-many", StatusCode::BAD_REQUEST),
             Self::TooFast => ("too-fast", StatusCode::TOO_MANY_REQUESTS),
             Self::TooManyOffers => ("too-many-offers", StatusCode::TOO_MANY_REQUESTS),
             Self::TooManyConnections(..) => ("too-many-connections", StatusCode::TOO_MANY_REQUESTS),
             Self::TooManyGames(_) => ("too-many-games", StatusCode::SERVICE_UNAVAILABLE),
             Self::EngineBusy(_) => ("engine-busy", StatusCode::SERVICE_UNAVAILABLE),
+            Self::AnalysisBusy(..) => ("analysis-busy", StatusCode::SERVICE_UNAVAILABLE),
             Self::Unreadable(_) => ("unreadable-game", StatusCode::INTERNAL_SERVER_ERROR),
             Self::Storage(_) => ("storage", StatusCode::INTERNAL_SERVER_ERROR),
             Self::Internal => ("internal", StatusCode::INTERNAL_SERVER_ERROR),

@@ -8,15 +8,15 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
-use super::engine::{EngineSeat, Engines};
+use super::context::Context;
+use super::engine::EngineSeat;
 use super::limits::{CONNECTIONS_A_SEAT, WATCHERS};
 use super::record::{Event, Record, Seat, millis};
 use super::referee::{self, Request};
 use super::refusal::Refusal;
+use super::seated_game::SeatedGame;
 use super::secret::Token;
-use super::settings::Settings;
 use super::store::{Journal, Stored};
-use super::table::Table;
 use super::view;
 use crate::rules::board::Color;
 
@@ -25,33 +25,17 @@ const GRACE: Duration = Duration::from_secs(60);
 /// The pause before a room tries again to store something that nobody asked for.
 const RETRY: Duration = Duration::from_secs(1);
 
-/// What all rooms share.
-pub(super) struct House {
-    pub settings: Settings,
-    pub engines: Engines,
-    /// Tells this run of the server from every other.
-    run: u64,
-    started: Instant,
-}
-
-impl House {
-    pub fn new(settings: Settings) -> Self {
-        let engines = Engines::new(settings.engine_threads);
-        Self { settings, engines, run: rand::random(), started: Instant::now() }
-    }
-}
-
 pub(super) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 /// It needs no bound, since each connection waits for one reply before it sends again.
-pub(super) type Door = mpsc::UnboundedSender<Command>;
+pub(super) type Mailbox = mpsc::UnboundedSender<Command>;
 pub(super) type Inbox = mpsc::UnboundedReceiver<Command>;
 
 pub(super) enum Command {
-    Enter(Option<Token>, Reply<Visit>),
+    Enter(Option<Token>, Reply<Subscription>),
     Leave(Option<Color>),
     Act(Color, Request, Reply<()>),
     Join { invitation: Token, name: String, reply: Reply<(Color, Token)> },
-    Read(Reply<Table>),
+    Read(Reply<SeatedGame>),
 }
 
 impl Command {
@@ -66,26 +50,27 @@ impl Command {
     }
 }
 
-/// A connection's stay in a room, which keeps the room in memory.
-pub(super) struct Visit {
+/// A connection's place in a room, which keeps the room in memory.
+pub(super) struct Subscription {
     /// `None` for a watcher.
     pub side: Option<Color>,
     /// Only the newest state is kept, so a slow reader costs nothing.
     pub states: watch::Receiver<Utf8Bytes>,
-    door: Door,
+    mailbox: Mailbox,
 }
 
-impl Visit {
+impl Subscription {
     pub async fn act(&self, request: Request) -> Result<(), Refusal> {
         let (reply, answer) = oneshot::channel();
-        let _ = self.door.send(Command::Act(self.side.ok_or(Refusal::Watching)?, request, reply));
+        let _ =
+            self.mailbox.send(Command::Act(self.side.ok_or(Refusal::Watching)?, request, reply));
         answer.await.unwrap_or(Err(Refusal::Internal))
     }
 }
 
-impl Drop for Visit {
+impl Drop for Subscription {
     fn drop(&mut self) {
-        let _ = self.door.send(Command::Leave(self.side));
+        let _ = self.mailbox.send(Command::Leave(self.side));
     }
 }
 
@@ -100,9 +85,9 @@ enum Pause {
 }
 
 pub(super) struct Room {
-    house: Arc<House>,
-    door: Door,
-    table: Table,
+    context: Arc<Context>,
+    mailbox: Mailbox,
+    seated: SeatedGame,
     journal: Arc<Mutex<Journal>>,
     states: watch::Sender<Utf8Bytes>,
     players: [usize; 2],
@@ -116,32 +101,32 @@ pub(super) struct Room {
 
 impl Room {
     pub fn open(
-        house: Arc<House>,
-        door: Door,
+        context: Arc<Context>,
+        mailbox: Mailbox,
         journal: Journal,
         stored: Stored,
     ) -> Result<Self, Refusal> {
         let idle_since = match stored.records.last().map(|(_, record)| &record.event) {
-            Some(&Event::Idle { run, at }) if run == house.run => Some(Duration::from_millis(at)),
+            Some(&Event::Idle { run, at }) if run == context.run => Some(Duration::from_millis(at)),
             _ => None,
         };
-        let mut table =
-            Table::new(stored.start, &house.settings.variants).map_err(Refusal::Unreadable)?;
+        let mut seated = SeatedGame::new(stored.start, &context.settings.variants)
+            .map_err(Refusal::Unreadable)?;
         for (line, record) in stored.records {
-            table
+            seated
                 .apply(record)
                 .map_err(|why| Refusal::Unreadable(format!("line {line}: {why}")))?;
         }
         let mut pause = Pause::None;
         match idle_since {
-            Some(since) => table.charge(house.started.elapsed().saturating_sub(since)),
-            None if table.is_on_the_clock() => pause = Pause::Open,
+            Some(since) => seated.charge(context.started.elapsed().saturating_sub(since)),
+            None if seated.is_on_the_clock() => pause = Pause::Open,
             None => {}
         }
         Ok(Self {
-            house,
-            door,
-            table,
+            context,
+            mailbox,
+            seated,
             journal: Arc::new(Mutex::new(journal)),
             states: watch::Sender::default(),
             players: [0; 2],
@@ -156,16 +141,16 @@ impl Room {
     /// Serves until the room has been idle for long enough, and is fit to be dropped.
     pub async fn run(&mut self, inbox: &mut Inbox) {
         loop {
-            self.settle().await;
+            self.update().await;
             let alarm = self.next_alarm();
             tokio::select! {
                 biased;
-                after = self.engine.advance(&self.table.game) => {
+                after = self.engine.advance(&self.seated.game) => {
                     if let Some(after) = after {
-                        self.insist(referee::difference(&self.table.game, &after)).await;
+                        self.commit_or_wait(referee::difference(&self.seated.game, &after)).await;
                     }
                 }
-                Some(command) = inbox.recv() => self.obey(command).await,
+                Some(command) = inbox.recv() => self.handle(command).await,
                 () = sleep(alarm) => {
                     if self.idle_in() == Some(Duration::ZERO) && self.note_idleness().await {
                         return;
@@ -175,7 +160,7 @@ impl Room {
         }
     }
 
-    async fn obey(&mut self, command: Command) {
+    async fn handle(&mut self, command: Command) {
         match command {
             Command::Enter(token, reply) => drop(reply.send(self.enter(token))),
             Command::Leave(side) => {
@@ -186,7 +171,7 @@ impl Room {
             Command::Join { invitation, name, reply } => {
                 drop(reply.send(self.join(&invitation, name).await));
             }
-            Command::Read(reply) => drop(reply.send(Ok(self.table.clone()))),
+            Command::Read(reply) => drop(reply.send(Ok(self.seated.clone()))),
         }
         self.last_heard = Instant::now();
     }
@@ -195,8 +180,8 @@ impl Room {
         side.map_or(&mut self.watchers, |side| &mut self.players[side.index()])
     }
 
-    fn enter(&mut self, token: Option<Token>) -> Result<Visit, Refusal> {
-        let seat = token.map(|token| self.table.seat_held_by(&token).ok_or(Refusal::WrongToken));
+    fn enter(&mut self, token: Option<Token>) -> Result<Subscription, Refusal> {
+        let seat = token.map(|token| self.seated.seat_held_by(&token).ok_or(Refusal::WrongToken));
         let side = seat.transpose()?;
         let (limit, what) =
             side.map_or((WATCHERS, "watchers"), |_| (CONNECTIONS_A_SEAT, "connections to a seat"));
@@ -205,14 +190,14 @@ impl Room {
         }
         *self.connections(side) += 1;
         self.changed = true;
-        Ok(Visit { side, states: self.states.subscribe(), door: self.door.clone() })
+        Ok(Subscription { side, states: self.states.subscribe(), mailbox: self.mailbox.clone() })
     }
 
     async fn act(&mut self, side: Color, request: Request) -> Result<(), Refusal> {
-        let records = referee::decide(&self.table, side, request, &mut self.engine.player)?;
-        let plies = self.table.sheet.len();
+        let records = referee::decide(&self.seated, side, request, &mut self.engine.player)?;
+        let plies = self.seated.scoresheet.len();
         self.commit(records).await?;
-        if self.table.sheet.len() < plies {
+        if self.seated.scoresheet.len() < plies {
             // Its opinion was of a position that has been taken back.
             self.engine = EngineSeat::new();
         }
@@ -222,7 +207,7 @@ impl Room {
     async fn join(&mut self, offered: &Token, name: String) -> Result<(Color, Token), Refusal> {
         let opens =
             |seat: &Seat| matches!(seat, Seat::Empty { invitation } if invitation.matches(offered));
-        let side = Color::ALL.into_iter().find(|&side| opens(self.table.seat(side)));
+        let side = Color::ALL.into_iter().find(|&side| opens(self.seated.seat(side)));
         let (side, token) = (side.ok_or(Refusal::WrongInvitation)?, Token::random());
         let event = Event::Join { side: side.into(), name, token: token.clone() };
         self.commit(vec![Record::plain(event)]).await?;
@@ -237,7 +222,7 @@ impl Room {
             journal.append(&records).map(|()| records)
         });
         for record in records.await?? {
-            self.table.apply(record).map_err(Refusal::Unreadable)?;
+            self.seated.apply(record).map_err(Refusal::Unreadable)?;
         }
         // Whatever the engine was considering is out of date.
         self.engine.interrupt();
@@ -246,38 +231,38 @@ impl Room {
     }
 
     /// Commits what the room will come to again by itself, should the disk fail now.
-    async fn insist(&mut self, records: Vec<Record>) {
+    async fn commit_or_wait(&mut self, records: Vec<Record>) {
         if self.commit(records).await.is_err() {
-            self.table.game.stop_clock();
+            self.seated.game.stop_clock();
             sleep(RETRY).await;
         }
     }
 
     /// Brings the clocks and the engine in line with the game, and tells everyone.
-    async fn settle(&mut self) {
-        if self.table.is_on_the_clock() {
-            let end = referee::check_flag(&self.table.game);
+    async fn update(&mut self) {
+        if self.seated.is_on_the_clock() {
+            let end = referee::check_flag(&self.seated.game);
             if !end.is_empty() {
-                self.insist(end).await;
+                self.commit_or_wait(end).await;
             }
         }
-        if let Some(level) = self.table.engine_to_move().filter(|_| self.engine.is_idle()) {
-            self.engine.queue(&self.house.engines, level);
+        if let Some(level) = self.seated.engine_to_move().filter(|_| self.engine.is_idle()) {
+            self.engine.queue(&self.context.engines, level);
         }
         self.review_pause();
         self.drive_clock();
         if std::mem::take(&mut self.changed) {
             let online = self.players.map(|connections| connections > 0);
-            let state = view::state(&self.table, online, self.pause != Pause::None);
+            let state = view::state(&self.seated, online, self.pause != Pause::None);
             self.states.send_replace(state.into());
         }
     }
 
     fn review_pause(&mut self) {
-        let mover = self.table.game.side_to_move();
+        let mover = self.seated.game.side_to_move();
         let is_back = |side: Color| self.players[side.index()] > 0;
         self.pause = match self.pause {
-            _ if is_back(mover) || !self.table.is_on_the_clock() => Pause::None,
+            _ if is_back(mover) || !self.seated.is_on_the_clock() => Pause::None,
             Pause::Open if is_back(!mover) => Pause::Until(Instant::now() + GRACE),
             Pause::Until(end) if end <= Instant::now() => Pause::None,
             pause => pause,
@@ -287,18 +272,18 @@ impl Room {
     /// The engine is not charged for its wait for a thread.
     fn drive_clock(&mut self) {
         let held = self.pause != Pause::None || self.engine.is_queued();
-        let (ran, runs) = (self.time_left().is_some(), self.table.is_on_the_clock() && !held);
+        let (ran, runs) = (self.time_left().is_some(), self.seated.is_on_the_clock() && !held);
         if runs {
-            self.table.game.start_clock()
+            self.seated.game.start_clock()
         } else {
-            self.table.game.stop_clock()
+            self.seated.game.stop_clock()
         }
         self.changed |= ran != runs;
     }
 
     /// On the clock that is running, if one is.
     fn time_left(&self) -> Option<Duration> {
-        let clock = self.table.game.clock()?;
+        let clock = self.seated.game.clock()?;
         clock.running().map(|side| clock.remaining(side))
     }
 
@@ -306,7 +291,7 @@ impl Room {
     fn idle_in(&self) -> Option<Duration> {
         let empty = self.players == [0; 2] && self.watchers == 0;
         (empty && self.engine.is_idle())
-            .then(|| self.house.settings.idle.saturating_sub(self.last_heard.elapsed()))
+            .then(|| self.context.settings.idle.saturating_sub(self.last_heard.elapsed()))
     }
 
     fn next_alarm(&self) -> Duration {
@@ -323,8 +308,9 @@ impl Room {
         if self.time_left().is_none() {
             return true;
         }
-        let event = Event::Idle { run: self.house.run, at: millis(self.house.started.elapsed()) };
-        let noted = self.commit(vec![Record::timed(event, &self.table.game)]).await.is_ok();
+        let event =
+            Event::Idle { run: self.context.run, at: millis(self.context.started.elapsed()) };
+        let noted = self.commit(vec![Record::timed(event, &self.seated.game)]).await.is_ok();
         if !noted {
             sleep(RETRY).await;
         }

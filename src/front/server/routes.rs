@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::extract::rejection::JsonRejection;
 use axum::extract::{DefaultBodyLimit, Path, State, WebSocketUpgrade};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::body::JsonBody;
+use super::connection::Connection;
 use super::guard::guard;
 use super::limits::MESSAGE_BYTES;
 use super::lobby::Lobby;
@@ -18,47 +19,49 @@ use super::refusal::Refusal;
 use super::room::Command;
 use super::secret::{GameId, Token};
 use super::setup::{NewGame, Ticket, tidy_name};
-use super::{page, socket, view};
+use super::{analysis, page, socket, view};
+use crate::engine::search::Strength;
 
 type Shared = State<Arc<Lobby>>;
-type Body<T> = Result<Json<T>, JsonRejection>;
+type Body<T> = JsonBody<T, MESSAGE_BYTES>;
 
 pub(super) fn router(lobby: Arc<Lobby>) -> Router {
     Router::new()
-        .route("/", get(page::index))
-        .route("/game/{id}", get(page::index))
-        .route("/assets/{name}", get(page::asset))
+        .route("/", get(page::play))
+        .route("/game/{id}", get(page::play))
+        .route("/analysis", get(page::analysis))
+        .route("/analysis/{id}", get(page::analysis))
+        .route("/assets/{*name}", get(page::asset))
         .route("/api/variants", get(variants))
+        .route("/api/levels", get(levels))
         .route("/api/games", post(create))
         .route("/api/games/{id}/join", post(join))
         .route("/api/games/{id}/socket", get(connect))
         .route("/api/games/{id}/positions", get(positions))
         .route("/api/games/{id}/pgn", get(pgn))
+        .nest("/api/analysis", analysis::router(Arc::clone(&lobby.context)))
         .fallback(async || Refusal::NoSuchRoute)
-        .layer(DefaultBodyLimit::max(MESSAGE_BYTES))
+        // Each route has a limit of its own.
+        .layer(DefaultBodyLimit::disable())
         .layer(middleware::from_fn_with_state(Arc::clone(&lobby), guard))
         .with_state(lobby)
 }
 
-impl From<JsonRejection> for Refusal {
-    fn from(rejection: JsonRejection) -> Self {
-        match rejection.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => Self::TooLarge,
-            _ => Self::BadRequest(rejection.body_text()),
-        }
-    }
-}
-
 async fn variants(State(lobby): Shared) -> Json<Vec<Value>> {
-    let settings = &lobby.house.settings;
+    let settings = &lobby.context.settings;
     let mut names = settings.variants.names();
     names.sort_by_key(|&name| name != settings.usual_variant.name());
     let variants = names.into_iter().filter_map(|name| settings.variants.get(name).ok());
     Json(variants.map(|variant| view::variant(&variant)).collect())
 }
 
+async fn levels() -> Json<Vec<Value>> {
+    let strengths = (0..).map_while(Strength::level).zip(0..);
+    Json(strengths.map(|(it, level)| json!({ "level": level, "rating": it.rating() })).collect())
+}
+
 async fn create(State(lobby): Shared, body: Body<NewGame>) -> Result<Json<Ticket>, Refusal> {
-    lobby.create(body?.0).await.map(Json)
+    lobby.create(body.0).await.map(Json)
 }
 
 #[derive(Deserialize)]
@@ -74,7 +77,7 @@ async fn join(
     Path(id): Path<String>,
     body: Body<Guest>,
 ) -> Result<Json<Ticket>, Refusal> {
-    let Guest { invitation, name } = body?.0;
+    let Guest { invitation, name } = body.0;
     let (id, name) = (id.parse()?, tidy_name(&name)?);
     let (side, token) = lobby.ask(id, |reply| Command::Join { invitation, name, reply }).await?;
     Ok(Json(Ticket { id: id.to_string(), side: side.into(), token, invitation: None }))
@@ -86,25 +89,20 @@ async fn connect(
     Path(id): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    upgrade
-        .max_message_size(MESSAGE_BYTES)
-        .max_frame_size(MESSAGE_BYTES)
-        .read_buffer_size(512)
-        .write_buffer_size(0)
-        .on_upgrade(|socket| socket::serve(socket, lobby, id))
+    Connection::accept(upgrade, MESSAGE_BYTES, |client| socket::serve(client, lobby, id))
 }
 
 async fn positions(State(lobby): Shared, Path(id): Path<String>) -> Result<Response, Refusal> {
-    let table = lobby.ask(id.parse()?, Command::Read).await?;
-    Ok(Json(view::positions(&table.game)).into_response())
+    let seated = lobby.ask(id.parse()?, Command::Read).await?;
+    Ok(Json(view::positions(&seated.game)).into_response())
 }
 
 async fn pgn(State(lobby): Shared, Path(id): Path<String>) -> Result<Response, Refusal> {
     let id: GameId = id.parse()?;
-    let table = lobby.ask(id, Command::Read).await?;
+    let seated = lobby.ask(id, Command::Read).await?;
     let headers = [
         (header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8".into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"tabiya-{id}.pgn\"")),
     ];
-    Ok((headers, view::pgn(&table)).into_response())
+    Ok((headers, view::pgn(&seated)).into_response())
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use subtle::ConstantTimeEq;
 
 use super::refusal::Refusal;
 
@@ -42,8 +43,6 @@ impl Token {
 
     /// Takes as long wherever the first difference is.
     pub fn matches(&self, other: &Self) -> bool {
-        let pairs = self.0.bytes().zip(other.0.bytes());
-        let difference = pairs.fold(0, |sum, (a, b)| std::hint::black_box(sum | (a ^ b)));
-        self.0.len() == other.0.len() && difference == 0
+        self.0.as_bytes().ct_eq(other.0.as_bytes()).into()
     }
 }

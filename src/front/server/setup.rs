@@ -57,9 +57,7 @@ pub(super) struct Ticket {
 
 impl NewGame {
     pub fn start(self, id: GameId, settings: &Settings) -> Result<(Start, Ticket), Refusal> {
-        let variant = self.variant.as_deref().map(|name| settings.variants.get(name));
-        let variant = variant.transpose().map_err(Refusal::bad_request)?;
-        let variant = variant.as_ref().unwrap_or(&settings.usual_variant);
+        let variant = settings.variant(self.variant.as_deref())?;
         let control = self.tc.as_deref().map(str::parse::<TimeControl>);
         let control = control.transpose().map_err(Refusal::bad_request)?;
         let side = match self.color {

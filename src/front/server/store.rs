@@ -47,7 +47,7 @@ impl Store {
 
     /// The file appears whole or not at all, and only its owner can read the tokens in it.
     pub fn create(&self, id: GameId, start: &Start) -> io::Result<Journal> {
-        let text = format!("{MAGIC} {VERSION}\n{}\n", seal(start)?);
+        let text = format!("{MAGIC} {VERSION}\n{}\n", with_checksum(start)?);
         let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
         draft.write_all(text.as_bytes())?;
         draft.as_file().sync_all()?;
@@ -91,7 +91,7 @@ impl Journal {
     pub fn append(&mut self, records: &[Record]) -> io::Result<()> {
         let mut text = String::from(if self.line_open { "\n" } else { "" });
         for record in records {
-            text += &(seal(record)? + "\n");
+            text += &(with_checksum(record)? + "\n");
         }
         if let Err(error) = self.write(&text) {
             // What was refused must not come back after a restart.
@@ -113,7 +113,7 @@ impl Journal {
     }
 }
 
-fn seal(value: &impl Serialize) -> io::Result<String> {
+fn with_checksum(value: &impl Serialize) -> io::Result<String> {
     let json = serde_json::to_string(value)?;
     Ok(format!("{:08x} {json}", crc32fast::hash(json.as_bytes())))
 }
@@ -128,13 +128,13 @@ struct Line<'a> {
 
 impl Line<'_> {
     /// The JSON, if its checksum holds.
-    fn unsealed(&self) -> Option<&str> {
+    fn verified(&self) -> Option<&str> {
         let (checksum, json) = str::from_utf8(self.text).ok()?.split_once(' ')?;
         (u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()))).then_some(json)
     }
 
     fn read<T: DeserializeOwned>(&self) -> Result<T, String> {
-        let json = self.unsealed().ok_or_else(|| format!("line {} is damaged", self.number))?;
+        let json = self.verified().ok_or_else(|| format!("line {} is damaged", self.number))?;
         // The parser's own words could quote a token.
         serde_json::from_str(json).map_err(|_| format!("line {} is no known record", self.number))
     }
@@ -163,7 +163,7 @@ fn parse(bytes: &[u8]) -> Result<(Stored, usize), String> {
     let first = lines.next().ok_or("it has no records")?;
     let mut later: Vec<_> = lines.collect();
     // Only the last write can have been cut short, and nobody was told that it had succeeded.
-    later.pop_if(|last| last.unsealed().is_none());
+    later.pop_if(|last| last.verified().is_none());
     let start = first.read()?;
     let records = later.iter().map(|line| line.read().map(|record| (line.number, record)));
     let stored = Stored { start, records: records.collect::<Result<_, _>>()? };

@@ -3,19 +3,20 @@
 use serde_json::{Value, json};
 
 use super::record::{Side, millis};
-use super::table::{Table, exact_coordinates};
+use super::seated_game::{SeatedGame, exact_coordinates};
 use crate::formats::pgn;
-use crate::rules::board::{Color, Kind, Move, MoveKind};
+use crate::rules::board::{Bitboard, Color, Kind, Move, MoveKind};
 use crate::rules::game::Game;
 use crate::rules::notation;
 use crate::rules::position::{Position, STANDARD_LETTERS, Sealed};
 use crate::rules::variant::{AnyPosition, Variant};
+use crate::tools::guide::{Guide, NewPiece};
 
 /// The whole state of a game, so that a client that misses one has lost nothing.
-pub(super) fn state(table: &Table, online: [bool; 2], paused: bool) -> String {
-    let game = &table.game;
+pub(super) fn state(seated: &SeatedGame, online: [bool; 2], paused: bool) -> String {
+    let game = &seated.game;
     let player = |side: Color| {
-        let seat = table.seat(side);
+        let seat = seated.seat(side);
         let online = online[side.index()] || seat.level().is_some();
         seat.name().map(|name| json!({ "name": name, "level": seat.level(), "online": online }))
     };
@@ -27,24 +28,44 @@ pub(super) fn state(table: &Table, online: [bool; 2], paused: bool) -> String {
             "paused": paused,
         })
     });
-    let mut replay = Replay::new(game);
-    game.moves().for_each(|mv| replay.play(mv));
-    let outcome = game.outcome();
     json!({
         "type": "state",
         "variant": Variant::of(game.start()).name(),
         "custom": custom_letters(game.start()),
         "tc": game.clock().map(|clock| clock.control().to_string()),
         "players": { "white": player(Color::White), "black": player(Color::Black) },
-        "position": replay.view(),
+        "position": position(game),
         "turn": Side::from(game.side_to_move()),
-        "moves": table.sheet.iter().map(|entry| &entry.san).collect::<Vec<_>>(),
-        "legal": if table.is_under_way() { legal_moves(game) } else { Vec::new() },
+        "moves": seated.scoresheet.iter().map(|entry| &entry.san).collect::<Vec<_>>(),
+        "legal": if seated.is_under_way() { legal_moves(game) } else { Vec::new() },
         "clock": clock,
-        "offer": table.offer.map(|(by, offer)| json!({ "by": Side::from(by), "offer": offer })),
-        "outcome": outcome.map(|end| json!({ "result": end.result(), "text": end.to_string() })),
+        "offer": seated.offer.map(|(by, offer)| json!({ "by": Side::from(by), "offer": offer })),
+        "outcome": outcome(game),
     })
     .to_string()
+}
+
+pub(super) fn outcome(game: &Game) -> Option<Value> {
+    game.outcome().map(|end| json!({ "result": end.result(), "text": end.to_string() }))
+}
+
+/// The position on the board.
+pub(super) fn position(game: &Game) -> Value {
+    let mut replay = Replay::new(game);
+    game.moves().for_each(|mv| replay.play(mv));
+    replay.view()
+}
+
+/// A move as a page sends it, prints it and draws it.
+pub(super) fn played(position: &AnyPosition, mv: Move) -> Value {
+    let (coordinates, san) = (exact_coordinates(position, mv), notation::san(position, mv));
+    json!({ "move": coordinates, "san": san, "squares": squares(mv) })
+}
+
+/// Where the piece starts and lands; for castling, the king.
+fn squares(mv: Move) -> Option<[String; 2]> {
+    let to = if mv.kind() == MoveKind::Castle { mv.castling_targets().0 } else { mv.to() };
+    (mv != Move::NULL).then(|| [mv.from().to_string(), to.to_string()])
 }
 
 /// The position before the first move, and after each.
@@ -59,28 +80,52 @@ pub(super) fn positions(game: &Game) -> Vec<Value> {
 }
 
 pub(super) fn variant(variant: &Variant) -> Value {
-    let start = variant.start();
-    json!({ "name": variant.name(), "fen": start.fen(), "custom": custom_letters(&start) })
+    let (start, guide) = (variant.start(), Guide::of(variant));
+    json!({
+        "name": variant.name(),
+        "fen": start.fen(),
+        "custom": custom_letters(&start),
+        "rules": guide.rules,
+        "letters": guide.letters,
+        "pieces": guide.pieces.iter().map(new_piece).collect::<Vec<_>>(),
+    })
 }
 
-pub(super) fn pgn(table: &Table) -> String {
-    let mut record = pgn::Record::from_game(&table.game);
+fn new_piece(NewPiece { letter, name, text, figure, diagram }: &NewPiece) -> Value {
+    let names = |set: Bitboard| set.into_iter().map(|it| it.to_string()).collect::<Vec<_>>();
+    json!({
+        "letter": letter,
+        "name": name,
+        "text": text,
+        "figure": figure.0,
+        "badge": figure.1,
+        "from": diagram.from.to_string(),
+        "moves": names(diagram.moves),
+        "captures": names(diagram.captures),
+        "hurdles": names(diagram.hurdles),
+    })
+}
+
+pub(super) fn pgn(seated: &SeatedGame) -> String {
+    let mut record = pgn::Record::from_game(&seated.game);
     record.set_tag("Event", "Casual game");
-    record.set_date(table.created);
+    record.set_date(seated.created);
     for side in Color::ALL {
-        record.set_tag(&side.to_string(), table.seat(side).name().as_deref().unwrap_or("?"));
+        record.set_tag(&side.to_string(), seated.seat(side).name().as_deref().unwrap_or("?"));
     }
-    for (ply, entry) in record.plies_mut().iter_mut().zip(&table.sheet) {
+    for (ply, entry) in record.plies_mut().iter_mut().zip(&seated.scoresheet) {
         entry.time_left.into_iter().for_each(|time| ply.set_clock(time));
     }
     record.to_string()
 }
 
 /// In coordinates. Castling is listed as the king taking its rook too, which people often try.
-fn legal_moves(game: &Game) -> Vec<String> {
+pub(super) fn legal_moves(game: &Game) -> Vec<String> {
     let mut texts = Vec::new();
     for mv in game.legal_moves() {
-        for text in [notation::coordinates(game.position(), mv), exact_coordinates(game, mv)] {
+        for text in
+            [notation::coordinates(game.position(), mv), exact_coordinates(game.position(), mv)]
+        {
             if !texts.contains(&text) {
                 texts.push(text);
             }
@@ -124,14 +169,10 @@ impl Replay {
             kinds.sort_unstable();
             kinds.into_iter().map(|kind| position.letter(kind.of(!side))).collect::<String>()
         };
-        let last = self.last.map(|mv| {
-            let to = if mv.kind() == MoveKind::Castle { mv.castling_targets().0 } else { mv.to() };
-            [mv.from().to_string(), to.to_string()]
-        });
         let king = || position.board().king(position.side_to_move()).to_string();
         json!({
             "fen": position.fen(),
-            "last": last,
+            "last": self.last.and_then(squares),
             "check": position.in_check().then(king),
             "captured": { "white": captured(Color::White), "black": captured(Color::Black) },
         })

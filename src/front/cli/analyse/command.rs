@@ -6,15 +6,17 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use super::analyst::Analyst;
 use super::{games, position, suite};
 use crate::formats::epd::holds_board;
+use crate::formats::limits::Limits;
 use crate::formats::pgn::Format;
 use crate::front::cli::args::{self, LimitArgs, PositionArgs, TextArgs};
 use crate::front::cli::pgn::GameFile;
 use crate::front::cli::terminal::{Verdict, cancel_on_interrupt};
-use crate::play::player::{PlayerSetup, PlayerSpec};
+use crate::play::player::{PlayerKind, PlayerSetup, PlayerSpec};
 use crate::rules::game::Game;
+use crate::tools::review::Effort;
+use crate::tools::review::analyst::Analyst;
 
 /// How long to think when no limit is given: about one position, and about each of many.
 const TIME_FOR_ONE: Duration = Duration::from_secs(5);
@@ -31,9 +33,12 @@ pub(in crate::front::cli) struct Args {
     position: PositionArgs,
     #[command(flatten)]
     limits: LimitArgs,
-    /// How many lines to show for a position [default: 3]
+    /// How many lines to show [default: 3 for a position, 1 for each fault of a game]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     lines: Option<u8>,
+    /// Only this game of a PGN file, from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    game: Option<u64>,
     /// Draw the evaluation graph of each game
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -54,27 +59,34 @@ pub(in crate::front::cli) struct Args {
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     let is_file = |path: &&Path| path.exists() || !looks_like_fen(&path.to_string_lossy());
     let Some(path) = args.input.as_deref().filter(is_file) else {
-        ensure!(args.plot.is_none(), "--plot needs a PGN file");
+        args.refuse_game_flags("")?;
         let game = args.game()?;
         let lines = usize::from(args.lines.unwrap_or(3)).min(game.legal_moves().len()).max(1);
-        return position::analyse(&game, args.analyst(TIME_FOR_ONE, lines)?, lines, args.json);
+        let limits = args.limits_or(TIME_FOR_ONE);
+        return position::analyse(&game, args.analyst(lines)?, &limits, lines, args.json);
     };
-    ensure!(
-        args.position.moves.is_none() && args.lines.is_none(),
-        "--moves and --lines are for a position, not a file"
-    );
+    ensure!(args.position.moves.is_none(), "--moves is for a position, not a file");
     let (format, source) = Format::of(args.text.open(path)?)
         .with_context(|| format!("cannot read {}", path.display()))?;
     let format = format
         .with_context(|| format!("{} holds neither EPD positions nor PGN games", path.display()))?;
     let source: Box<dyn BufRead> = Box::new(source);
     if format == Format::Epd {
-        ensure!(args.plot.is_none(), "--plot needs a PGN file, and this is EPD");
+        args.refuse_game_flags(", and this is EPD")?;
+        ensure!(args.lines.is_none(), "--lines is for a position or games, and this is EPD");
         let variant = args.position.rules.chosen()?;
-        suite::analyse(path, source, variant.as_ref(), args.analyst(TIME_FOR_EACH, 1)?, args.json)
+        let limits = args.limits_or(TIME_FOR_EACH);
+        suite::analyse(path, source, variant.as_ref(), args.analyst(1)?, &limits, args.json)
     } else {
         let file = GameFile::new(path, source, &args.position.rules)?;
-        games::analyse(file, args.analyst(TIME_FOR_EACH, 1)?, args.plot.as_deref(), args.json)
+        let lines = usize::from(args.lines.unwrap_or(1));
+        let options = games::Options {
+            effort: args.effort(lines),
+            only: args.game,
+            plot: args.plot.as_deref(),
+            json: args.json,
+        };
+        games::analyse(path, file, args.analyst(lines)?, &options)
     }
 }
 
@@ -89,13 +101,26 @@ impl Args {
         PositionArgs { fen: given.or(self.position.fen.clone()), ..self.position.clone() }.game()
     }
 
-    fn analyst(&self, default_time: Duration, lines: usize) -> anyhow::Result<Analyst> {
-        let mut limits = self.limits.limits();
-        if !limits.is_bounded() {
-            limits.movetime = Some(default_time);
+    fn refuse_game_flags(&self, because: &str) -> anyhow::Result<()> {
+        ensure!(self.plot.is_none(), "--plot needs a PGN file{because}");
+        ensure!(self.game.is_none(), "--game needs a PGN file{because}");
+        Ok(())
+    }
+
+    fn limits_or(&self, time: Duration) -> Limits {
+        Some(self.limits.limits()).filter(Limits::is_bounded).unwrap_or(Limits::movetime(time))
+    }
+
+    /// A budget of nodes means little to another engine, which may even ignore it.
+    fn effort(&self, lines: usize) -> Effort {
+        match self.engine.kind {
+            PlayerKind::Minimax if !self.limits.limits().is_bounded() => Effort::Adaptive { lines },
+            _ => Effort::Fixed(self.limits_or(TIME_FOR_EACH)),
         }
+    }
+
+    fn analyst(&self, lines: usize) -> anyhow::Result<Analyst> {
         let setup = PlayerSetup {
-            limits,
             hash: self.hash,
             threads: self.threads,
             variant_file: self.position.rules.variant_file.clone(),

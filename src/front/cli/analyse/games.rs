@@ -4,145 +4,137 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde_json::json;
+use anyhow::{Context, anyhow};
+use serde_json::{Value, json};
 
-use super::analyst::{Analyst, Finding};
-use super::judgement::{Judgement, Loss, Tally, for_white, winning_chances};
 use super::plot::{self, Graph, Point};
 use crate::formats::pgn::Record;
-use crate::formats::report::Score;
 use crate::front::cli::files::{check_plot, replace};
 use crate::front::cli::pgn::GameFile;
 use crate::front::cli::terminal::{Verdict, complain, progress_bar};
-use crate::rules::board::{Color, Move};
-use crate::rules::notation::san;
+use crate::rules::board::Color;
+use crate::rules::notation::{move_number, san};
 use crate::rules::position::Position;
-use crate::rules::variant::AnyPosition;
 use crate::support::text::excerpt;
+use crate::tools::review::analyst::Analyst;
+use crate::tools::review::{Effort, Judgement, Review, Tally};
 
-/// The most half-moves of a better line that are written down.
-const VARIATION_LENGTH: usize = 10;
+pub(super) struct Options<'a> {
+    pub effort: Effort,
+    /// The number of the one game to review.
+    pub only: Option<u64>,
+    pub plot: Option<&'a Path>,
+    pub json: bool,
+}
 
 pub(super) fn analyse(
+    path: &Path,
     mut file: GameFile,
     mut analyst: Analyst,
-    plot: Option<&Path>,
-    json: bool,
+    options: &Options,
 ) -> anyhow::Result<Verdict> {
+    let plot = options.plot;
     plot.map(check_plot).transpose()?;
     let (mut graphs, mut overall, mut analysed) = (Vec::new(), BTreeMap::<String, Tally>::new(), 0);
-    while let Some(mut record) = file.next_sound()? {
-        let Some(findings) = examine(&record, &mut analyst, file.games)? else {
+    while let Some(mut record) = next_game(path, &mut file, options.only)? {
+        let Some(review) = review(&record, &mut analyst, &options.effort, file.games)? else {
             complain(format_args!("stopped in game {}", file.games));
             break;
         };
-        let losses = annotate(&mut record, &findings);
+        review.annotate(&mut record);
         credit(&mut record, &analyst.name);
-        let (names, mut tallies) =
-            (Color::ALL.map(|side| name(&record, side)), [Tally::default(); 2]);
-        for (side, loss) in losses.iter().filter_map(|&(side, loss)| Some((side.index(), loss?))) {
-            tallies[side].add(loss);
-            overall.entry(names[side].clone()).or_default().add(loss);
+        print(&record, &review, file.games, options.json)?;
+        for side in Color::ALL {
+            *overall.entry(name(&record, side)).or_default() += review.tally(side);
         }
-        if json {
-            let (game, pgn) = (file.games, record.to_string());
-            writeln!(
-                io::stdout(),
-                "{}",
-                json!({ "game": game, "white": tallies[0], "black": tallies[1], "pgn": pgn })
-            )?;
-        } else {
-            write!(io::stdout(), "{record}")?;
-            let heading = format!("Game {}: {}", file.games, record.result());
-            complain(Tally::table(&heading, names.iter().map(String::as_str).zip(tallies)));
-        }
-        graphs.extend(plot.is_some().then(|| graph(&record, &findings, &losses)));
+        graphs.extend(plot.is_some().then(|| graph(&record, &review)));
         analysed += 1;
     }
-    if analysed > 1 && !json {
-        complain(Tally::table(
-            "All games",
-            overall.iter().map(|(name, &tally)| (name.as_str(), tally)),
-        ));
+    if analysed > 1 && !options.json {
+        complain(summary("All games", overall));
     }
     if let Some(file) = plot.filter(|_| analysed > 0) {
         replace(file, plot::draw(&graphs)?)?;
     }
-    Ok(if file.faulty > 0 || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })
+    let skipped_a_game = file.faulty > 0 && options.only.is_none();
+    Ok(if skipped_a_game || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })
 }
 
-/// The best line in each position of the main line, or `None` if it was cancelled. It works from
-/// the end, so that the hash table carries what happened later back to the earlier moves.
-fn examine(
-    record: &Record,
-    analyst: &mut Analyst,
-    number: u64,
-) -> anyhow::Result<Option<Vec<Finding>>> {
-    let (mut game, mut findings) = (record.to_game(), Vec::new());
-    let bar = progress_bar(game.moves().len() as u64 + 1).with_message(format!("game {number}"));
-    let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
-    analyst.begin(record.start())?;
-    while let Some(mut finding) = analyst.analyse(&game, |_| {})? {
-        let is_drawn_here = findings.is_empty()
-            && game.status().is_claimable_draw()
-            && record.result() == "1/2-1/2";
-        if is_drawn_here || game.outcome().is_some_and(|outcome| outcome.winner.is_none()) {
-            finding.score = Score::Centipawns(0);
-        }
-        findings.push(finding);
-        bar.inc(1);
-        if game.undo().is_none() {
-            findings.reverse();
-            return Ok(Some(findings));
+fn next_game(
+    path: &Path,
+    file: &mut GameFile,
+    only: Option<u64>,
+) -> anyhow::Result<Option<Record>> {
+    let Some(number) = only else { return file.next_sound() };
+    while file.games < number {
+        let missing = || format!("{} has no game {number}", path.display());
+        let game = file.next_any()?.with_context(missing)?;
+        if file.games == number {
+            return game.map(Some).map_err(|fault| anyhow!(file.describe(&fault)));
         }
     }
     Ok(None)
 }
 
-/// Writes the findings into the record, and returns who made each move and what it lost.
-fn annotate(record: &mut Record, findings: &[Finding]) -> Vec<(Color, Option<Loss>)> {
-    let (mut position, mut losses) = (record.start().clone(), Vec::new());
-    for (index, [before, after]) in findings.array_windows().enumerate() {
-        let (mover, ply) = (position.side_to_move(), &mut record.plies_mut()[index]);
-        if after.score != Score::Mate(0) {
-            ply.set_eval(for_white(after.score, !mover));
-        }
-        let mv = ply.mv();
-        let loss = match before.line.first() {
-            _ if mv == Move::NULL => None,
-            Some(&best) if best != mv => Some(Loss::between(before.score, after.score)),
-            _ => Some(Loss::default()),
-        };
-        if let Some(judgement) = loss.and_then(|loss| loss.judgement) {
-            criticise(record, index, &position, judgement, &before.line);
-        }
-        losses.push((mover, loss));
-        position.make(mv);
-    }
-    losses
+fn review(
+    record: &Record,
+    analyst: &mut Analyst,
+    effort: &Effort,
+    number: u64,
+) -> anyhow::Result<Option<Review>> {
+    let bar = progress_bar(1).with_message(format!("game {number}"));
+    let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
+    analyst.review(record, effort, |progress| {
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+    })
 }
 
-/// What an annotator or an earlier analysis has said already is not said twice.
-fn criticise(
-    record: &mut Record,
-    index: usize,
-    position: &AnyPosition,
-    judgement: Judgement,
-    better: &[Move],
-) {
-    let ply = &mut record.plies_mut()[index];
-    if ply.comments().iter().any(|comment| comment.ends_with(" was best.")) {
-        return;
+fn print(record: &Record, review: &Review, number: u64, json: bool) -> io::Result<()> {
+    if json {
+        let [white, black] = Color::ALL.map(|side| review.tally(side).json());
+        let (pgn, faults) = (record.to_string(), faults(record, review));
+        let game =
+            json!({ "game": number, "white": white, "black": black, "faults": faults, "pgn": pgn });
+        return writeln!(io::stdout(), "{game}");
     }
-    if !ply.nags().iter().any(|nag| (1..=6).contains(nag)) {
-        ply.add_nag(judgement.nag());
+    write!(io::stdout(), "{record}")?;
+    let heading = format!("Game {number}: {}", record.result());
+    complain(summary(&heading, Color::ALL.map(|side| (name(record, side), review.tally(side)))));
+    Ok(())
+}
+
+fn faults(record: &Record, review: &Review) -> Vec<Value> {
+    let (mut position, mut faults) = (record.start().clone(), Vec::new());
+    for (ply, reviewed) in (1..).zip(review.moves()) {
+        faults.extend(reviewed.fault.as_ref().map(|fault| {
+            json!({
+                "ply": ply,
+                "move": format!("{} {}", move_number(&position), san(&position, reviewed.played)),
+                "judgement": fault.judgement,
+                "best": san(&position, fault.better[0].0[0]),
+                "reason": fault.reason,
+            })
+        }));
+        position.make(reviewed.played);
     }
-    ply.add_comment(&format!("{judgement}. {} was best.", san(position, better[0])));
-    let variations = record.main_line().plies()[index].variations();
-    let mut first_moves = variations.iter().filter_map(|&id| record.line(id).plies().first());
-    if !first_moves.any(|first| first.mv() == better[0]) {
-        record.add_variation(index, &better[..better.len().min(VARIATION_LENGTH)]);
+    faults
+}
+
+/// A row for each player, under a heading.
+fn summary(heading: &str, players: impl IntoIterator<Item = (String, Tally)>) -> String {
+    let mut text =
+        format!("{heading:<28} Moves  Inaccuracies  Mistakes  Blunders  Mean loss  Accuracy");
+    for (name, tally) in players {
+        let [inaccuracies, mistakes, blunders] = Judgement::ALL.map(|it| tally.count(it));
+        let accuracy = tally.accuracy().map_or("-".into(), |percent| format!("{percent:.0}%"));
+        text += &format!(
+            "\n  {name:<26.26} {:>5}  {inaccuracies:>12}  {mistakes:>8}  {blunders:>8}  {:>6.0} cp  {accuracy:>8}",
+            tally.moves(),
+            tally.mean_loss()
+        );
     }
+    text
 }
 
 fn credit(record: &mut Record, engine: &str) {
@@ -158,24 +150,17 @@ fn name(record: &Record, side: Color) -> String {
     excerpt(record.tag(tag).filter(|&name| !matches!(name, "" | "?")).unwrap_or(tag))
 }
 
-fn graph(record: &Record, findings: &[Finding], losses: &[(Color, Option<Loss>)]) -> Graph {
+fn graph(record: &Record, review: &Review) -> Graph {
     let start = record.start();
     // White's move N leads to N, and Black's to N + 0.5.
     let first = f64::from(start.fullmove_number()) - start.side_to_move().choose(0.5, 0.0);
-    let arrivals =
-        losses.iter().map(|&(mover, loss)| (!mover, loss.and_then(|loss| loss.judgement)));
-    let positions =
-        [(start.side_to_move(), None)].into_iter().chain(arrivals).zip(findings).zip(0..);
-    let points = positions.map(|(((side, judgement), finding), ply)| Point {
+    let mut points =
+        vec![Point { move_number: first, chances: review.first_chances, judgement: None }];
+    points.extend(review.moves().iter().zip(1..).map(|(reviewed, ply)| Point {
         move_number: first + f64::from(ply) / 2.0,
-        chances: winning_chances(finding.score) * side.choose(1.0, -1.0),
-        judgement,
-    });
-    let title = format!(
-        "{} – {}, {}",
-        name(record, Color::White),
-        name(record, Color::Black),
-        record.result()
-    );
-    Graph { title, points: points.collect() }
+        chances: reviewed.chances,
+        judgement: reviewed.fault.as_ref().map(|fault| fault.judgement),
+    }));
+    let [white, black] = Color::ALL.map(|side| name(record, side));
+    Graph { title: format!("{white} – {black}, {}", record.result()), points }
 }

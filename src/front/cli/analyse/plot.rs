@@ -4,8 +4,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::judgement::{Judgement, winning_chances};
 use crate::formats::report::Score;
+use crate::tools::review::{Judgement, winning_chances};
 
 const WIDTH: u32 = 900;
 const HEIGHT: u32 = 340;

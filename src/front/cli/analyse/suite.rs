@@ -4,36 +4,25 @@ use std::io::{self, BufRead, Write};
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
-use serde::Serialize;
 use serde_json::json;
 
-use super::analyst::{Analyst, Finding, score_json};
-use super::problem::{Mark, Problem};
 use crate::formats::epd::{self, EpdError};
+use crate::formats::limits::Limits;
 use crate::front::cli::terminal::{Verdict, complain};
 use crate::rules::game::Game;
 use crate::rules::notation::san;
 use crate::rules::variant::Variant;
 use crate::support::text::excerpt;
-
-#[derive(Default, Serialize)]
-struct Totals {
-    positions: u64,
-    /// The positions that ask for a move or a mate.
-    problems: u64,
-    solved: u64,
-    mate_problems: u64,
-    mates_seen: u64,
-    points: u64,
-    most_points: u64,
-    faulty: u64,
-}
+use crate::tools::review::analyst::Analyst;
+use crate::tools::review::problem::{Mark, Problem, Totals};
+use crate::tools::review::{Pv, score_json};
 
 pub(super) fn analyse(
     path: &Path,
     source: impl BufRead,
     variant: Option<&Variant>,
     mut analyst: Analyst,
+    limits: &Limits,
     json: bool,
 ) -> anyhow::Result<Verdict> {
     let (mut totals, name) = (Totals::default(), path.display());
@@ -50,7 +39,8 @@ pub(super) fn analyse(
             continue;
         };
         analyst.begin(&problem.position)?;
-        let Some(best) = analyst.analyse(&Game::from_position(problem.position.clone()), |_| {})?
+        let Some(best) =
+            analyst.analyse(&Game::from_position(problem.position.clone()), limits, |_| {})?
         else {
             complain(format_args!("stopped at {name}:{line}"));
             break;
@@ -60,12 +50,12 @@ pub(super) fn analyse(
         totals.add(&mark);
     }
     let summary =
-        if json { json!({ "total": totals }).to_string() } else { totals.summary(&analyst.name) };
+        if json { json!({ "total": totals }).to_string() } else { summary(&totals, &analyst.name) };
     writeln!(io::stdout(), "{summary}")?;
     Ok(if totals.faulty > 0 || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })
 }
 
-fn row(problem: &Problem, best: &Finding, mark: &Mark, json: bool) -> String {
+fn row(problem: &Problem, best: &Pv, mark: &Mark, json: bool) -> String {
     let played = best.line.first().map(|&mv| san(&problem.position, mv));
     let points = mark.points.map(|(earned, _)| earned);
     if json {
@@ -84,32 +74,17 @@ fn row(problem: &Problem, best: &Finding, mark: &Mark, json: bool) -> String {
     row.trim_end().into()
 }
 
-impl Totals {
-    fn add(&mut self, mark: &Mark) {
-        self.positions += 1;
-        self.problems += u64::from(mark.solved.is_some());
-        self.solved += u64::from(mark.solved == Some(true));
-        self.mate_problems += u64::from(mark.saw_mate.is_some());
-        self.mates_seen += u64::from(mark.saw_mate == Some(true));
-        let (earned, most) = mark.points.unwrap_or_default();
-        self.points += u64::from(earned);
-        self.most_points += u64::from(most);
+fn summary(totals: &Totals, engine: &str) -> String {
+    let shares = [
+        ("Solved", totals.solved, totals.problems),
+        ("Mates of any length", totals.mates_seen, totals.mate_problems),
+        ("Points", totals.points, totals.most_points),
+    ];
+    let mut text = format!("\nEngine: {}\nPositions: {}", excerpt(engine), totals.positions);
+    for (what, count, most) in shares.into_iter().filter(|share| share.2 > 0) {
+        text +=
+            &format!("\n{what}: {count} of {most} ({:.1}%)", 100.0 * count as f64 / most as f64);
     }
-
-    fn summary(&self, engine: &str) -> String {
-        let shares = [
-            ("Solved", self.solved, self.problems),
-            ("Mates of any length", self.mates_seen, self.mate_problems),
-            ("Points", self.points, self.most_points),
-        ];
-        let mut text = format!("\nEngine: {}\nPositions: {}", excerpt(engine), self.positions);
-        for (what, count, most) in shares.into_iter().filter(|share| share.2 > 0) {
-            text += &format!(
-                "\n{what}: {count} of {most} ({:.1}%)",
-                100.0 * count as f64 / most as f64
-            );
-        }
-        text.extend((self.faulty > 0).then(|| format!("\nFaulty records: {}", self.faulty)));
-        text
-    }
+    text.extend((totals.faulty > 0).then(|| format!("\nFaulty records: {}", totals.faulty)));
+    text
 }

@@ -7,27 +7,27 @@ use super::secret::Token;
 use crate::rules::board::{Color, Move, MoveKind};
 use crate::rules::game::{Clock, Ending, Game, Outcome};
 use crate::rules::notation;
-use crate::rules::variant::Variants;
+use crate::rules::variant::{AnyPosition, Variants};
 
 #[derive(Clone)]
-pub(super) struct Table {
+pub(super) struct SeatedGame {
     pub game: Game,
     pub created: SystemTime,
     pub seats: [Seat; 2],
-    pub sheet: Vec<Entry>,
+    pub scoresheet: Vec<ScoresheetEntry>,
     /// The offer that awaits an answer, and who made it.
     pub offer: Option<(Color, OfferKind)>,
     pub offers_made: usize,
 }
 
-/// A move on the score sheet.
+/// A move on the scoresheet.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct ScoresheetEntry {
     pub san: String,
     pub time_left: Option<Duration>,
 }
 
-impl Table {
+impl SeatedGame {
     pub fn new(start: Start, variants: &Variants) -> Result<Self, String> {
         let variant = variants.get(&start.variant).map_err(|error| {
             format!("{error}; start the server with the --variant-file that defines it")
@@ -41,7 +41,7 @@ impl Table {
             game,
             created: SystemTime::UNIX_EPOCH + Duration::from_secs(start.created.into()),
             seats: [start.white, start.black],
-            sheet: Vec::new(),
+            scoresheet: Vec::new(),
             offer: None,
             offers_made: 0,
         })
@@ -67,7 +67,7 @@ impl Table {
 
     /// Clocks wait for each side's first move, which shows that both are at the board.
     pub fn is_on_the_clock(&self) -> bool {
-        self.game.clock().is_some() && self.sheet.len() >= 2 && self.is_under_way()
+        self.game.clock().is_some() && self.scoresheet.len() >= 2 && self.is_under_way()
     }
 
     /// The engine's level, if it is to move.
@@ -110,7 +110,7 @@ impl Table {
         let (position, mover) = (self.game.position(), self.game.side_to_move());
         let mv = notation::parse_coordinates(position, coordinates).map_err(|e| e.to_string())?;
         let time_left = times.map(|times| times[mover.index()]);
-        self.sheet.push(Entry { san: notation::san(position, mv), time_left });
+        self.scoresheet.push(ScoresheetEntry { san: notation::san(position, mv), time_left });
         self.game.advance(mv);
         // As over the board, a player may offer a draw and then move. Any other offer lapses.
         self.offer = self.offer.filter(|&offer| offer == (mover, OfferKind::Draw));
@@ -120,7 +120,7 @@ impl Table {
     fn take_back(&mut self, plies: usize) -> Result<(), String> {
         for _ in 0..plies {
             self.game.undo().ok_or("there is no move to take back")?;
-            self.sheet.pop();
+            self.scoresheet.pop();
         }
         // The engine answers at once, so a request to it leaves no record of its own.
         self.offers_made += usize::from(self.offer.take().is_none());
@@ -140,9 +140,9 @@ impl Table {
 }
 
 /// Coordinates with castling as the king taking its rook, which in no variant names another move.
-pub(super) fn exact_coordinates(game: &Game, mv: Move) -> String {
+pub(super) fn exact_coordinates(position: &AnyPosition, mv: Move) -> String {
     match mv.kind() {
         MoveKind::Castle => format!("{}{}", mv.from(), mv.to()),
-        _ => notation::coordinates(game.position(), mv),
+        _ => notation::coordinates(position, mv),
     }
 }

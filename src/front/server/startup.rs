@@ -3,20 +3,20 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::Context as _;
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 
+use super::context::Context;
 use super::listener::Listener;
 use super::lobby::Lobby;
-use super::room::House;
 use super::routes::router;
 use super::settings::Settings;
 use super::store::Store;
 use crate::engine::search::STACK_BYTES;
 
-/// Three missed beats.
-const SILENCE: Duration = Duration::from_secs(50);
+/// Three missed heartbeats.
+const READ_TIMEOUT: Duration = Duration::from_secs(50);
 /// How many games can wait for the disk at once. A file system syncs them together.
 const DISK_THREADS: usize = 64;
 
@@ -53,10 +53,10 @@ impl Server {
 
     /// Serves until Ctrl-C.
     pub fn run(self) -> anyhow::Result<()> {
-        let routes = router(Lobby::new(House::new(self.settings), self.store));
+        let routes = router(Lobby::new(Context::new(self.settings), self.store));
         let served = self.runtime.block_on(async {
             tokio::select! {
-                ended = axum::serve(Listener { tcp: self.tcp, silence: SILENCE }, routes) => ended,
+                ended = axum::serve(Listener { tcp: self.tcp, read_timeout: READ_TIMEOUT }, routes) => ended,
                 interrupted = tokio::signal::ctrl_c() => interrupted,
             }
         });

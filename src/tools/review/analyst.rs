@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
-use serde_json::{Value, json};
 
-use crate::formats::report::{Report, Score};
+use super::game::Review;
+use super::pv::{MultiPv, Pv};
+use super::schedule::{Effort, Progress};
+use crate::formats::limits::Limits;
+use crate::formats::pgn::Record;
 use crate::formats::uci::{Command, Go, Info, Reply};
 use crate::play::player::{
     Deadline, EngineError, EngineProcess, MinimaxPlayer, PlayerKind, PlayerSetup, PlayerSpec,
@@ -16,39 +19,13 @@ use crate::rules::notation::parse_coordinates;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
 
-/// One line of play.
-#[derive(Clone, Debug)]
-pub(super) struct Finding {
-    /// 1 for the best.
-    pub rank: usize,
-    pub line: Vec<Move>,
-    /// For the side to move.
-    pub score: Score,
-    pub depth: u32,
-    pub nodes: u64,
-}
-
-impl From<&Report> for Finding {
-    fn from(report: &Report) -> Self {
-        let Report { rank, score, depth, nodes, .. } = *report;
-        Self { rank, line: report.line.clone(), score, depth, nodes }
-    }
-}
-
-pub(super) fn score_json(score: Score) -> Value {
-    match score {
-        Score::Centipawns(value) => json!({ "cp": value }),
-        Score::Mate(moves) => json!({ "mate": moves }),
-    }
-}
-
 enum Engine {
     Own(Box<MinimaxPlayer>),
     /// With the variant that it has been told to play.
     Other(Box<EngineProcess>, Option<String>),
 }
 
-pub(super) struct Analyst {
+pub(crate) struct Analyst {
     pub name: String,
     engine: Engine,
     spec: PlayerSpec,
@@ -70,7 +47,7 @@ impl Analyst {
                 if lines > 1 && process.option("MultiPV").is_some() {
                     process
                         .set_option("MultiPV", Some(&lines.to_string()))
-                        .map_err(blame(&name))?;
+                        .map_err(engine_error(&name))?;
                 }
                 (Engine::Other(Box::new(process), None), name)
             }
@@ -99,12 +76,12 @@ impl Analyst {
         if rules.replace(variant).is_none() {
             process
                 .set_rules(position, self.setup.variant_file.as_deref())
-                .map_err(blame(&self.name))?;
+                .map_err(engine_error(&self.name))?;
         }
         let deadline = Deadline::after(self.setup.timeout, &self.setup.cancel);
         match process.send(&Command::NewGame).and_then(|()| process.synchronise(&deadline)) {
             Err(EngineError::Cancelled) => Ok(()),
-            ready => ready.map_err(blame(&self.name)),
+            ready => ready.map_err(engine_error(&self.name)),
         }
     }
 
@@ -112,56 +89,75 @@ impl Analyst {
     pub fn analyse(
         &mut self,
         game: &Game,
-        mut listen: impl FnMut(&Finding),
-    ) -> anyhow::Result<Option<Finding>> {
-        let (PlayerSetup { limits, cancel, .. }, position) = (&self.setup, game.position());
+        limits: &Limits,
+        mut listen: impl FnMut(&Pv),
+    ) -> anyhow::Result<Option<Pv>> {
+        // Engines disagree on what to say when there is no move.
+        if game.legal_moves().is_empty() {
+            return Ok(Pv::of_finished(game));
+        }
+        let (cancel, position) = (&self.setup.cancel, game.position());
         let best = match &mut self.engine {
-            // Engines disagree on what to say when there is no move.
-            _ if game.legal_moves().is_empty() => {
-                let score = if position.in_check() { Score::Mate(0) } else { Score::Centipawns(0) };
-                Ok(Finding { rank: 1, line: Vec::new(), score, depth: 0, nodes: 0 })
-            }
             Engine::Own(player) => {
                 Ok((&player.analyse(game, limits, cancel, |report| listen(&report.into()))).into())
             }
-            Engine::Other(process, _) => consult(process, game, &self.setup, listen),
+            Engine::Other(process, _) => ask_uci_engine(process, game, limits, &self.setup, listen),
         };
         if cancel.is_cancelled() {
             return Ok(None);
         }
         best.map(Some).map_err(|error| anyhow!("{} {error:#}, in {}", self.name, position.fen()))
     }
+
+    /// The review of a game, or `None` if it was cancelled.
+    pub fn review(
+        &mut self,
+        record: &Record,
+        effort: &Effort,
+        mut listen: impl FnMut(Progress),
+    ) -> anyhow::Result<Option<Review>> {
+        self.begin(record.start())?;
+        let review = Review::of_record(record, effort, |game, limits, progress| {
+            listen(progress);
+            let mut found = MultiPv::default();
+            let best = self.analyse(game, limits, |pv| found.update(pv.clone()));
+            found.update(best.map_err(Some)?.ok_or(None)?);
+            Ok(found.lines())
+        });
+        review.map(Some).or_else(|error: Option<_>| error.map_or(Ok(None), Err))
+    }
 }
 
-fn blame(name: &str) -> impl Fn(EngineError) -> anyhow::Error {
+fn engine_error(name: &str) -> impl Fn(EngineError) -> anyhow::Error {
     move |error| anyhow!("{name} {error}")
 }
 
-fn consult(
+fn ask_uci_engine(
     process: &mut EngineProcess,
     game: &Game,
+    limits: &Limits,
     setup: &PlayerSetup,
-    mut listen: impl FnMut(&Finding),
-) -> anyhow::Result<Finding> {
-    let go = Go::asking(&setup.limits);
+    mut listen: impl FnMut(&Pv),
+) -> anyhow::Result<Pv> {
+    let go = Go::asking(limits);
     let allowed = go.movetime.map_or(Duration::MAX, |time| time.saturating_add(setup.timeout));
     let deadline = Deadline::after(allowed, &setup.cancel);
     process.send(&since_last_pass(game))?;
     process.send(&Command::Go(go))?;
-    let mut best: Option<Finding> = None;
+    let mut best: Option<Pv> = None;
     let answer = loop {
         match process.read_reply("bestmove", &deadline)? {
             Reply::BestMove { best, .. } => break best.unwrap_or_default(),
             Reply::Info(info) if info.bound.is_none() || best.is_none() => {
-                let finding = finding(game.position(), &info).inspect(&mut listen);
-                best = finding.filter(|finding| finding.rank == 1).or(best);
+                let pv = read_pv(game.position(), &info).inspect(&mut listen);
+                best = pv.filter(|pv| pv.rank == 1).or(best);
             }
             _ => {}
         }
     };
     let mv = parse_coordinates(game.position(), &answer).context("played an illegal move")?;
-    let with_move = |best: Finding| {
-        if best.line.first() == Some(&mv) { best } else { Finding { line: vec![mv], ..best } }
+    let with_move = |best: Pv| {
+        if best.line.first() == Some(&mv) { best } else { Pv { line: vec![mv], ..best } }
     };
     best.map(with_move).context("gave no score")
 }
@@ -177,7 +173,7 @@ fn since_last_pass(game: &Game) -> Command {
 }
 
 /// What an `info` line says, with as much of its line as is legal.
-fn finding(position: &AnyPosition, info: &Info) -> Option<Finding> {
+fn read_pv(position: &AnyPosition, info: &Info) -> Option<Pv> {
     let (score, mut position) = (info.score?, position.clone());
     let play = |text: &String| {
         let mv = parse_coordinates(&position, text).ok()?;
@@ -186,11 +182,5 @@ fn finding(position: &AnyPosition, info: &Info) -> Option<Finding> {
     };
     let line = info.pv.iter().map_while(play).collect();
     let rank = info.rank.unwrap_or(1).max(1) as usize;
-    Some(Finding {
-        rank,
-        line,
-        score,
-        depth: info.depth.unwrap_or(0),
-        nodes: info.nodes.unwrap_or(0),
-    })
+    Some(Pv { rank, line, score, depth: info.depth.unwrap_or(0), nodes: info.nodes.unwrap_or(0) })
 }

@@ -1,87 +1,14 @@
-// Plays on the page in real Chromium. run.sh sets TABIYA and CHROMIUM.
+// Games on the page.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { after, afterEach, before, test } from "node:test";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
+import { PHONE, address, downloaded, fitsItsWidth, killServer, open, startServer } from "./harness.js";
+import { click, drag, holds, marked, promote, shows, square, tap, type } from "./harness.js";
 
-const DESKTOP = { viewport: { width: 1280, height: 800 } };
-const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
-
-const data = mkdtempSync(join(tmpdir(), "tabiya-"));
-const faults = [];
-let browser, server, address;
-
-async function startServer(port) {
-  const flags = ["serve", "--port", port, "--data", data];
-  server = spawn(process.env.TABIYA, flags, { stdio: ["ignore", "pipe", "inherit"] });
-  [address] = await once(createInterface(server.stdout), "line");
-}
-
-async function killServer() {
-  server.kill("SIGKILL");
-  await once(server, "exit");
-}
-
-before(async () => {
-  await startServer("0");
-  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
-});
-
-afterEach(async () => {
-  await Promise.all(browser.contexts().map((context) => context.close()));
-  assert.deepEqual(faults.splice(0), []);
-});
-
-after(async () => {
-  await browser?.close();
-  await killServer();
-  rmSync(data, { recursive: true });
-});
-
-/** A page in a browser profile of its own. */
-async function open(link, device = DESKTOP) {
-  const page = await (await browser.newContext(device)).newPage();
-  page.setDefaultTimeout(60_000);
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
-  await page.goto(link);
-  return page;
-}
-
-const square = (page, name) => page.locator(`[data-square=${name}]`);
-const shows = (page, selector, text) => page.locator(selector).getByText(text).waitFor();
-const holds = (page, name, piece) => page.locator(`[aria-label="${piece ? `${name}, ${piece}` : name}"]`).waitFor();
-const marked = (page, mark) => page.locator(`.square.${mark}`).evaluateAll((all) => all.map((cell) => cell.dataset.square).sort());
 const moveList = (page) => page.locator("#moves button").allTextContents();
 const myTurn = (page) => shows(page, "#status", "Your move");
 const reaches = (page, ply) => page.locator("#moves button").nth(ply - 1).waitFor();
-
-const click = (from, to) => async (page) => {
-  await square(page, from).click();
-  await square(page, to).click();
-};
-const tap = (from, to) => async (page) => {
-  await square(page, from).tap();
-  await square(page, to).tap();
-};
-const drag = (from, to) => (page) => square(page, from).dragTo(square(page, to));
-const type = (text) => async (page) => {
-  await page.fill("#typed-move", text);
-  await page.keyboard.press("Enter");
-};
-const promote = (move, piece) => async (page) => {
-  await move(page);
-  await page.locator("#promotion").getByRole("button", { name: piece }).click();
-};
 
 /** Makes moves in turn, each once both pages show the one before. */
 async function play(pages, ...moves) {
@@ -116,7 +43,7 @@ test("two pages play through en passant, under-promotion, a reload, castling and
   const { white, black, invitation } = await twoFriends(name);
   const pages = [white, black];
   assert.equal(await black.textContent("#far bdi"), name);
-  assert.equal(await black.locator("html").evaluate((root) => root.scrollWidth), PHONE.viewport.width);
+  await fitsItsWidth(black);
 
   await square(white, "g1").click();
   assert.deepEqual(await marked(white, "target"), ["f3", "h3"]);
@@ -149,8 +76,7 @@ test("two pages play through en passant, under-promotion, a reload, castling and
   }
   assert.equal(await white.locator("#near .captured .piece").count(), 4);
 
-  const [download] = await Promise.all([white.waitForEvent("download"), white.click("#pgn")]);
-  const pgn = readFileSync(await download.path(), "utf8");
+  const pgn = await downloaded(white, "#pgn");
   assert.ok(pgn.includes(`[White "${name.replaceAll('"', '\\"')}"]`) && pgn.includes("Bxf7#"), pgn);
 
   await white.click("#first");
@@ -182,8 +108,12 @@ test("a take-back and a draw need consent, and the pages outlast a killed server
 test("a game against the engine, begun by keyboard, is played to its end", async () => {
   const page = await open(address);
   await page.fill("#level", "3");
+  await shows(page, "#strength", /about \d+ Elo/);
   await page.press("#start", "Enter");
   await myTurn(page);
+  await page.click("#hint");
+  await shows(page, "#game", /Hint: \w+/);
+  assert.equal(await page.locator(".arrow").count(), 1);
   await type("e5")(page);
   await page.locator("#notice:not(:empty)").waitFor();
 
@@ -202,6 +132,27 @@ test("a game against the engine, begun by keyboard, is played to its end", async
     await page.click("#resign-now");
   }
   await shows(page, "#status", /Black wins|Draw by/);
-  await page.click("#new-game");
+  await page.click("#rematch");
+  await shows(page, "#terms", "You play Black");
+  await reaches(page, 1);
+  await page.click("#resign");
+  await page.click("#resign-now");
+  await page.click("#review");
+  await page.locator("#graph svg").waitFor();
+  await shows(page, "#near", "Anonymous");
+  await page.getByRole("link", { name: "Play" }).click();
   await shows(page, "#recent", "White against Tabiya level 3");
+});
+
+test("a variant explains itself, and its pieces have figures of their own", async () => {
+  const page = await open(address, PHONE);
+  await page.selectOption("#variant", "chess960");
+  await shows(page, "#guide", "move the king onto its rook");
+  await page.selectOption("#variant", "almost");
+  await page.tap("#start");
+  await shows(page, "#guide", "It moves like a rook or a knight.");
+  await holds(page, "d1", "white chancellor");
+  assert.match(await square(page, "d1").locator("use").getAttribute("href"), /#chancellor$/);
+  assert.equal(await page.locator("#guide .diagram .moves").count(), 14 + 8);
+  await fitsItsWidth(page);
 });

@@ -1,6 +1,7 @@
 //! What an EPD record asks for, and how an answer is marked.
 
 use anyhow::{Context, ensure};
+use serde::Serialize;
 
 use crate::formats::epd::Epd;
 use crate::formats::report::Score;
@@ -8,7 +9,7 @@ use crate::rules::board::Move;
 use crate::rules::notation::{is_spelled_like_a_move, parse_san, san};
 use crate::rules::variant::{AnyPosition, Variant};
 
-pub(super) struct Problem {
+pub(crate) struct Problem {
     pub id: String,
     pub position: AnyPosition,
     best: Vec<Move>,
@@ -19,12 +20,39 @@ pub(super) struct Problem {
 }
 
 /// Each part is `None` if the problem does not ask for it.
-pub(super) struct Mark {
+pub(crate) struct Mark {
     pub solved: Option<bool>,
     /// Whether it saw a mate for the right side, however long.
     pub saw_mate: Option<bool>,
     /// The points earned, and the most there were.
     pub points: Option<(u32, u32)>,
+}
+
+/// The marks of a whole suite.
+#[derive(Default, Serialize)]
+pub(crate) struct Totals {
+    pub positions: u64,
+    /// The positions that ask for a move or a mate.
+    pub problems: u64,
+    pub solved: u64,
+    pub mate_problems: u64,
+    pub mates_seen: u64,
+    pub points: u64,
+    pub most_points: u64,
+    pub faulty: u64,
+}
+
+impl Totals {
+    pub fn add(&mut self, mark: &Mark) {
+        self.positions += 1;
+        self.problems += u64::from(mark.solved.is_some());
+        self.solved += u64::from(mark.solved == Some(true));
+        self.mate_problems += u64::from(mark.saw_mate.is_some());
+        self.mates_seen += u64::from(mark.saw_mate == Some(true));
+        let (earned, most) = mark.points.unwrap_or_default();
+        self.points += u64::from(earned);
+        self.most_points += u64::from(most);
+    }
 }
 
 impl Problem {

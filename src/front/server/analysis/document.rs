@@ -1,0 +1,196 @@
+//! Turns a FEN or PGN into the page's tree of moves, and that tree into PGN.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::line::{Start, read_coordinates};
+use crate::formats::epd::holds_board;
+use crate::formats::pgn::{MoveTree, Reader, Record};
+use crate::formats::report::Score;
+use crate::front::server::limits::{LISTED_GAMES, TREE_MOVES};
+use crate::front::server::refusal::Refusal;
+use crate::front::server::seated_game::exact_coordinates;
+use crate::rules::game::Game;
+use crate::rules::notation::san;
+use crate::rules::position::Position;
+use crate::rules::variant::{AnyPosition, Variant, Variants};
+use crate::tools::review::{Judgement, mark_fault};
+
+/// The tags by which a game is listed.
+const LISTED_TAGS: [&str; 4] = ["White", "Black", "Event", "Date"];
+
+/// What was pasted or opened. `usual` is the variant of a FEN, or of a game that names none.
+pub(super) struct Source<'a> {
+    pub bytes: &'a [u8],
+    pub variants: &'a Variants,
+    pub usual: Variant,
+}
+
+impl Source<'_> {
+    /// The tree of the start if there is no text, of a FEN, or of the only or chosen game; and
+    /// otherwise the list of games.
+    pub fn import(&self, chosen: Option<usize>) -> Result<Value, Refusal> {
+        if let Some(position) = self.position()? {
+            return tree(&Record::from_game(&Game::from_position(position)));
+        }
+        let mut games =
+            Reader::with_variants(self.bytes, self.variants.clone(), self.usual.clone());
+        let first = games.nth(chosen.map_or(0, |number| number.saturating_sub(1)));
+        let first = first.ok_or_else(|| match chosen {
+            Some(number) => Refusal::BadRequest(format!("this text has no game {number}")),
+            None => Refusal::bad_request("this is neither a FEN nor PGN"),
+        })?;
+        let mut others = games.peekable();
+        if chosen.is_some() || others.peek().is_none() {
+            return tree(&first.map_err(Refusal::bad_request)?);
+        }
+        let listed = [first].into_iter().chain(others.by_ref()).take(LISTED_GAMES);
+        let rows =
+            listed.map(|game| game.map_or_else(|error| json!({ "error": error.to_string() }), row));
+        Ok(json!({ "games": rows.collect::<Vec<_>>(), "more": others.next().is_some() }))
+    }
+
+    fn position(&self) -> Result<Option<AnyPosition>, Refusal> {
+        let Ok(text) = str::from_utf8(self.bytes) else { return Ok(None) };
+        let position = match text.split_whitespace().next() {
+            None => Ok(self.usual.random_start(&mut rand::rng())),
+            Some(word) if !holds_board(word) => return Ok(None),
+            Some(_) if matches!(self.usual, Variant::Chess) => Variant::guess(text).position(text),
+            Some(_) => self.usual.position(text),
+        };
+        position.map(Some).map_err(Refusal::bad_request)
+    }
+}
+
+fn row(record: Record) -> Value {
+    let tags: Vec<_> =
+        LISTED_TAGS.iter().filter_map(|&name| Some((name, record.tag(name)?))).collect();
+    json!({ "tags": tags, "result": record.result(), "plies": record.moves().len() })
+}
+
+fn tree(record: &Record) -> Result<Value, Refusal> {
+    let (tree, start) = (MoveTree::of(record), record.start());
+    Refusal::unless_within(tree.nodes.len(), TREE_MOVES, "moves in an analysis")?;
+    let (mut positions, mut nodes) = (Vec::<AnyPosition>::new(), Vec::new());
+    for node in &tree.nodes {
+        let mut position = node.parent.map_or(start, |parent| &positions[parent]).clone();
+        let mv = node.ply.mv();
+        nodes.push(json!({
+            "parent": node.parent,
+            "move": exact_coordinates(&position, mv),
+            "san": san(&position, mv),
+            "nags": node.ply.nags(),
+            "preface": node.preface,
+            "comments": node.ply.comments(),
+        }));
+        position.make(mv);
+        positions.push(position);
+    }
+    let earlier_plies = 2 * u64::from(start.fullmove_number().saturating_sub(1))
+        + start.side_to_move().choose(0, 1);
+    Ok(json!({ "tree": {
+        "variant": Variant::of(start).name(),
+        "fen": start.fen(),
+        "ply": earlier_plies,
+        "tags": record.tags().collect::<Vec<_>>(),
+        "comments": tree.comments,
+        "nodes": nodes,
+    }}))
+}
+
+/// A tree as the page keeps it, with what a review has said of its moves.
+#[derive(Deserialize)]
+pub(super) struct Document {
+    #[serde(flatten)]
+    start: Start,
+    #[serde(default)]
+    tags: Vec<(String, String)>,
+    #[serde(default)]
+    comments: Vec<String>,
+    nodes: Vec<DocumentNode>,
+}
+
+#[derive(Deserialize)]
+struct DocumentNode {
+    parent: Option<usize>,
+    #[serde(rename = "move")]
+    coordinates: String,
+    #[serde(default)]
+    nags: Vec<u8>,
+    #[serde(default)]
+    preface: Vec<String>,
+    #[serde(default)]
+    comments: Vec<String>,
+    #[serde(default)]
+    review: MoveReview,
+}
+
+#[derive(Default, Deserialize)]
+struct MoveReview {
+    eval: Option<Eval>,
+    fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Eval {
+    Cp(i32),
+    Mate(i32),
+}
+
+#[derive(Deserialize)]
+struct Fault {
+    judgement: Judgement,
+    comment: String,
+}
+
+impl Document {
+    pub fn pgn(&self, variants: &Variants) -> Result<String, Refusal> {
+        let start = self.start.position(variants)?;
+        let mut record = Record::from_game(&Game::from_position(start.clone()));
+        for (name, value) in &self.tags {
+            let is_of_start =
+                ["FEN", "SetUp", "Variant"].iter().any(|it| it.eq_ignore_ascii_case(name));
+            if !is_of_start || record.tag(name).is_none() {
+                record.set_tag(name, value);
+            }
+        }
+        self.tree(&start)?.write_to(&mut record);
+        // The main line may have changed since these tags were written.
+        if let Some(outcome) = record.to_game().outcome() {
+            record.set_tag("Result", outcome.result());
+        }
+        if record.tag("PlyCount").is_some() {
+            let plies = record.moves().len();
+            record.set_tag("PlyCount", plies);
+        }
+        Ok(record.to_string())
+    }
+
+    fn tree(&self, start: &AnyPosition) -> Result<MoveTree, Refusal> {
+        Refusal::unless_within(self.nodes.len(), TREE_MOVES, "moves in an analysis")?;
+        let mut tree = MoveTree { comments: self.comments.clone(), nodes: Vec::new() };
+        let mut positions = Vec::<AnyPosition>::new();
+        for given in &self.nodes {
+            let before = given.parent.map_or(Some(start), |parent| positions.get(parent));
+            let orphan = || Refusal::bad_request("a move must come after its parent");
+            let mut position = before.ok_or_else(orphan)?.clone();
+            let mv = read_coordinates(&position, &given.coordinates)?;
+            position.make(mv);
+            positions.push(position);
+            let node = tree.push(given.parent, mv);
+            node.preface.clone_from(&given.preface);
+            given.nags.iter().for_each(|&nag| node.ply.add_nag(nag));
+            given.comments.iter().for_each(|comment| node.ply.add_comment(comment));
+            match given.review.eval {
+                Some(Eval::Cp(value)) => node.ply.set_eval(Score::Centipawns(value)),
+                Some(Eval::Mate(moves)) => node.ply.set_eval(Score::Mate(moves)),
+                None => {}
+            }
+            if let Some(Fault { judgement, comment }) = &given.review.fault {
+                mark_fault(&mut node.ply, *judgement, comment);
+            }
+        }
+        Ok(tree)
+    }
+}

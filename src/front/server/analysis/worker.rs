@@ -1,0 +1,165 @@
+//! The thread that searches for one page. Pages take turns, so that none waits long for another.
+
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Instant;
+
+use axum::extract::ws::Utf8Bytes;
+use serde_json::Value;
+use tokio::runtime::Handle;
+use tokio::sync::{OwnedSemaphorePermit, watch};
+
+use super::job::{Job, Request};
+use super::report::{self, LiveLines};
+use crate::engine::search::{STACK_BYTES, Searcher};
+use crate::formats::limits::Limits;
+use crate::front::server::context::Context;
+use crate::front::server::limits::{ANALYSIS_SLICE, ANALYSIS_SLICES};
+use crate::front::server::refusal::Refusal;
+use crate::rules::variant::Variant;
+use crate::support::cancel::Cancel;
+use crate::tools::review::{Effort, MultiPv, Pv, Review};
+
+/// For a hint, and for each of the two positions by which one move is judged.
+const QUICK_NODES: u64 = 250_000;
+
+/// Dropping it ends the search and the thread.
+pub(super) struct WorkerHandle {
+    jobs: mpsc::Sender<Job>,
+    current: Cancel,
+    /// Each report replaces the one before, so a slow reader costs nothing.
+    pub reports: watch::Receiver<Utf8Bytes>,
+}
+
+impl WorkerHandle {
+    pub fn spawn(context: Arc<Context>) -> Result<Self, Refusal> {
+        let page = context.analysis.admit_page()?;
+        let ((jobs, queue), (sender, reports)) =
+            (mpsc::channel(), watch::channel(Utf8Bytes::default()));
+        let runtime = Handle::current();
+        let work = move || {
+            let _held = page;
+            let mut worker = Worker::new(context, runtime, sender);
+            queue.iter().for_each(|job| worker.run(job));
+        };
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(work).or(Err(Refusal::Internal))?;
+        Ok(Self { jobs, current: Cancel::new(), reports })
+    }
+
+    pub fn start(&mut self, job: Job) {
+        self.current = job.cancel.clone();
+        // If the thread has died, `reports` says so.
+        let _ = self.jobs.send(job);
+    }
+
+    pub fn stop(&self) {
+        self.current.cancel();
+    }
+}
+
+impl Drop for WorkerHandle {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+struct Worker {
+    context: Arc<Context>,
+    runtime: Handle,
+    reports: watch::Sender<Utf8Bytes>,
+    searcher: Searcher,
+    /// The variant that the transposition table has positions of.
+    variant: String,
+    /// The right to search, and since when it has been held.
+    turn: Option<(OwnedSemaphorePermit, Instant)>,
+}
+
+impl Worker {
+    fn new(context: Arc<Context>, runtime: Handle, reports: watch::Sender<Utf8Bytes>) -> Self {
+        let mut searcher = Searcher::new();
+        if let Some(folders) = &context.settings.syzygy {
+            searcher.set_tablebases(folders);
+        }
+        Self { context, runtime, reports, searcher, variant: String::new(), turn: None }
+    }
+
+    fn run(&mut self, mut job: Job) {
+        if job.cancel.is_cancelled() {
+            return;
+        }
+        let variant = Variant::of(job.game.start()).name().to_owned();
+        if variant != self.variant || matches!(job.request, Request::Review { .. }) {
+            self.searcher.clear();
+            self.variant = variant;
+        }
+        match job.request {
+            Request::Analyse { lines } => self.analyse(&job, lines.unwrap_or(1), None),
+            Request::Hint => self.analyse(&job, 1, Some(QUICK_NODES)),
+            Request::Review { drawn } => {
+                if drawn {
+                    job.game.claim_draw();
+                }
+                self.review(&job, 0, &Effort::Adaptive { lines: 1 });
+            }
+            Request::Judge => {
+                let last = job.game.moves().len() - 1;
+                self.review(&job, last, &Effort::Fixed(Limits::nodes(QUICK_NODES)));
+            }
+            Request::Stop => {}
+        }
+        self.turn = None;
+    }
+
+    /// Searches in time slices. The transposition table carries the work from each to the next.
+    fn analyse(&mut self, job: &Job, lines: usize, nodes: Option<u64>) {
+        let mut live = LiveLines::new(&job.game, &self.searcher.tablebase);
+        let limits = Limits { nodes, ..Limits::movetime(ANALYSIS_SLICE) };
+        let finished = Pv::of_finished(&job.game);
+        let slices = if finished.is_some() { 0 } else { nodes.map_or(ANALYSIS_SLICES, |_| 1) };
+        finished.into_iter().for_each(|pv| live.found.update(pv));
+        self.searcher.set_lines(lines);
+        for _ in 0..slices {
+            self.turn = None;
+            self.await_turn();
+            let best = self.searcher.analyse(&job.game, &limits, &job.cancel, |report| {
+                if live.update(report) {
+                    send(&self.reports, job, live.json(false));
+                }
+            });
+            // A search that ends well before its time has reached the greatest depth.
+            if job.cancel.is_cancelled() || best.elapsed < ANALYSIS_SLICE / 2 {
+                break;
+            }
+        }
+        send(&self.reports, job, live.json(true));
+    }
+
+    fn review(&mut self, job: &Job, first: usize, effort: &Effort) {
+        self.searcher.set_lines(1);
+        let review = Review::of_game(&job.game, first, effort, |game, limits, progress| {
+            send(&self.reports, job, report::progress(progress));
+            self.await_turn();
+            MultiPv::search(&mut self.searcher, game, limits, &job.cancel).ok_or(())
+        });
+        if let Ok(review) = review {
+            send(&self.reports, job, report::review(&job.game, &review));
+        }
+    }
+
+    /// Waits for the right to search. After a whole slice, the other pages go first.
+    fn await_turn(&mut self) {
+        self.turn.take_if(|(_, since)| since.elapsed() >= ANALYSIS_SLICE);
+        if self.turn.is_none() {
+            let permit = Arc::clone(&self.context.analysis.threads).acquire_owned();
+            let permit = self.runtime.block_on(permit).expect("the semaphore is never closed");
+            self.turn = Some((permit, Instant::now()));
+        }
+    }
+}
+
+fn send(reports: &watch::Sender<Utf8Bytes>, job: &Job, mut report: Value) {
+    if !job.cancel.is_cancelled() {
+        report["id"] = job.id.into();
+        reports.send_replace(report.to_string().into());
+    }
+}

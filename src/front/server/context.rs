@@ -1,0 +1,24 @@
+//! What all games and analyses share.
+
+use std::time::Instant;
+
+use super::analysis::AnalysisPool;
+use super::engine::Engines;
+use super::settings::Settings;
+
+pub(super) struct Context {
+    pub settings: Settings,
+    pub engines: Engines,
+    pub analysis: AnalysisPool,
+    /// Tells this run of the server from every other.
+    pub run: u64,
+    pub started: Instant,
+}
+
+impl Context {
+    pub fn new(settings: Settings) -> Self {
+        let engines = Engines::new(settings.engine_threads);
+        let analysis = AnalysisPool::new(settings.analysis_threads);
+        Self { settings, engines, analysis, run: rand::random(), started: Instant::now() }
+    }
+}

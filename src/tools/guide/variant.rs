@@ -1,0 +1,150 @@
+//! All that differs from chess in one variant.
+
+use super::new_piece::{NewPiece, is_orthodox};
+use super::rule_set;
+use crate::rules::board::Color;
+use crate::rules::fairy::{Blueprint, PieceType};
+use crate::rules::position::Position;
+use crate::rules::variant::Variant;
+use crate::tools::pieces::{self, indefinite, listed};
+
+const CHESS960: [&str; 3] = [
+    "The back rank is shuffled, the same for both sides. The bishops stand on opposite colours, \
+     and the king between the rooks.",
+    "To castle, move the king onto its rook. They land as in chess: on the g- and f-files, or on \
+     the c- and d-files.",
+    "As in chess, neither may have moved, all the squares that they cross or land on must be free \
+     of other pieces, and the king may not leave, cross or enter check.",
+];
+
+pub(crate) struct Guide {
+    /// What differs from chess, a sentence or two each.
+    pub rules: Vec<String>,
+    /// The letters of all its pieces.
+    pub letters: String,
+    /// The pieces that chess does not have.
+    pub pieces: Vec<NewPiece>,
+}
+
+impl Guide {
+    pub fn of(variant: &Variant) -> Self {
+        let (ours, chess) = (pieces::blueprint(variant), Blueprint::chess("chess"));
+        let (orthodox, new): (Vec<_>, Vec<_>) =
+            ours.pieces.iter().partition(|piece| is_orthodox(piece, &chess));
+        let mut pieces = Vec::<NewPiece>::new();
+        for piece_type in new {
+            let mut piece = NewPiece::of(piece_type, &ours, &chess);
+            let is_standard = |it: &&PieceType| piece.figure == (&it.letter.to_string()[..], None);
+            if orthodox.iter().any(is_standard) || pieces.iter().any(|it| it.figure == piece.figure)
+            {
+                piece.figure = ("custom", None);
+            }
+            pieces.push(piece);
+        }
+        let rules = match variant {
+            Variant::Chess960 => CHESS960.map(String::from).into(),
+            _ => differences(variant, &ours, &chess, &pieces),
+        };
+        Self { rules, letters: ours.pieces.iter().map(|piece| piece.letter).collect(), pieces }
+    }
+}
+
+fn differences(
+    variant: &Variant,
+    ours: &Blueprint,
+    chess: &Blueprint,
+    new: &[NewPiece],
+) -> Vec<String> {
+    let names =
+        |blueprint: &Blueprint| blueprint.pieces.iter().map(pieces::name).collect::<Vec<_>>();
+    let (our_names, chess_names, start) = (names(ours), names(chess), variant.start());
+    let absent: Vec<_> = chess_names.iter().filter(|it| !our_names.contains(it)).cloned().collect();
+    let (changed, added): (Vec<_>, Vec<_>) =
+        new.iter().map(|piece| piece.name.clone()).partition(|name| chess_names.contains(name));
+    let added: Vec<_> = added.iter().map(|name| indefinite(name)).collect();
+    let placement = |fen: String| fen.split([' ', '[']).next().map(String::from);
+    let sentences = [
+        (!absent.is_empty()).then(|| format!("There is no {}.", listed(&absent, "or"))),
+        (!added.is_empty()).then(|| format!("The game adds {}.", listed(&added, "and"))),
+        (!changed.is_empty()).then(|| {
+            let verb = if changed.len() == 1 { "moves" } else { "move" };
+            format!("The {} {verb} differently.", listed(&changed, "and"))
+        }),
+        (placement(start.fen()) != placement(Variant::Chess.start().fen()))
+            .then(|| "The starting position is not that of chess.".into()),
+        promotions(ours, chess),
+        start.castling_rooks().is_empty().then(|| "There is no castling.".into()),
+        (!ours.rules.double_step).then(|| "Pawns have no double step.".into()),
+    ];
+    rule_set::sentences(ours).into_iter().chain(sentences.into_iter().flatten()).collect()
+}
+
+fn promotions(ours: &Blueprint, chess: &Blueprint) -> Option<String> {
+    let choices = |blueprint: &Blueprint, side: Color| {
+        let allowed = blueprint.pieces.iter().filter(|piece| piece.promoted_to[side.index()]);
+        let mut names: Vec<_> = allowed.map(pieces::name).collect();
+        names.sort();
+        if names.is_empty() { "nothing".into() } else { listed(&names, "or") }
+    };
+    match Color::ALL.map(|side| choices(ours, side)) {
+        [white, black] if white != black => {
+            Some(format!("White's pawns promote to {white}, and Black's to {black}."))
+        }
+        [both, _] => {
+            (both != choices(chess, Color::White)).then(|| format!("Pawns promote to {both}."))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::board::Bitboard;
+    use crate::rules::variant::Variants;
+
+    fn guide(name: &str) -> Guide {
+        let mut variants = Variants::default();
+        let text =
+            "[mine:chess]\ncannon = c\ncustomPiece1 = x:N\ncustomPiece2 = z:Z\ncastling = false";
+        assert_eq!(variants.load_text(text).unwrap(), []);
+        Guide::of(&variants.get(name).unwrap())
+    }
+
+    fn squares(set: Bitboard) -> String {
+        set.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_variant_says_what_differs_from_chess() {
+        assert!(guide("chess").rules.is_empty() && guide("chess960").pieces.is_empty());
+        assert_eq!(
+            guide("almost").rules.join(" "),
+            "There is no queen. The game adds a chancellor. The starting position is not that of \
+             chess. Pawns promote to bishop, chancellor, knight or rook."
+        );
+        assert_eq!(guide("berolina").rules, ["The pawn moves differently."]);
+        let first_rule = |name| guide(name).rules[0].clone();
+        assert_eq!(
+            first_rule("kingofthehill"),
+            "White wins by bringing the king to d4, e4, d5 or e5, and so does Black."
+        );
+        assert_eq!(first_rule("antichess"), "A side that loses all its pieces wins.");
+        for name in Variants::default().names().into_iter().skip(1) {
+            assert!(!guide(name).rules.is_empty(), "{name}");
+        }
+        assert!(guide("mine").rules.contains(&"There is no castling.".into()));
+    }
+
+    #[test]
+    fn a_new_piece_gets_words_a_diagram_and_a_figure_of_its_own() {
+        let figures = |name| guide(name).pieces.iter().map(|it| it.figure).collect::<Vec<_>>();
+        assert_eq!(figures("knightmate"), [("commoner", None), ("royal-knight", None)]);
+        assert_eq!(figures("mine"), [("cannon", None), ("custom", None), ("custom", None)]);
+        let knibis = &guide("hoppelpoppel").pieces[0];
+        assert_eq!(knibis.text, "It moves like a knight, and captures like a bishop.");
+        assert_eq!(knibis.figure, ("n", Some("b")));
+        let pawn = &guide("berolina").pieces[0].diagram;
+        assert_eq!([pawn.moves, pawn.captures].map(squares), ["c3 e3 b4 f4", "d3"]);
+        assert_eq!(squares(guide("mine").pieces[0].diagram.captures), "g4 h4 d7 d8");
+    }
+}

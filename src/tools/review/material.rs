@@ -1,0 +1,133 @@
+//! What a line of play wins and loses.
+
+use crate::rules::board::{Bitboard, Color, Kind, Move, Square};
+use crate::rules::fairy::Blueprint;
+use crate::rules::position::{Position, Rules};
+use crate::rules::variant::{AnyPosition, Variant, with_rules};
+use crate::tools::pieces::{self, indefinite, listed};
+
+/// Pieces whose values differ by less than this are an even trade.
+pub(super) const EVEN: i32 = 50;
+
+/// A gain must stand after the first of these numbers of plies, and last until the second.
+const HORIZONS: [usize; 2] = [4, 8];
+
+/// The names, values and attacks of a variant's pieces.
+pub(super) struct Material<'a> {
+    position: &'a AnyPosition,
+    blueprint: Blueprint,
+}
+
+/// The pieces that a line wins and loses for the side that begins it, less the even trades.
+#[derive(Default)]
+pub(super) struct Balance {
+    pub won: Vec<Kind>,
+    pub lost: Vec<Kind>,
+    /// What the pawns of that side and of the other have become.
+    pub promoted: [Vec<Kind>; 2],
+    /// In all, with a pawn near 100.
+    pub gain: i32,
+}
+
+impl<'a> Material<'a> {
+    pub fn new(position: &'a AnyPosition) -> Self {
+        Self { position, blueprint: pieces::blueprint(&Variant::of(position)) }
+    }
+
+    /// Whether a capture takes one piece, and is good for the side that makes it.
+    pub fn counts(&self) -> bool {
+        !(self.blueprint.rules.explosions || self.blueprint.rules.is_losing_chess())
+    }
+
+    pub fn value(&self, kind: Kind) -> i32 {
+        with_rules!(self.position, position => position.value_of(kind))
+    }
+
+    pub fn name(&self, kind: Kind) -> String {
+        let letter = self.position.letter(kind.of(Color::White));
+        pieces::with_letter(&self.blueprint, letter).map_or("piece".into(), pieces::name)
+    }
+
+    /// `a rook and two pawns`.
+    pub fn names(&self, kinds: &[Kind]) -> String {
+        let groups = kinds.chunk_by(Kind::eq).map(|same| match (same.len(), self.name(same[0])) {
+            (1, name) => indefinite(&name),
+            (2, name) => format!("two {name}s"),
+            (count, name) => format!("{count} {name}s"),
+        });
+        listed(&groups.collect::<Vec<_>>(), "and")
+    }
+
+    /// The enemies that the piece on `from` attacks.
+    pub fn targets(&self, position: &AnyPosition, from: Square) -> Bitboard {
+        let board = position.board();
+        let targets = board.piece_at(from).and_then(|piece| {
+            let movement = &pieces::with_letter(&self.blueprint, position.letter(piece))?.movement;
+            let attacks = movement.attacks(piece.color(), from, board.occupied());
+            Some(attacks & board.of_color(!piece.color()))
+        });
+        targets.unwrap_or(Bitboard::EMPTY)
+    }
+
+    /// The lasting result of a line. It is counted only where no exchange is half done, and of the
+    /// near and the far count it is the more modest.
+    pub fn balance(&self, line: &[Move]) -> Balance {
+        let quiet = self.quiet_plies(line);
+        let [near, far] = HORIZONS.map(|horizon| {
+            let plies = quiet.iter().find(|&&plies| plies >= horizon).or(quiet.last());
+            self.count(&line[..plies.copied().unwrap_or(0)])
+        });
+        match near.gain.signum() * far.gain.signum() {
+            1 if far.gain.abs() + EVEN < near.gain.abs() => far,
+            1 => near,
+            _ => Balance::default(),
+        }
+    }
+
+    /// The lengths of the line after which nobody is in check or about to take something.
+    fn quiet_plies(&self, line: &[Move]) -> Vec<usize> {
+        let mut position = self.position.clone();
+        let mut quiet = Vec::new();
+        for (index, &mv) in line.iter().enumerate() {
+            position.make(mv);
+            let board = position.board();
+            let is_tactical = |mv: Move| board.victim(mv).is_some() || mv.promotion().is_some();
+            let goes_on = match line.get(index + 1) {
+                Some(&next) => position.in_check() || is_tactical(next),
+                None => position.legal_moves().into_iter().any(|mv| wins_exchange(&position, mv)),
+            };
+            quiet.extend((!goes_on).then_some(index + 1));
+        }
+        quiet
+    }
+
+    fn count(&self, line: &[Move]) -> Balance {
+        let (mut position, mut balance) = (self.position.clone(), Balance::default());
+        for (index, &mv) in line.iter().enumerate() {
+            if let Some(victim) = position.board().victim(mv) {
+                [&mut balance.won, &mut balance.lost][index % 2].push(victim);
+                balance.gain += [1, -1][index % 2] * self.value(victim);
+            }
+            if let Some(kind) = mv.promotion() {
+                balance.promoted[index % 2].push(kind);
+                balance.gain += [1, -1][index % 2] * (self.value(kind) - self.value(Kind::PAWN));
+            }
+            position.make(mv);
+        }
+        let Balance { won, lost, .. } = &mut balance;
+        won.retain(|&ours| {
+            let is_even = |&theirs: &Kind| (self.value(ours) - self.value(theirs)).abs() < EVEN;
+            let same = lost.iter().position(|&theirs| theirs == ours);
+            same.or(lost.iter().position(is_even)).map(|index| lost.remove(index)).is_none()
+        });
+        for kinds in [won, lost] {
+            kinds.sort_by_key(|&kind| (-self.value(kind), kind));
+        }
+        balance
+    }
+}
+
+/// Whether a move gains material by static exchange evaluation.
+pub(super) fn wins_exchange(position: &AnyPosition, mv: Move) -> bool {
+    with_rules!(position, position => position.see_at_least(mv, EVEN))
+}

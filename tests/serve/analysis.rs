@@ -1,0 +1,137 @@
+//! The analysis board's routes and socket.
+
+use serde_json::{Value, json};
+use tabiya::pgn::Record;
+
+use crate::client::{Client, Server, eventually};
+
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+
+fn request(kind: &str, id: u64, moves: &str) -> Value {
+    let moves: Vec<_> = moves.split_whitespace().collect();
+    json!({ "type": kind, "id": id, "variant": "chess", "fen": START, "moves": moves })
+}
+
+fn answer(client: &mut Client, request: Value, kind: &str) -> Value {
+    let id = request["id"].clone();
+    client.send(request);
+    client.find(|message| message["id"] == id && message["type"] == kind)
+}
+
+fn import(server: &Server, query: &str, text: &str) -> Value {
+    let request = format!("POST /api/analysis/import{query}");
+    serde_json::from_str(&server.http(&request, "Host: localhost", text).1).unwrap()
+}
+
+fn export(server: &Server, tree: &Value) -> (u16, String) {
+    let headers = "Host: localhost\r\nContent-Type: application/json";
+    server.http("POST /api/analysis/export", headers, &tree.to_string())
+}
+
+#[test]
+fn a_game_comes_back_from_the_page_s_tree_as_it_went_in() {
+    let server = Server::start(&[]);
+    for text in [
+        "[White \"A \\\"B\\\" <c>\"]\n[Opening \"x\"]\n{Hi} 1. e4! {[%clk 0:01:00] Hm} ({Or} 1. d4 -- 2. c4 (2. Nf3)) e5 1-0",
+        "[Variant \"Chess960\"]\n[SetUp \"1\"]\n[FEN \"4k3/8/8/8/8/8/8/5KR1 w K - 0 9\"]\n9. O-O (9. Kf2) *",
+    ] {
+        let tree = &import(&server, "", text)["tree"];
+        assert_eq!(export(&server, tree), (200, text.parse::<Record>().unwrap().to_string()));
+    }
+}
+
+#[test]
+fn the_stored_analysis_of_version_1_exports_whole() {
+    let stored = serde_json::from_str(include_str!("../fixtures/analysis-v1.json")).unwrap();
+    let pgn =
+        export(&Server::start(&[]), &stored).1.split_whitespace().collect::<Vec<_>>().join(" ");
+    let moves = "2. g4 $4 { Too bold. } { [%eval #-1] } { Blunder. e4 was best. g4 allows mate with \
+                 Qh4#. } ( 2. e4 ) 2... Qh4# 0-1";
+    assert!(pgn.ends_with(moves), "{pgn}");
+}
+
+#[test]
+fn an_import_lists_several_games_and_names_what_it_cannot_read() {
+    let server = Server::start(&[]);
+    let games = "[White \"A\"]\n1. e4 *\n\n[White \"B\"]\n1. e5 *\n\n[White \"C\"]\n1. d4 d5 1-0";
+    let list = import(&server, "", games)["games"].take();
+    assert_eq!(list[2], json!({ "tags": [["White", "C"]], "result": "1-0", "plies": 2 }));
+    assert!(list[1]["error"].as_str().unwrap().contains("line 5"));
+    assert_eq!(import(&server, "?game=3", games)["tree"]["nodes"][1]["san"], "d5");
+    assert_eq!(import(&server, "", " 4k3/8/8/8/8/8/8/4K2R b K - 0 7\r\n")["tree"]["ply"], 13);
+    assert_eq!(import(&server, "?variant=amazon", "")["tree"]["variant"], "amazon");
+    for (query, text, words) in [
+        ("?game=4", games, "no game 4"),
+        ("?game=2", games, "1. e5"),
+        ("", "Dear Sir", "neither a FEN nor PGN"),
+        ("", "8/8/8/8/8/8/8/8 w - -", "0 kings"),
+        ("?variant=go", "", "no variant 'go'"),
+    ] {
+        let refusal = import(&server, query, text);
+        assert!(refusal["message"].as_str().unwrap().contains(words), "{refusal}");
+    }
+    let orphan =
+        json!({ "variant": "chess", "fen": START, "nodes": [{ "parent": 0, "move": "e2e4" }] });
+    assert_eq!(export(&server, &orphan).0, 400);
+}
+
+#[test]
+fn a_position_comes_with_its_legal_moves_and_outcome() {
+    let server = Server::start(&[]);
+    let mut step = request("", 0, "f2f3 e7e5 g2g4");
+    assert_eq!(
+        server.post("/api/analysis/position", step.clone())["legal"].as_array().unwrap().len(),
+        30
+    );
+    step["move"] = "Qh4".into();
+    let mate = server.post("/api/analysis/position", step.clone());
+    assert_eq!(mate["played"], json!({ "move": "d8h4", "san": "Qh4#", "squares": ["d8", "h4"] }));
+    assert_eq!(json!([mate["outcome"]["result"], mate["position"]["check"]]), json!(["0-1", "e1"]));
+    step["move"] = "Ke6".into();
+    assert_eq!(server.post("/api/analysis/position", step)["code"], "illegal-move");
+}
+
+#[test]
+fn the_engine_gives_lines_a_review_and_a_verdict_on_one_move() {
+    let server = Server::start(&[]);
+    let mut page = server.socket("/api/analysis/socket");
+    let mut analyse = request("analyse", 1, "f2f3 e7e5 g2g4");
+    analyse["lines"] = 5.into();
+    page.send(analyse.clone());
+    let live = page.find(|message| message["lines"][4].is_object());
+    assert_eq!(json!([live["lines"][0]["score"], live["wdl"]]), json!(["-M1", [0, 0, 1000]]));
+
+    let review = answer(&mut page, request("review", 2, "f2f3 e7e5 g2g4 d8h4"), "review");
+    assert_eq!(review["moves"][2]["fault"]["reason"], "g4 allows mate with Qh4#.");
+    assert_eq!(
+        json!([review["white"]["blunders"], review["moves"][3]["score"]]),
+        json!([1, "0-1"])
+    );
+    let verdict = answer(&mut page, request("judge", 3, "f2f3 e7e5 g2g4 d8h4"), "review");
+    assert_eq!(verdict["moves"], json!([review["moves"][3]]));
+
+    analyse["lines"] = 6.into();
+    assert_eq!(page.refused(analyse), "too-many");
+    assert_eq!(page.refused(request("judge", 4, "")), "bad-request");
+    assert_eq!(page.refused(request("review", 5, &"g1f3 g8f6 f3g1 f6g8 ".repeat(251))), "too-many");
+}
+
+#[test]
+fn pages_take_turns_are_capped_and_hold_up_no_game() {
+    let server = Server::start(&["--threads", "1", "--analysis-threads", "1"]);
+    let greeting = |page: &mut Client| page.find(|_| true);
+    let mut pages: Vec<_> = (0..16).map(|_| server.socket("/api/analysis/socket")).collect();
+    pages.iter_mut().for_each(|page| assert_eq!(greeting(page)["type"], "welcome"));
+    assert_eq!(server.socket("/api/analysis/socket").refusal()["code"], "analysis-busy");
+
+    for page in &mut pages[..2] {
+        assert_eq!(answer(page, request("analyse", 1, ""), "lines")["done"], false);
+    }
+    let ticket =
+        server.post("/api/games", json!({ "opponent": "engine", "level": 0, "color": "black" }));
+    server.enter(ticket["id"].as_str().unwrap(), &ticket["token"]).until_ply(1);
+
+    // A page's place is free only once its search has stopped.
+    pages.remove(1);
+    eventually(|| greeting(&mut server.socket("/api/analysis/socket"))["type"] == "welcome");
+}
