@@ -202,3 +202,24 @@ fn a_learner_of_format_1_goes_on_with_games_from_elsewhere_and_keeps_its_disk_bu
     put("state.json", br#"{"format": "tabiya-learn 2"}"#);
     expect(folder, &learn, 2, "tabiya-learn 2");
 }
+
+#[test]
+fn a_users_variant_teaches_itself_and_its_network_is_refused_for_others() {
+    let temporary = with_fixtures();
+    let folder = temporary.path();
+    std::fs::write(folder.join("mine.ini"), "[twocheck:3check]\nstartFen = rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 2+2 0 1\n").unwrap();
+    let rules = "--variant-file mine.ini --variant twocheck";
+    let learn = "net learn run --positions 15000 --nodes 10 --test-games 4 --rounds 1 --seed 1";
+    expect(folder, &format!("{learn} {rules}"), 0, "round 1: ");
+    let play = "match minimax,EvalFile=run/round-0001.nnue random --games 2 --nodes 300 --seed 1";
+    expect(folder, &format!("{play} {rules}"), 0, "2 / 0 / 0");
+    for (arguments, cause) in [
+        (play, "the network is for twocheck, not chess"),
+        (learn, "run is learning twocheck, not chess"),
+        ("net train run/round-0001.games --output x.nnue", "games of twocheck, not chess"),
+        ("net generate v1.games --variant atomic", "games of chess, not atomic"),
+        ("net generate x.games --variant atomic --net v1.nnue", "is for chess, not atomic"),
+    ] {
+        expect(folder, arguments, 2, cause);
+    }
+}

@@ -96,7 +96,7 @@ pub fn network(input: &[u8]) {
     const HEADER: usize = 32;
     let _ = Network::from_bytes(input);
     let Some((header, weights)) = input.split_at_checked(HEADER) else { return };
-    let length = 2 * Network::weight_count(32, 1).expect("that is the smallest shape") + 4;
+    let length = 2 * Network::weight_count(768, 32, 1).expect("that is the smallest shape") + 4;
     let mut file = [header, &weights.repeat(length.div_ceil(weights.len().max(1)))].concat();
     file.resize(HEADER + length, 0);
     if let Ok(network) = Network::from_bytes(&with_checksum(file)) {
@@ -110,7 +110,9 @@ pub fn network(input: &[u8]) {
 pub fn data(input: &[u8]) {
     let target = Target { lambda: 0.8, ..Target::default() };
     for file in [input, &[b"TABIYAGM\x01\0\0\0", &with_checksum(input.to_vec())[..]].concat()] {
-        let _ = for_each_game(file, |game| assert!(target.count(&game) <= game.plies.len()));
+        let _ = for_each_game(file, &Variant::Chess, |game| {
+            assert!(target.count(&game) <= game.plies.len())
+        });
     }
 }
 

@@ -78,10 +78,6 @@ impl Accumulators {
         Self { network, plies: vec![Ply::default(); plies + 1], sums, top: 0, level }
     }
 
-    pub fn network(&self) -> &Network {
-        &self.network
-    }
-
     pub fn reset(&mut self) {
         self.top = 0;
         self.plies[0] = Ply::default();

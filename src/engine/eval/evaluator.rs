@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
+
 use super::accumulator::Accumulators;
 use super::network::Network;
+use super::variant_accumulator::VariantAccumulators;
 use super::wdl::WdlModel;
 use super::{bare_king, derived, endgame, hand};
 use crate::rules::board::Move;
@@ -17,7 +20,7 @@ const LIMIT: i32 = 20_000;
 
 /// A position that the search can judge.
 pub(crate) trait Evaluate: Rules {
-    /// The position as ordinary chess, which is all that a network or a tablebase knows.
+    /// The position as ordinary chess, which is all that a tablebase or the endgame knowledge covers.
     fn as_chess(&self) -> Option<&Chess>;
 
     /// The evaluation that needs no network.
@@ -48,26 +51,41 @@ impl Evaluate for Fairy {
 }
 
 /// One thread's evaluation. It must hear of every move made and unmade since `reset`.
-pub(crate) struct Evaluator(Option<Accumulators>);
+pub(crate) struct Evaluator {
+    network: Option<Arc<Network>>,
+    method: Method,
+}
+
+enum Method {
+    HandSet,
+    Chess(Accumulators),
+    Variant(VariantAccumulators),
+}
 
 impl Evaluator {
     /// An evaluator for lines of up to `plies` moves. Without a network it is the hand-set one.
     pub fn new(network: Option<Arc<Network>>, plies: usize) -> Self {
-        Self(network.map(|network| Accumulators::new(network, plies, cpu::level())))
+        Self::at_level(network, plies, cpu::level())
     }
 
-    #[cfg(test)]
-    pub(super) fn at_level(
-        network: Arc<Network>,
-        plies: usize,
-        level: fearless_simd::Level,
-    ) -> Self {
-        Self(Some(Accumulators::new(network, plies, level)))
+    pub(super) fn at_level(network: Option<Arc<Network>>, plies: usize, level: Level) -> Self {
+        let method = match network.clone() {
+            None => Method::HandSet,
+            Some(chess) if chess.features.variant.is_none() => {
+                Method::Chess(Accumulators::new(chess, plies, level))
+            }
+            Some(variant) => Method::Variant(VariantAccumulators::new(variant, level)),
+        };
+        Self { network, method }
+    }
+
+    pub fn uses(&self, network: Option<&Arc<Network>>) -> bool {
+        self.network.as_ref().map(Arc::as_ptr) == network.map(Arc::as_ptr)
     }
 
     /// Forgets the moves heard, before a new root position.
     pub fn reset(&mut self) {
-        if let Some(accumulators) = &mut self.0 {
+        if let Method::Chess(accumulators) = &mut self.method {
             accumulators.reset();
         }
     }
@@ -75,7 +93,7 @@ impl Evaluator {
     /// Hears of a move that is about to be made. Null moves are left out.
     #[inline(always)]
     pub fn push(&mut self, before: &impl Evaluate, mv: Move) {
-        if let Some((chess, accumulators)) = before.as_chess().zip(self.0.as_mut()) {
+        if let (Some(chess), Method::Chess(accumulators)) = (before.as_chess(), &mut self.method) {
             accumulators.push(chess.board(), mv);
         }
     }
@@ -83,7 +101,7 @@ impl Evaluator {
     /// Hears that the last move was unmade.
     #[inline(always)]
     pub fn pop(&mut self, position: &impl Evaluate) {
-        if let Some((_, accumulators)) = position.as_chess().zip(self.0.as_mut()) {
+        if let (Some(_), Method::Chess(accumulators)) = (position.as_chess(), &mut self.method) {
             accumulators.pop();
         }
     }
@@ -95,17 +113,17 @@ impl Evaluator {
         if is_chess && let Some(score) = bare_king::evaluate(board, us) {
             return score;
         }
-        let score = match &mut self.0 {
-            Some(accumulators) if is_chess => accumulators.evaluate(board, us),
+        let score = match &mut self.method {
+            Method::Chess(accumulators) if is_chess => accumulators.evaluate(board, us),
+            Method::Variant(accumulators) if !is_chess => accumulators.evaluate(position),
             _ => position.evaluate_by_hand(),
         };
         let score = score.clamp(-LIMIT, LIMIT);
         if is_chess { endgame::adjust(board, us, score) } else { score }
     }
 
-    /// What this evaluator's scores of `position` mean.
-    pub fn wdl_model(&self, position: &impl Evaluate) -> WdlModel {
-        let accumulators = position.as_chess().and(self.0.as_ref());
-        accumulators.map_or(WdlModel::HAND_SET, |accumulators| accumulators.network().wdl)
+    /// What this evaluator's scores mean.
+    pub fn wdl_model(&self) -> WdlModel {
+        self.network.as_ref().map_or(WdlModel::HAND_SET, |network| network.wdl)
     }
 }

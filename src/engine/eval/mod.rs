@@ -3,6 +3,7 @@
 
 mod accumulator;
 mod bare_king;
+mod built_in;
 pub(crate) mod derived;
 mod endgame;
 mod evaluator;
@@ -13,11 +14,13 @@ pub(crate) mod network;
 mod network_file;
 #[cfg(test)]
 mod tests;
+mod variant_accumulator;
 mod wdl;
 
 pub(crate) use bare_king::KNOWN_WIN;
 pub(crate) use endgame::is_dead_draw;
 pub(crate) use evaluator::{Evaluate, Evaluator};
+pub(crate) use features::FeatureSet;
 pub(crate) use network::Network;
 pub use network_file::NetworkError;
 pub(crate) use wdl::WdlModel;

@@ -1,8 +1,8 @@
-//! The quantised NNUE: 768 inputs, one hidden layer that both sides share, and one output.
+//! The quantised NNUE: the inputs of a feature set, one hidden layer that both sides share, and one output.
 
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
-use super::features::{INPUTS, bucket};
+use super::features::{FeatureSet, bucket};
 use super::wdl::WdlModel;
 
 /// The hidden layer's values and weights are whole multiples of one over this.
@@ -26,9 +26,11 @@ impl Block {
     }
 }
 
-/// A network whose sums cannot overflow on any position of up to 32 pieces.
+/// A network whose sums cannot overflow on any position of up to 32 pieces. Beyond that they would
+/// wrap, which gives a wrong score and no other harm.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Network {
+    pub features: FeatureSet,
     /// Blocks in the hidden layer.
     pub(super) width: usize,
     /// Rows of `width` blocks: one for each input, the biases, and then for each bucket the output
@@ -63,17 +65,18 @@ impl Network {
 
     #[inline(always)]
     pub(super) fn biases(&self) -> &[Block] {
-        self.row(INPUTS)
+        self.row(self.features.inputs())
     }
 
     /// The score, given the hidden sums of the side to move and of the other.
     #[inline(always)]
     pub(super) fn output<S: Simd>(&self, simd: S, sums: [&[Block]; 2], pieces: u32) -> i32 {
         let bucket = bucket(pieces, self.buckets());
+        let first_row = self.features.inputs() + 1 + 2 * bucket;
         let (floor, ceiling) = (i16x32::splat(simd, 0), i16x32::splat(simd, HIDDEN_SCALE as i16));
         let mut total = i32x16::splat(simd, 0);
         for (side, sums) in sums.into_iter().enumerate() {
-            for (sum, weights) in sums.iter().zip(self.row(INPUTS + 1 + 2 * bucket + side)) {
+            for (sum, weights) in sums.iter().zip(self.row(first_row + side)) {
                 // SCReLU: the activation is the clipped sum squared. The square does not fit 16 bits, but
                 // the sum times its weight does.
                 let clipped = sum.load(simd).max(floor).min(ceiling);

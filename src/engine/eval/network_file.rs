@@ -3,19 +3,21 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use super::features::INPUTS;
+use super::features::FeatureSet;
 use super::network::{Block, HIDDEN_SCALE, LANES, Network};
 use super::wdl::WdlModel;
+use crate::rules::board::Kind;
 
 const MAGIC: &[u8; 8] = b"TABIYANN";
-const VERSION: u32 = 1;
+/// Version 2 adds a variant's feature set. A network for chess has none, and stays at version 1.
+const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 32;
 const MAX_HIDDEN: usize = 2048;
 const MAX_BUCKETS: usize = 16;
 /// More than the largest network takes.
-const MAX_BYTES: u64 = 4 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 /// Why a network was refused.
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +30,7 @@ pub enum NetworkError {
     #[error("it is not a Tabiya network")]
     NotANetwork,
     /// The file is of a format version that this release does not know.
-    #[error("it has format version {0}, and this program reads version {VERSION}")]
+    #[error("it has format version {0}, and this program reads up to version {VERSION}")]
     Version(u32),
     /// The file is damaged, as described.
     #[error("it is damaged: {0}")]
@@ -36,32 +38,21 @@ pub enum NetworkError {
 }
 
 impl Network {
-    /// The network that is built into the program.
-    pub fn embedded() -> Arc<Self> {
-        #[cfg(custom_network)]
-        const BYTES: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));
-        #[cfg(not(custom_network))]
-        const BYTES: &[u8] = include_bytes!("../../../assets/tabiya.nnue");
-        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            Arc::new(Network::from_bytes(BYTES).expect("the built-in network is sound"))
-        });
-        EMBEDDED.clone()
-    }
-
     /// A network of these weights, laid out as `weights` gives them.
     pub fn new(
+        features: FeatureSet,
         hidden: usize,
         weights: &[i16],
         output_biases: Vec<i32>,
         wdl: WdlModel,
     ) -> Result<Self, NetworkError> {
-        if Some(weights.len()) != Self::weight_count(hidden, output_biases.len())
+        if Some(weights.len()) != Self::weight_count(features.inputs(), hidden, output_biases.len())
             || !wdl.is_usable()
         {
             return Err(NetworkError::Damaged("its shape or its score model is impossible"));
         }
         let rows = weights.as_chunks().0.iter().map(|&block| Block(block)).collect();
-        let network = Self { width: hidden / LANES, rows, output_biases, wdl };
+        let network = Self { features, width: hidden / LANES, rows, output_biases, wdl };
         if network.can_overflow() {
             return Err(NetworkError::Damaged(
                 "its weights are so large that a sum could overflow",
@@ -71,11 +62,11 @@ impl Network {
     }
 
     /// The length of `weights` in a network of this shape, if the shape is allowed.
-    pub fn weight_count(hidden: usize, buckets: usize) -> Option<usize> {
+    pub fn weight_count(inputs: usize, hidden: usize, buckets: usize) -> Option<usize> {
         let allowed = (LANES..=MAX_HIDDEN).contains(&hidden)
             && hidden.is_multiple_of(LANES)
             && (1..=MAX_BUCKETS).contains(&buckets);
-        allowed.then(|| (INPUTS + 1 + 2 * buckets) * hidden)
+        allowed.then(|| (inputs + 1 + 2 * buckets) * hidden)
     }
 
     /// The network in a file, or none for the path `none`.
@@ -100,37 +91,52 @@ impl Network {
         let Some(&[version, hidden, buckets, full, empty, spread]) = words.first_chunk() else {
             return Err(cut_short);
         };
-        if u32::from_le_bytes(version) != VERSION {
-            return Err(NetworkError::Version(u32::from_le_bytes(version)));
-        }
+        let (features, header_bytes) = match u32::from_le_bytes(version) {
+            1 => (FeatureSet::CHESS, HEADER_BYTES),
+            VERSION => {
+                read_features(bytes).ok_or(NetworkError::Damaged("its variant is impossible"))?
+            }
+            version => return Err(NetworkError::Version(version)),
+        };
         let [hidden, buckets] = [hidden, buckets].map(|word| u32::from_le_bytes(word) as usize);
-        let count = Self::weight_count(hidden, buckets)
+        let count = Self::weight_count(features.inputs(), hidden, buckets)
             .ok_or(NetworkError::Damaged("its shape is impossible"))?;
         let (content, checksum) =
-            bytes.split_at_checked(HEADER_BYTES + 2 * count + 4 * buckets).ok_or(cut_short)?;
+            bytes.split_at_checked(header_bytes + 2 * count + 4 * buckets).ok_or(cut_short)?;
         if checksum != crc32fast::hash(content).to_le_bytes() {
             return Err(NetworkError::Damaged("its checksum is wrong"));
         }
-        let (weights, biases) = content[HEADER_BYTES..].split_at(2 * count);
+        let (weights, biases) = content[header_bytes..].split_at(2 * count);
         let weights: Vec<_> =
             weights.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
         let biases = biases.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
         let [even_when_full, even_when_empty, spread] =
             [full, empty, spread].map(f32::from_le_bytes);
-        Self::new(hidden, &weights, biases, WdlModel { even_when_full, even_when_empty, spread })
+        Self::new(
+            features,
+            hidden,
+            &weights,
+            biases,
+            WdlModel { even_when_full, even_when_empty, spread },
+        )
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let WdlModel { even_when_full, even_when_empty, spread } = self.wdl;
-        let mut bytes = MAGIC.to_vec();
+        let FeatureSet { variant, kinds, flips, mirrors } = &self.features;
+        let (mut bytes, version) = (MAGIC.to_vec(), if variant.is_some() { VERSION } else { 1 });
         bytes.extend(
-            [VERSION, self.hidden() as u32, self.buckets() as u32]
+            [version, self.hidden() as u32, self.buckets() as u32]
                 .into_iter()
                 .flat_map(u32::to_le_bytes),
         );
         bytes.extend(
             [even_when_full, even_when_empty, spread].into_iter().flat_map(f32::to_le_bytes),
         );
+        if let Some(name) = variant {
+            bytes.extend([*kinds as u8, u8::from(*flips), u8::from(*mirrors)]);
+            bytes.extend(name.bytes().chain([0]));
+        }
         bytes.extend(self.weights().iter().flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -139,7 +145,7 @@ impl Network {
 
     fn can_overflow(&self) -> bool {
         let (hidden_weights, output_weights) =
-            self.weights().split_at((INPUTS + 1) * self.hidden());
+            self.weights().split_at((self.features.inputs() + 1) * self.hidden());
         let exceeds = |weights: &[i16], limit: i32| {
             weights.iter().any(|&weight| i32::from(weight).abs() > limit)
         };
@@ -153,4 +159,14 @@ impl Network {
                 sum_of_sign(1).max(sum_of_sign(-1)) > i32::MAX / (HIDDEN_SCALE * HIDDEN_SCALE)
             })
     }
+}
+
+/// The feature set that follows the header of version 1, and where it ends.
+fn read_features(file: &[u8]) -> Option<(FeatureSet, usize)> {
+    let (&[kinds, flips, mirrors], rest) = file.get(HEADER_BYTES..)?.split_first_chunk()?;
+    let name = std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()?;
+    let kinds = Some(usize::from(kinds)).filter(|&kinds| kinds <= Kind::SLOTS)?;
+    let features =
+        FeatureSet { variant: Some(name.into()), kinds, flips: flips > 0, mirrors: mirrors > 0 };
+    Some((features, HEADER_BYTES + 4 + name.len()))
 }

@@ -5,21 +5,26 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::evaluator::Evaluator;
-use super::features::{INPUTS, View, bucket};
+use super::features::{Counters, FeatureSet, bucket};
 use super::network::Network;
 use super::network_file::NetworkError;
 use super::wdl::WdlModel;
+use crate::rules::board::Color;
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
+use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::cpu;
 
-fn random_network(hidden: usize, buckets: usize) -> Arc<Network> {
+const INPUTS: usize = 768;
+
+fn random_network(features: FeatureSet, hidden: usize, buckets: usize) -> Arc<Network> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
-    let weights: Vec<_> = (0..Network::weight_count(hidden, buckets).unwrap())
+    let weights: Vec<_> = (0..Network::weight_count(features.inputs(), hidden, buckets).unwrap())
         .map(|_| rng.random_range(-60..=70))
         .collect();
     Arc::new(
         Network::new(
+            features,
             hidden,
             &weights,
             (0..buckets as i32).map(|bucket| 999 * bucket).collect(),
@@ -30,17 +35,26 @@ fn random_network(hidden: usize, buckets: usize) -> Arc<Network> {
 }
 
 /// The network's definition, in arithmetic that cannot overflow.
-fn reference(network: &Network, position: &Chess) -> i32 {
+fn reference(network: &Network, position: &impl Position) -> i32 {
+    let (features, inputs) = (&network.features, network.features.inputs());
     let (board, us, hidden) = (position.board(), position.side_to_move(), network.hidden());
     let weight = |row: usize, neuron: usize| i64::from(network.weights()[row * hidden + neuron]);
     let (bucket, mut total) = (bucket(board.occupied().count(), network.buckets()), 0);
     for (side, color) in [us, !us].into_iter().enumerate() {
         for neuron in 0..hidden {
-            let inputs = board
-                .iter()
-                .map(|(square, piece)| weight(View::of(board, color).input(piece, square), neuron));
-            let sum = weight(INPUTS, neuron) + inputs.sum::<i64>();
-            total += sum.clamp(0, 255).pow(2) * weight(INPUTS + 1 + 2 * bucket + side, neuron);
+            let view = features.view(board, color);
+            let pieces = board.iter().map(|(square, piece)| view.input(piece, square));
+            let counters = [(color, inputs - 128), (!color, inputs - 64)].into_iter().flat_map(
+                |(owner, first)| {
+                    Counters::of(position, owner)
+                        .plane()
+                        .into_iter()
+                        .map(move |square| first + square.index())
+                },
+            );
+            let sum: i64 =
+                pieces.chain(counters).chain([inputs]).map(|row| weight(row, neuron)).sum();
+            total += sum.clamp(0, 255).pow(2) * weight(inputs + 1 + 2 * bucket + side, neuron);
         }
     }
     ((total / 255 + i64::from(network.output_biases()[bucket])) * 400 / (255 * 64))
@@ -80,16 +94,58 @@ fn wander(evaluator: impl Fn() -> Evaluator, mut check: impl FnMut(&mut Evaluato
 
 #[test]
 fn incremental_sums_equal_the_definition_at_every_cpu_level() {
-    let network = random_network(64, 4);
+    let network = random_network(FeatureSet::CHESS, 64, 4);
     for (name, level) in cpu::available() {
         wander(
-            || Evaluator::at_level(network.clone(), 100, level),
+            || Evaluator::at_level(Some(network.clone()), 100, level),
             |evaluator, position| {
                 let score = evaluator.evaluate(position);
                 assert_eq!(score, reference(&network, position), "{name}: {}", position.fen());
             },
         );
     }
+}
+
+fn variant(name: &str) -> Variant {
+    Variants::default().get(name).unwrap()
+}
+
+#[test]
+fn a_variant_is_evaluated_by_the_definition_along_random_games() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    for name in ["crazyhouse", "atomic", "3check", "horde", "racingkings", "antichess", "amazon"] {
+        let network = random_network(FeatureSet::of(&variant(name)), 32, 2);
+        let mut evaluator = Evaluator::new(Some(network.clone()), 0);
+        let AnyPosition::Fairy(mut position) = variant(name).start() else { panic!("{name}") };
+        for _ in 0..150 {
+            assert_eq!(
+                evaluator.evaluate(&position),
+                reference(&network, &position),
+                "{position:?}"
+            );
+            let Some(&mv) = position.legal_moves().choose(&mut rng) else { break };
+            position.make(mv);
+        }
+    }
+}
+
+#[test]
+fn a_view_uses_only_the_symmetries_that_the_rules_have() {
+    let symmetries =
+        |variant: &Variant| (FeatureSet::of(variant).flips, FeatureSet::of(variant).mirrors);
+    assert_eq!(symmetries(&variant("horde")), (true, true));
+    assert_eq!(symmetries(&variant("racingkings")), (false, true));
+    let mut variants = Variants::default();
+    variants.load_text("[lopsided:chess]\ncustomPiece1 = x:lW\n").unwrap();
+    assert!(!symmetries(&variants.get("lopsided").unwrap()).1);
+}
+
+#[test]
+fn counters_set_one_input_for_each_piece_in_hand_and_check_to_give() {
+    let plane =
+        |name, fen| Counters::of(&variant(name).position(fen).unwrap(), Color::White).plane().0;
+    assert_eq!(plane("crazyhouse", "k7/8/8/8/8/8/8/K7[PPPQn] w - - 0 1"), 0b111 | 1 << 32);
+    assert_eq!(plane("3check", "k7/8/8/8/8/8/8/K7 w - - 2+3 0 1"), 0b11 << 56);
 }
 
 fn with_colours_flipped(position: &Chess) -> Chess {
@@ -123,6 +179,7 @@ fn the_largest_accepted_weights_do_not_overflow() {
     let build = |hidden: usize, inner: i16, outer: i16| {
         let weights = [vec![inner; (INPUTS + 1) * hidden], vec![outer; 2 * hidden]].concat();
         Network::new(
+            FeatureSet::CHESS,
             hidden,
             &weights,
             vec![-i32::from(outer) * 255 * 2 * hidden as i32],
@@ -145,15 +202,20 @@ fn the_largest_accepted_weights_do_not_overflow() {
 
 #[test]
 fn a_network_file_is_read_whole_or_refused() {
-    let network = random_network(32, 2);
+    for features in [FeatureSet::CHESS, FeatureSet::of(&variant("crazyhouse"))] {
+        check_file(random_network(features, 32, 2));
+    }
+}
+
+fn check_file(network: Arc<Network>) {
     let bytes = network.to_bytes();
     assert_eq!(Network::from_bytes(&bytes).unwrap(), *network);
-    for length in (0..40).chain([5000, bytes.len() - 1]) {
+    for length in (0..60).chain([5000, bytes.len() - 1]) {
         assert!(Network::from_bytes(&bytes[..length]).is_err());
     }
     assert!(Network::from_bytes(&[&bytes[..], &[0]].concat()).is_err());
     for (index, message) in
-        [(0, "not a Tabiya network"), (8, "format version 3"), (12, "shape"), (900, "checksum")]
+        [(0, "not a Tabiya network"), (9, "format version 51"), (12, "shape"), (900, "checksum")]
     {
         let mut changed = bytes.clone();
         changed[index] ^= 2;

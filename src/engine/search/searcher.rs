@@ -20,7 +20,7 @@ use crate::formats::limits::Limits;
 use crate::formats::report::{Report, Score};
 use crate::rules::game::Game;
 use crate::rules::position::Position;
-use crate::rules::variant::{AnyPosition, with_rules};
+use crate::rules::variant::{AnyPosition, Variant, with_rules};
 use crate::support::cancel::Cancel;
 use crate::support::memory::{HugeBox, ResourceError, ensure_available};
 
@@ -115,8 +115,7 @@ impl Searcher {
         let missing = threads.max(1).saturating_sub(self.threads.len());
         let bytes = missing * HugeBox::<History>::BYTES;
         ensure_available(bytes)?;
-        let added: Option<Vec<_>> =
-            (0..missing).map(|_| ThreadData::new(self.network.clone())).collect();
+        let added: Option<Vec<_>> = (0..missing).map(|_| ThreadData::new(None)).collect();
         self.threads.extend(added.ok_or(ResourceError::Memory(bytes >> 20))?);
         self.threads.truncate(threads.max(1));
         Ok(())
@@ -133,7 +132,8 @@ impl Searcher {
         self.strength = strength;
     }
 
-    /// Evaluates with the network in a file. If the file is refused, the current network stays.
+    /// Evaluates with the network in a file, wherever the rules are those that it was made for. If
+    /// the file is refused, the current network stays.
     ///
     /// ```
     /// use tabiya::{Limits, MinimaxPlayer, NetworkError};
@@ -191,12 +191,9 @@ impl Searcher {
         self.seed = self.seed.wrapping_add(1);
     }
 
-    /// Evaluates with this network, or else by hand.
+    /// Evaluates with this network, and other rules with their built-in one; or else all by hand.
     pub(crate) fn set_network(&mut self, network: Option<Arc<Network>>) {
         self.network = network;
-        for thread in &mut self.threads {
-            thread.evaluator = Evaluator::new(self.network.clone(), MAX_PLY);
-        }
         self.clear();
     }
 
@@ -212,18 +209,39 @@ impl Searcher {
             Tables::new(tt.unwrap_or_else(|_| TranspositionTable::minimal()))
         });
         if self.threads.is_empty() {
-            self.threads.push(
-                ThreadData::new(self.network.clone()).expect("a few megabytes can be allocated"),
-            );
+            self.threads.push(ThreadData::new(None).expect("a few megabytes can be allocated"));
+        }
+    }
+
+    fn network_for(&self, position: &AnyPosition) -> Option<Arc<Network>> {
+        let network = self.network.as_ref()?;
+        if network.features.suits(position) {
+            Some(network.clone())
+        } else {
+            Network::built_in_for(position)
+        }
+    }
+
+    /// Refuses a variant's network for other rules. One for chess may stay loaded in any variant.
+    pub(crate) fn check_network(&self, position: &AnyPosition) -> Result<(), String> {
+        match self.network.as_ref().map(|network| &network.features) {
+            Some(features) if features.variant.is_some() && !features.suits(position) => {
+                Err(format!(
+                    "the network is for {}, not {}",
+                    features.name(),
+                    Variant::of(position).name()
+                ))
+            }
+            _ => Ok(()),
         }
     }
 
     /// The static evaluation for the side to move, in the centipawns that users see.
     pub(crate) fn evaluate(&self, position: &AnyPosition) -> i32 {
-        let mut evaluator = Evaluator::new(self.network.clone(), 0);
+        let mut evaluator = Evaluator::new(self.network_for(position), 0);
         with_rules!(position, position => {
             let score = evaluator.evaluate(position);
-            evaluator.wdl_model(position).centipawns(score, position.board().occupied().count())
+            evaluator.wdl_model().centipawns(score, position.board().occupied().count())
         })
     }
 
@@ -233,7 +251,7 @@ impl Searcher {
         let started = Instant::now();
         self.prepare();
         let model =
-            with_rules!(task.position, position => self.threads[0].evaluator.wdl_model(position));
+            self.network_for(task.position).map_or(WdlModel::HAND_SET, |network| network.wdl);
         let mut best = None;
         self.run(task, started, &mut |shared, pvs| {
             let reports = (1..).zip(pvs).map(|(rank, pv)| report(shared, model, started, rank, pv));
@@ -251,6 +269,10 @@ impl Searcher {
     }
 
     fn run(&mut self, task: Task, started: Instant, listen: &mut dyn FnMut(&Shared, &[Pv])) -> Pv {
+        let network = self.network_for(task.position);
+        for thread in self.threads.iter_mut().filter(|it| !it.evaluator.uses(network.as_ref())) {
+            thread.evaluator = Evaluator::new(network.clone(), MAX_PLY);
+        }
         let tables = self.tables.as_mut().expect("the searcher is prepared");
         tables.tt.next_generation();
         let mut shared = Shared::new(

@@ -23,6 +23,9 @@ pub(super) fn go(engine: &mut Engine, output: &Output, inbox: &Inbox, go: &Go, s
     }
     inbox.begin_search(output);
     let (game, searcher) = engine.ready_to_search();
+    if let Err(why) = searcher.check_network(game.position()) {
+        output.tell(format_args!("EvalFile is not used: {why}"));
+    }
     let task = Task {
         ponder_hit: go.ponder.then_some(&signals.ponder_hit),
         ..Task::of(game, &limits, &signals.stop)

@@ -89,7 +89,8 @@ impl Player for MinimaxPlayer {
         "Tabiya".into()
     }
 
-    fn prepare(&mut self, _: &Game) -> Result<(), PlayerError> {
+    fn prepare(&mut self, game: &Game) -> Result<(), PlayerError> {
+        self.searcher.check_network(game.position()).map_err(PlayerError::Failed)?;
         self.searcher.clear();
         self.searcher.prepare();
         self.assessment = None;

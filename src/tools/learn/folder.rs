@@ -67,9 +67,10 @@ impl Folder {
         format!("cannot {verb} {}", self.file(name).display())
     }
 
-    pub fn state(&self) -> anyhow::Result<State> {
-        let Some(json) = self.read(STATE)? else { return Ok(State::default()) };
-        State::from_json(&json).with_context(|| self.cannot("use", STATE))
+    pub fn state(&self) -> anyhow::Result<Option<State>> {
+        let parse =
+            |json: Vec<u8>| State::from_json(&json).with_context(|| self.cannot("use", STATE));
+        self.read(STATE)?.map(parse).transpose()
     }
 
     pub fn save(&self, state: &State) -> anyhow::Result<()> {
@@ -80,9 +81,11 @@ impl Folder {
         self.file(&network_name(round)).exists()
     }
 
-    pub fn network(&self, round: usize) -> anyhow::Result<Arc<Network>> {
+    /// A round's network. Before the first round there may be only the hand-set evaluation.
+    pub fn network(&self, round: usize) -> anyhow::Result<Option<Arc<Network>>> {
         let name = network_name(round);
-        Network::load(&self.file(&name)).map(Arc::new).with_context(|| self.cannot("use", &name))
+        let load = || Network::load(&self.file(&name)).with_context(|| self.cannot("use", &name));
+        (round > 0 || self.has_network(0)).then(|| load().map(Arc::new)).transpose()
     }
 
     pub fn save_network(&self, round: usize, network: &Network) -> anyhow::Result<()> {

@@ -12,9 +12,10 @@ use cpu_time::ProcessTime;
 use super::folder::{CHECKPOINT, Folder, games_name};
 use super::plan;
 use super::state::{Round, State};
-use crate::engine::eval::Network;
+use crate::engine::eval::{FeatureSet, Network};
 use crate::play::arena::Pentanomial;
 use crate::rules::board::zobrist::scramble;
+use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
 use crate::tools::train::{
     DataFile, Dataset, Losses, Prior, SelfPlay, Shape, Target, TestPlay, Trainer, for_each_game,
@@ -27,16 +28,16 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 const LARGEST_ELO: f64 = 800.0;
 
 pub(crate) struct Settings {
-    /// The positions played in each round, and the nodes for each.
-    pub positions: u64,
+    pub variant: Variant,
     pub nodes: u64,
     pub lambda: f32,
-    /// How many new positions the first network is worth.
+    /// How many new positions the first network is worth, if there is one.
     pub prior: u64,
     /// If these are not given, they grow with the data.
+    pub positions: Option<u64>,
     pub hidden: Option<usize>,
     pub buckets: Option<usize>,
-    pub test_games: u64,
+    pub test_games: Option<u64>,
     pub test_nodes: u64,
     /// The most bytes of positions in memory, and of games on disk.
     pub memory: usize,
@@ -77,15 +78,30 @@ pub(crate) struct Learner {
 }
 
 impl Learner {
-    /// Goes on with what the folder holds, or else starts from the network `first`.
-    pub fn open(path: &Path, first: &Network, settings: Settings) -> anyhow::Result<Self> {
-        let folder = Folder::open(path)?;
-        let state = folder.state()?;
-        if state.rounds.is_empty() && !folder.has_network(0) {
-            folder.save_network(0, first)?;
-        }
-        let learner = Self { settings, folder, state, saved: (Instant::now(), ProcessTime::now()) };
-        learner.shape(&*learner.publish_best()?, 0.0)?;
+    /// Goes on with what the folder holds, or else starts from `first` or the hand-set evaluation.
+    pub fn open(
+        path: &Path,
+        first: Option<&Network>,
+        mut settings: Settings,
+    ) -> anyhow::Result<Self> {
+        let (folder, features) = (Folder::open(path)?, FeatureSet::of(&settings.variant));
+        let state = match folder.state()? {
+            Some(state) => state,
+            None => {
+                first.map(|first| folder.save_network(0, first)).transpose()?;
+                State::new(features.name())
+            }
+        };
+        let (stored, wanted) = (&state.variant, features.name());
+        ensure!(stored == wanted, "{} is learning {stored}, not {wanted}", path.display());
+        settings.prior *= u64::from(folder.has_network(0));
+        let mut learner =
+            Self { settings, folder, state, saved: (Instant::now(), ProcessTime::now()) };
+        let best = learner.publish_best()?;
+        let fits = best.as_ref().is_none_or(|best| best.features == features);
+        ensure!(fits, "the pieces of {wanted} have changed since {} began", path.display());
+        learner.shape(best.as_deref(), 0.0)?;
+        learner.save()?;
         Ok(learner)
     }
 
@@ -99,11 +115,11 @@ impl Learner {
         if !self.folder.has_network(round) {
             self.state.pairs = [0; 5];
             self.play(&best, listen)?;
-            let candidate = self.train(&best, listen)?;
+            let candidate = self.train(best.as_deref(), listen)?;
             self.folder.save_network(round, &candidate)?;
         }
         self.folder.remove(CHECKPOINT)?;
-        let result = self.test(self.folder.network(round)?, best, listen)?;
+        let result = self.test(&self.folder.network(round)?, &best, listen)?;
         self.state.rounds.push(result.clone());
         self.state.pairs = [0; 5];
         self.save()?;
@@ -111,12 +127,13 @@ impl Learner {
         Ok(result)
     }
 
-    fn play(&mut self, best: &Arc<Network>, listen: Listener) -> anyhow::Result<()> {
-        let Settings { positions: total, nodes, threads, disk, .. } = self.settings;
+    fn play(&mut self, best: &Option<Arc<Network>>, listen: Listener) -> anyhow::Result<()> {
+        let Settings { nodes, threads, disk, .. } = self.settings;
+        let (variant, total) = (&self.settings.variant, self.round_size(self.state.round()) as u64);
         let (round, name, mut done) = (self.state.round(), games_name(self.state.round()), 0);
         let (path, cannot_write) = (self.folder.file(&name), self.folder.cannot("write", &name));
-        let mut file = DataFile::open(&path).with_context(|| cannot_write.clone())?;
-        for_each_game(File::open(&path)?, |game| done += game.plies.len() as u64)?;
+        let mut file = DataFile::open(&path, variant).with_context(|| cannot_write.clone())?;
+        for_each_game(File::open(&path)?, variant, |game| done += game.plies.len() as u64)?;
         if done >= total {
             return Ok(());
         }
@@ -125,7 +142,7 @@ impl Learner {
             listen(Event::Notice(format!("deleted {name} to stay within --disk")));
         }
         listen(Event::Began { round, stage: Stage::Playing, done, total });
-        let players = (0..threads).map(|_| SelfPlay::new(Some(best.clone()), nodes));
+        let players = (0..threads).map(|_| SelfPlay::new(variant, best.clone(), nodes));
         let (players, seed, mut saved) = (players.collect::<Result<_, _>>()?, self.seed(), Ok(()));
         let record = |plies| {
             done += plies as u64;
@@ -138,17 +155,19 @@ impl Learner {
         saved
     }
 
-    fn train(&mut self, best: &Network, listen: Listener) -> anyhow::Result<Network> {
+    fn train(&mut self, best: Option<&Network>, listen: Listener) -> anyhow::Result<Network> {
         let (files, positions) = self.window(listen)?;
         let share = plan::prior_share(self.settings.prior as f64, positions);
-        let prior = Some(Prior { network: self.folder.network(0)?, share });
+        let prior = self.folder.network(0)?.map(|network| Prior { network, share });
         let target = Target { lambda: self.settings.lambda, result_share: 0.0, prior };
-        let data = Dataset::open(&files, target, self.settings.memory)?;
+        let data = Dataset::open(&files, &self.settings.variant, target, self.settings.memory)?;
         let recipe =
-            plan::recipe(self.shape(best, positions)?, positions, self.state.round() as u64);
+            plan::recipe(self.shape(best, positions)?, positions, share, self.state.round() as u64);
         let (size, threads) = (data.sizes().0 as u64, self.settings.threads);
-        let mut trainer =
-            Trainer::new(recipe, data, Some(best), threads).map_err(anyhow::Error::msg)?;
+        // Much of what the network for chess knows holds in any variant, and saves many games.
+        let chess = Network::embedded();
+        let from = best.or(Some(&*chess).filter(|chess| chess.hidden() <= recipe.shape.hidden));
+        let mut trainer = Trainer::new(recipe, data, from, threads).map_err(anyhow::Error::msg)?;
         if let Some(Err(why)) = self.folder.read(CHECKPOINT)?.map(|saved| trainer.resume(&saved)) {
             listen(Event::Notice(format!("training starts again, without its checkpoint: {why}")));
         }
@@ -167,11 +186,14 @@ impl Learner {
     fn window(&self, listen: Listener) -> anyhow::Result<(Vec<PathBuf>, f64)> {
         let positions_in = |bytes: u64| bytes as f64 / plan::BYTES_PER_POSITION;
         let games = self.folder.games()?;
-        let wanted = plan::window(positions_in(games.iter().map(|games| games.bytes).sum()));
+        let wanted = plan::window(
+            self.round_size(1),
+            positions_in(games.iter().map(|games| games.bytes).sum()),
+        );
         let (mut files, mut positions) = (Vec::new(), 0.0);
         for games in games {
             // A stray file must not end a run that nobody is watching.
-            if let Err(why) = DataFile::check(&games.path) {
+            if let Err(why) = DataFile::check(&games.path, &self.settings.variant) {
                 listen(Event::Notice(format!("left out {}: {why}", games.path.display())));
             } else if positions < wanted {
                 positions += positions_in(games.bytes);
@@ -181,33 +203,47 @@ impl Learner {
         Ok((files, positions))
     }
 
-    fn shape(&self, best: &Network, positions: f64) -> anyhow::Result<Shape> {
-        let grown =
-            plan::shape(Shape { hidden: best.hidden(), buckets: best.buckets() }, positions);
-        let hidden = self.settings.hidden.unwrap_or(grown.hidden);
-        ensure!(
-            hidden >= best.hidden(),
-            "a network of {} neurons cannot shrink to {hidden}",
-            best.hidden()
+    fn round_size(&self, round: usize) -> f64 {
+        let planned = plan::round_size(self.settings.prior as f64, round);
+        self.settings.positions.map_or(planned, |positions| positions as f64)
+    }
+
+    fn shape(&self, best: Option<&Network>, positions: f64) -> anyhow::Result<Shape> {
+        let (inputs, chess) =
+            (FeatureSet::of(&self.settings.variant).inputs(), Network::embedded());
+        let from = best.unwrap_or(&chess);
+        let grown = plan::shape(
+            Shape { inputs, hidden: from.hidden(), buckets: from.buckets() },
+            positions,
         );
+        let (hidden, least) =
+            (self.settings.hidden.unwrap_or(grown.hidden), best.map_or(0, Network::hidden));
+        ensure!(hidden >= least, "a network of {least} neurons cannot shrink to {hidden}");
         let buckets = self.settings.buckets.unwrap_or(grown.buckets);
-        Shape { hidden, buckets }.checked().map_err(anyhow::Error::msg)
+        Shape { inputs, hidden, buckets }.checked().map_err(anyhow::Error::msg)
     }
 
     fn test(
         &mut self,
-        candidate: Arc<Network>,
-        best: Arc<Network>,
+        candidate: &Option<Arc<Network>>,
+        best: &Option<Arc<Network>>,
         listen: Listener,
     ) -> anyhow::Result<Round> {
         let Settings { test_games, test_nodes, threads, .. } = self.settings;
-        let (played, pairs) = (self.results().pairs(), test_games.div_ceil(2));
+        let games = test_games.unwrap_or(plan::test_games(self.round_size(self.state.round())));
+        let (played, pairs) = (self.results().pairs(), games.div_ceil(2));
         let (round, stage) = (self.state.round(), Stage::Testing);
         listen(Event::Began { round, stage, done: 2 * played, total: 2 * pairs });
-        let nodes = plan::nodes_in_equal_time(test_nodes, best.hidden(), candidate.hidden());
-        let engine = |network: &Arc<Network>, nodes| SelfPlay::new(Some(network.clone()), nodes);
+        let (hidden, buckets) = candidate.as_ref().map_or((0, 0), |it| (it.hidden(), it.buckets()));
+        let nodes = plan::nodes_in_equal_time(
+            test_nodes,
+            best.as_ref().map_or(hidden, |it| it.hidden()),
+            hidden,
+        );
+        let variant = &self.settings.variant;
+        let engine = |network: &Option<_>, nodes| SelfPlay::new(variant, network.clone(), nodes);
         let workers = (0..threads)
-            .map(|_| anyhow::Ok(TestPlay([engine(&candidate, nodes)?, engine(&best, test_nodes)?])))
+            .map(|_| anyhow::Ok(TestPlay([engine(candidate, nodes)?, engine(best, test_nodes)?])))
             .collect::<Result<_, _>>()?;
         let seed = scramble(!self.seed() ^ played);
         let play = |worker: &mut TestPlay, pair: u64| worker.play_pair(seed.wrapping_add(pair));
@@ -222,8 +258,8 @@ impl Learner {
             .map(|elo| elo.clamp(-LARGEST_ELO, LARGEST_ELO));
         Ok(Round {
             core_hours: self.state.core_hours,
-            hidden: candidate.hidden(),
-            buckets: candidate.buckets(),
+            hidden,
+            buckets,
             test_games: 2 * self.results().pairs(),
             elo,
             margin: (high - low) / 2.0,
@@ -241,9 +277,9 @@ impl Learner {
     }
 
     /// Keeps a copy of the best network under a name that does not change.
-    fn publish_best(&self) -> anyhow::Result<Arc<Network>> {
+    fn publish_best(&self) -> anyhow::Result<Option<Arc<Network>>> {
         let best = self.folder.network(self.state.best_round())?;
-        self.folder.write("best.nnue", &best.to_bytes())?;
+        best.iter().try_for_each(|best| self.folder.write("best.nnue", &best.to_bytes()))?;
         Ok(best)
     }
 

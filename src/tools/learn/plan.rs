@@ -4,28 +4,39 @@ use crate::tools::train::{Recipe, Shape};
 
 /// About what a position takes in a data file.
 pub(super) const BYTES_PER_POSITION: f64 = 4.6;
-/// Up to this many positions, the window holds them all.
-const FULL_WINDOW: f64 = 150e6;
-/// The positions from which each shape beats the one before it.
-const SHAPES: [(f64, Shape); 2] =
-    [(15e6, Shape { hidden: 256, buckets: 1 }), (250e6, Shape { hidden: 384, buckets: 8 })];
-/// A round's training looks at about this many positions, which takes a fifth of the round's time.
+/// The fewest and the most positions that a round plays unless it is told otherwise.
+const ROUND: (f64, f64) = (500e3, 20e6);
+/// The positions from which each hidden size and number of buckets beats the one before it.
+const SHAPES: [(f64, usize, usize); 2] = [(30e6, 256, 1), (250e6, 384, 8)];
+/// A round's training looks at no more positions than about this, or a fifth of the round's time.
 const TRAINING_POSITIONS: f64 = 400e6;
 /// What the search loses in speed for each hidden neuron.
 const COST_PER_NEURON: f64 = 0.0007;
 
-/// The newest positions to train on. Old games come from weaker networks, so the window grows more
-/// slowly than the data, by the power that KataGo found to work.
-pub(super) fn window(positions: f64) -> f64 {
-    positions.min(FULL_WINDOW * (positions / FULL_WINDOW).powf(0.65))
+/// The positions of a round. It takes more to improve on a network the more that one has seen.
+pub(super) fn round_size(prior: f64, round: usize) -> f64 {
+    ((2.0 * prior).max(ROUND.0) * 1.4_f64.powf(round as f64 - 1.0)).min(ROUND.1)
+}
+
+/// The games of a test that takes about a tenth of its round.
+pub(super) fn test_games(round_size: f64) -> u64 {
+    (round_size / 4000.0).clamp(200.0, 4000.0) as u64
+}
+
+/// The newest positions to train on. Old games come from weaker networks, so past a few first
+/// rounds the window grows more slowly than the data, by the power that KataGo found to work.
+pub(super) fn window(first_round: f64, positions: f64) -> f64 {
+    let whole = 6.0 * first_round;
+    positions.min(whole * (positions / whole).powf(0.65))
 }
 
 /// The shape that this many positions can fill. A network never shrinks.
 pub(super) fn shape(current: Shape, positions: f64) -> Shape {
-    let affordable = SHAPES.iter().filter(|(least, _)| positions >= *least);
-    affordable.fold(current, |shape, (_, other)| Shape {
-        hidden: shape.hidden.max(other.hidden),
-        buckets: shape.buckets.max(other.buckets),
+    let affordable = SHAPES.iter().filter(|(least, ..)| positions >= *least);
+    affordable.fold(current, |shape, &(_, hidden, buckets)| Shape {
+        hidden: shape.hidden.max(hidden),
+        buckets: shape.buckets.max(buckets),
+        ..shape
     })
 }
 
@@ -34,10 +45,10 @@ pub(super) fn prior_share(prior: f64, positions: f64) -> f32 {
     (prior / (prior + positions).max(1.0)) as f32
 }
 
-pub(super) fn recipe(shape: Shape, positions: f64, seed: u64) -> Recipe {
+pub(super) fn recipe(shape: Shape, positions: f64, prior_share: f32, seed: u64) -> Recipe {
     let epochs = (TRAINING_POSITIONS / positions).clamp(2.0, 6.0) as usize;
-    // Every step adds noise that later ones must remove, and few positions allow few steps.
-    let rate = 0.0015 * (positions / 50e6).min(1.0).sqrt() as f32;
+    // The more of the target is already known, the smaller the steps that it takes to learn it.
+    let rate = 0.0015 * (1.0 - prior_share);
     Recipe { shape, epochs, batch: 4096, rate, seed }
 }
 
@@ -53,10 +64,10 @@ mod tests {
 
     #[test]
     fn the_window_and_the_network_grow_with_the_data() {
-        assert_eq!([window(0.0), window(1e8)], [0.0, 1e8]);
-        assert!((4e8..6e8).contains(&window(1e9)));
+        assert_eq!([window(2e7, 0.0), window(2e7, 1e8)], [0.0, 1e8]);
+        assert!((4e8..6e8).contains(&window(2e7, 1e9)));
         let grown = |hidden, buckets, positions| {
-            let shape = shape(Shape { hidden, buckets }, positions);
+            let shape = shape(Shape { inputs: 768, hidden, buckets }, positions);
             (shape.hidden, shape.buckets)
         };
         assert_eq!([1e6, 5e7, 3e8].map(|size| grown(128, 1, size)), [(128, 1), (256, 1), (384, 8)]);

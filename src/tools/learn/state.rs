@@ -21,19 +21,19 @@ pub(crate) struct Round {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct State {
     format: String,
+    pub variant: String,
     pub core_hours: f64,
     pub rounds: Vec<Round>,
     /// The pairs of the unfinished test in which the candidate scored 0, ½, 1, 1½ and 2 points.
     pub pairs: [u32; 5],
 }
 
-impl Default for State {
-    fn default() -> Self {
-        Self { format: FORMAT.into(), core_hours: 0.0, rounds: Vec::new(), pairs: [0; 5] }
-    }
-}
-
 impl State {
+    pub fn new(variant: &str) -> Self {
+        let (format, variant) = (FORMAT.into(), variant.into());
+        Self { format, variant, core_hours: 0.0, rounds: Vec::new(), pairs: [0; 5] }
+    }
+
     pub fn from_json(json: &[u8]) -> anyhow::Result<Self> {
         let value: serde_json::Value = serde_json::from_slice(json)?;
         let format = &value["format"];

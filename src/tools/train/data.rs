@@ -3,18 +3,21 @@
 //! Each game has its own mark and checksum, so a reader steps over a torn one and a writer only
 //! ever appends.
 
+use std::ffi::CStr;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::rules::board::zobrist::scramble;
 use crate::rules::board::{Color, Move};
-use crate::rules::chess::Chess;
 use crate::rules::position::Position;
+use crate::rules::variant::{AnyPosition, Variant};
 
 const MAGIC: &[u8; 8] = b"TABIYAGM";
-const VERSION: u32 = 1;
-const HEADER_BYTES: usize = 12;
+/// Version 2 adds a variant's name. Games of chess have none, and stay at version 1.
+const VERSION: u32 = 2;
+/// More than any header takes that is worth reporting.
+const MAX_HEADER_BYTES: u64 = 1024;
 const GAME_MARK: [u8; 2] = [0xc4, 0x7b];
 const NO_SCORE: i16 = i16::MIN;
 /// More than any game takes.
@@ -22,9 +25,9 @@ const MAX_GAME_BYTES: usize = 4 * ScoredGame::MAX_PLIES + 512;
 const READ_BYTES: u64 = 1 << 18;
 
 /// A game with the search's opinion of each position.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct ScoredGame {
-    pub start: Chess,
+    pub start: AnyPosition,
     /// Each move, with the score for the side that made it.
     pub plies: Vec<(Move, Option<i16>)>,
     pub winner: Option<Color>,
@@ -85,8 +88,9 @@ impl<'a> StoredGame<'a> {
     }
 
     /// The game, if it is legal.
-    pub fn decode(&self) -> Option<ScoredGame> {
-        let start = Chess::from_chess960_fen(str::from_utf8(self.fen).ok()?).ok()?;
+    pub fn decode(&self, variant: &Variant) -> Option<ScoredGame> {
+        let rules = if let Variant::Chess = variant { &Variant::Chess960 } else { variant };
+        let start = rules.position(str::from_utf8(self.fen).ok()?).ok()?;
         let mut position = start.clone();
         let plies = self.plies.iter().map(|&[a, b, c, d]| {
             let mv =
@@ -103,18 +107,23 @@ fn hash_of_moves(moves: impl Iterator<Item = u16>) -> u64 {
 }
 
 /// Visits every sound game of a data file, and returns how many bytes were damaged.
-pub(crate) fn for_each_game(file: impl Read, mut visit: impl FnMut(ScoredGame)) -> io::Result<u64> {
-    for_each_stored(file, |stored| stored.decode().map(&mut visit).is_some())
+pub(crate) fn for_each_game(
+    file: impl Read,
+    variant: &Variant,
+    mut visit: impl FnMut(ScoredGame),
+) -> io::Result<u64> {
+    for_each_stored(file, variant, |stored| stored.decode(variant).map(&mut visit).is_some())
 }
 
 /// The same without playing the games through. `visit` says whether each is sound.
 pub(super) fn for_each_stored(
     mut file: impl Read,
+    variant: &Variant,
     mut visit: impl FnMut(&StoredGame) -> bool,
 ) -> io::Result<u64> {
-    let (mut buffer, mut damaged, header) = (Vec::new(), 0, header());
-    (&mut file).take(HEADER_BYTES as u64).read_to_end(&mut buffer)?;
-    check_header(&buffer)?;
+    let (mut buffer, mut damaged, header) = (Vec::new(), 0, header(variant));
+    (&mut file).take(MAX_HEADER_BYTES).read_to_end(&mut buffer)?;
+    check_header(&buffer, variant)?;
     loop {
         let is_last = (&mut file).take(READ_BYTES).read_to_end(&mut buffer)? == 0;
         let mut rest = &buffer[..];
@@ -122,7 +131,7 @@ pub(super) fn for_each_stored(
             let (length, is_sound) = match StoredGame::at(rest) {
                 Some((game, length)) => (length, visit(&game)),
                 // Files may simply have been joined.
-                None if rest.starts_with(&header) => (HEADER_BYTES, true),
+                None if rest.starts_with(&header) => (header.len(), true),
                 None => (1, false),
             };
             damaged += if is_sound { 0 } else { length as u64 };
@@ -139,23 +148,23 @@ pub(super) fn for_each_stored(
 pub(crate) struct DataFile(File);
 
 impl DataFile {
-    pub fn open(path: &Path) -> io::Result<Self> {
+    pub fn open(path: &Path, variant: &Variant) -> io::Result<Self> {
         let mut file = File::options().read(true).append(true).create(true).open(path)?;
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             return Err(io::Error::other("another process is writing to it"));
         }
         let mut start = Vec::new();
-        (&file).take(HEADER_BYTES as u64).read_to_end(&mut start)?;
-        match header().strip_prefix(&start[..]) {
+        (&file).take(MAX_HEADER_BYTES).read_to_end(&mut start)?;
+        match header(variant).strip_prefix(&start[..]) {
             Some(missing) => file.write_all(missing)?,
-            None => check_header(&start)?,
+            None => check_header(&start, variant)?,
         }
         Ok(Self(file))
     }
 
     /// Whether a file begins as a data file does.
-    pub fn check(path: &Path) -> io::Result<()> {
-        for_each_game(File::open(path)?.take(HEADER_BYTES as u64), drop).map(drop)
+    pub fn check(path: &Path, variant: &Variant) -> io::Result<()> {
+        for_each_game(File::open(path)?.take(MAX_HEADER_BYTES), variant, drop).map(drop)
     }
 
     pub fn len(&self) -> io::Result<u64> {
@@ -167,19 +176,31 @@ impl DataFile {
     }
 }
 
-fn header() -> Vec<u8> {
-    [&MAGIC[..], &VERSION.to_le_bytes()].concat()
+fn header(variant: &Variant) -> Vec<u8> {
+    match variant {
+        Variant::Fairy(_) => {
+            [&MAGIC[..], &VERSION.to_le_bytes(), variant.name().as_bytes(), &[0]].concat()
+        }
+        _ => [&MAGIC[..], &1_u32.to_le_bytes()].concat(),
+    }
 }
 
-fn check_header(content: &[u8]) -> io::Result<()> {
-    let problem = match content
-        .strip_prefix(MAGIC)
-        .and_then(|rest| rest.first_chunk())
-        .map(|&word| u32::from_le_bytes(word))
-    {
-        Some(VERSION) => return Ok(()),
-        Some(version) => {
-            format!("it has format version {version}, and this program reads version {VERSION}")
+fn check_header(content: &[u8], variant: &Variant) -> io::Result<()> {
+    if content.starts_with(&header(variant)) {
+        return Ok(());
+    }
+    let fields = content.strip_prefix(MAGIC).and_then(|rest| rest.split_first_chunk());
+    let mismatch = |name: &str| format!("it holds games of {name}, not {}", variant.name());
+    let problem = match fields.map(|(&version, rest)| (u32::from_le_bytes(version), rest)) {
+        Some((1, _)) => mismatch("chess"),
+        Some((VERSION, rest)) => match CStr::from_bytes_until_nul(rest) {
+            Ok(name) => mismatch(&name.to_string_lossy()),
+            Err(_) => "it is cut short".into(),
+        },
+        Some((version, _)) => {
+            format!(
+                "it has format version {version}, and this program reads up to version {VERSION}"
+            )
         }
         None => "it is not Tabiya training data".into(),
     };

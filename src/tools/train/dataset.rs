@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use super::data::{StoredGame, for_each_stored};
 use super::sample::Sample;
 use super::target::Target;
+use crate::engine::eval::FeatureSet;
 use crate::rules::board::zobrist::scramble;
+use crate::rules::variant::Variant;
 
 /// One game in this many is held out. Positions of one game share a result, so they stay together.
 const HELD_OUT: u64 = 50;
@@ -30,15 +32,21 @@ struct Source {
 }
 
 impl Source {
-    fn read(&self, visit: impl FnMut(&StoredGame) -> bool) -> Result<u64, DataError> {
+    fn read(
+        &self,
+        variant: &Variant,
+        visit: impl FnMut(&StoredGame) -> bool,
+    ) -> Result<u64, DataError> {
         File::open(&self.path)
-            .and_then(|file| for_each_stored(file.take(self.bytes), visit))
+            .and_then(|file| for_each_stored(file.take(self.bytes), variant, visit))
             .map_err(|error| DataError::File(self.path.clone(), error))
     }
 }
 
 pub(crate) struct Dataset {
     sources: Vec<Source>,
+    variant: Variant,
+    pub(super) features: FeatureSet,
     target: Target,
     /// The number of positions to train on.
     size: usize,
@@ -50,7 +58,12 @@ pub(crate) struct Dataset {
 
 impl Dataset {
     /// Reads the files once, and keeps at most `memory` bytes of training positions.
-    pub fn open(paths: &[PathBuf], target: Target, memory: usize) -> Result<Self, DataError> {
+    pub fn open(
+        paths: &[PathBuf],
+        variant: &Variant,
+        target: Target,
+        memory: usize,
+    ) -> Result<Self, DataError> {
         let source = |path: &PathBuf| match path.metadata() {
             Ok(file) => Ok(Source { path: path.clone(), bytes: file.len(), damaged_bytes: 0 }),
             Err(error) => Err(DataError::File(path.clone(), error)),
@@ -65,6 +78,8 @@ impl Dataset {
             .map_err(|_| DataError::Memory((room * size_of::<Sample>()) >> 20))?;
         let mut data = Self {
             sources: Vec::new(),
+            variant: variant.clone(),
+            features: FeatureSet::of(variant),
             target,
             size: 0,
             training,
@@ -72,16 +87,16 @@ impl Dataset {
             games: 0,
         };
         for source in &mut sources {
-            source.damaged_bytes = source.read(|game| data.add(game))?;
+            source.damaged_bytes = source.read(variant, |game| data.add(game))?;
         }
         Ok(Self { sources, ..data })
     }
 
     fn add(&mut self, stored: &StoredGame) -> bool {
-        let Some(game) = stored.decode() else { return false };
+        let Some(game) = stored.decode(&self.variant) else { return false };
         self.games += 1;
         let is_held_out = is_held_out(stored);
-        self.target.for_each_sample(&game, |sample| {
+        self.target.for_each_sample(&self.features, &game, |sample| {
             if !is_held_out {
                 self.size += 1;
                 push_if_room(&mut self.training, sample);
@@ -122,15 +137,19 @@ impl Dataset {
             self.training.clear();
             let mut load = |stored: &StoredGame| {
                 let is_wanted = scramble(stored.hash_of_moves() ^ split) % parts == part;
-                if let Some(game) =
-                    (is_wanted && !is_held_out(stored)).then(|| stored.decode()).flatten()
+                if let Some(game) = (is_wanted && !is_held_out(stored))
+                    .then(|| stored.decode(&self.variant))
+                    .flatten()
                 {
-                    self.target
-                        .for_each_sample(&game, |sample| push_if_room(&mut self.training, sample));
+                    self.target.for_each_sample(&self.features, &game, |sample| {
+                        push_if_room(&mut self.training, sample)
+                    });
                 }
                 true
             };
-            self.sources.iter().try_for_each(|source| source.read(&mut load).map(drop))?;
+            self.sources
+                .iter()
+                .try_for_each(|source| source.read(&self.variant, &mut load).map(drop))?;
         }
         Ok(std::mem::take(&mut self.training))
     }

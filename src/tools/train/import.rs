@@ -11,7 +11,7 @@ use crate::formats::pgn::Record;
 use crate::rules::board::{Color, Move};
 use crate::rules::game::Status;
 use crate::rules::position::Position;
-use crate::rules::variant::AnyPosition;
+use crate::rules::variant::{AnyPosition, Variant};
 
 /// A game that is won off the board needs a last score of this many pawns for the winner.
 const WINNING: f32 = 1.0;
@@ -34,9 +34,9 @@ impl<'a> Importer<'a> {
     pub fn open(path: &Path, player: &'a str, model: WdlModel) -> io::Result<Self> {
         let mut identities = HashSet::new();
         // On Windows the writer's lock keeps readers out, so this comes first.
-        drop(DataFile::open(path)?);
-        for_each_game(File::open(path)?, |game| identities.extend([game.identity()]))?;
-        let file = DataFile::open(path)?;
+        drop(DataFile::open(path, &Variant::Chess)?);
+        for_each_game(File::open(path)?, &Variant::Chess, |game| identities.extend([game.identity()]))?;
+        let file = DataFile::open(path, &Variant::Chess)?;
         Ok(Self { file, identities, player, model, imported: 0, skipped: BTreeMap::new() })
     }
 
@@ -111,7 +111,7 @@ pub(super) fn import(
     }
     let has_scores = plies.iter().any(|(_, score)| score.is_some());
     if has_scores {
-        Ok(ScoredGame { start: start.clone(), plies, winner })
+        Ok(ScoredGame { start: start.clone().into(), plies, winner })
     } else {
         Err("no scores")
     }

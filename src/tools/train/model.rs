@@ -1,14 +1,15 @@
 //! The network's weights in floating point, and their rounding to integers.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::ops::Range;
 use std::slice::ChunksExactMut;
 
 use fearless_simd::{f32x16, prelude::*};
 use rand::RngExt;
 
-use crate::engine::eval::features::INPUTS;
+use crate::engine::eval::features::PAIR_OF_PLANES;
 use crate::engine::eval::network::{HIDDEN_SCALE, OUTPUT_SCALE};
-use crate::engine::eval::{Network, NetworkError, WdlModel};
+use crate::engine::eval::{FeatureSet, Network, NetworkError, WdlModel};
 
 const LANES: usize = 16;
 /// Weights stay within this, so that the rounded ones pass the network's overflow checks.
@@ -47,6 +48,7 @@ const COLUMN_REACH: usize = (1 << 16) + LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
+    pub inputs: usize,
     pub hidden: usize,
     pub buckets: usize,
 }
@@ -54,14 +56,14 @@ pub(crate) struct Shape {
 impl Shape {
     /// This shape, if a network may have it.
     pub fn checked(self) -> Result<Self, &'static str> {
-        Network::weight_count(self.hidden, self.buckets)
+        Network::weight_count(self.inputs, self.hidden, self.buckets)
             .map(|_| self)
             .ok_or("the hidden size must be a multiple of 32 up to 2048, and the buckets 1 to 16")
     }
 
     /// The rows that feed the hidden layer, and those that read it.
     fn layers(self) -> [Range<usize>; 2] {
-        [0..INPUTS + 1, INPUTS + 1..self.rows()]
+        [0..self.inputs + 1, self.inputs + 1..self.rows()]
     }
 
     #[inline(always)]
@@ -76,7 +78,7 @@ impl Shape {
 
     #[inline(always)]
     fn rows(self) -> usize {
-        INPUTS + 1 + 2 * self.buckets
+        self.inputs + 1 + 2 * self.buckets
     }
 }
 
@@ -97,28 +99,33 @@ impl Model {
         let (mut model, spread) = (Self::zero(shape), (shape.hidden as f32).powf(-0.5));
         for row in 0..shape.rows() {
             for weight in model.row_mut(row) {
-                *weight = match row {
-                    ..INPUTS => rng.random_range(-0.04..0.04),
+                *weight = match row.cmp(&shape.inputs) {
+                    Less => rng.random_range(-0.04..0.04),
                     // Every neuron starts inside the range where it has a gradient.
-                    INPUTS => 0.25,
-                    _ => rng.random_range(-spread..spread),
+                    Equal => 0.25,
+                    Greater => rng.random_range(-spread..spread),
                 };
             }
         }
         model
     }
 
-    /// Takes over a network that is no wider. Neurons beyond its own start with no say.
+    /// Takes over a network that is no wider. Neurons beyond its own start with no say. The network
+    /// for chess may start one for a variant, whose further inputs stay as they are.
     pub fn adopt(&mut self, network: &Network) {
-        let (buckets, [first, outputs]) = (self.shape.buckets, self.shape.layers());
+        let (buckets, [_, outputs]) = (self.shape.buckets, self.shape.layers());
+        let (features, old_inputs) = (&network.features, network.features.inputs());
         let old_rows: Vec<_> = network.weights().chunks(network.hidden()).collect();
         let old_bucket = |bucket: usize| bucket * network.buckets() / buckets;
-        for row in first {
-            self.adopt_row(row, old_rows[row], HIDDEN_SCALE);
+        let is_alike = old_inputs == self.shape.inputs;
+        let shared = if is_alike { old_inputs } else { features.kinds * PAIR_OF_PLANES };
+        for (row, old) in old_rows[..shared].iter().enumerate() {
+            self.adopt_row(row, old, HIDDEN_SCALE);
         }
+        self.adopt_row(self.shape.inputs, old_rows[old_inputs], HIDDEN_SCALE);
         for (index, row) in outputs.enumerate() {
             self.row_mut(row).for_each(|weight| *weight = 0.0);
-            let old = old_rows[INPUTS + 1 + 2 * old_bucket(index / 2) + index % 2];
+            let old = old_rows[old_inputs + 1 + 2 * old_bucket(index / 2) + index % 2];
             self.adopt_row(row, old, OUTPUT_SCALE);
         }
         for (bucket, bias) in self.output_biases_mut().iter_mut().enumerate() {
@@ -133,7 +140,7 @@ impl Model {
         }
     }
 
-    pub fn quantise(&self, wdl: WdlModel) -> Result<Network, NetworkError> {
+    pub fn quantise(&self, features: FeatureSet, wdl: WdlModel) -> Result<Network, NetworkError> {
         let round = |value: f32, scale: i32| (value * scale as f32).round() as i32;
         let mut weights = Vec::new();
         for (rows, scale) in self.shape.layers().into_iter().zip([HIDDEN_SCALE, OUTPUT_SCALE]) {
@@ -143,7 +150,7 @@ impl Model {
         }
         let biases =
             self.output_biases().iter().map(|&bias| round(bias, HIDDEN_SCALE * OUTPUT_SCALE));
-        Network::new(self.shape.hidden, &weights, biases.collect(), wdl)
+        Network::new(features, self.shape.hidden, &weights, biases.collect(), wdl)
     }
 
     #[inline(always)]

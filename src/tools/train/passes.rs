@@ -1,16 +1,17 @@
 //! The forward and backward passes. They take a group of positions through one column of neurons
 //! at a time, because a column's weights fit the fastest cache and the whole model's do not.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::model::{Model, Row};
-use super::sample::{Inputs, Sample, sigmoid};
-use crate::engine::eval::features::{INPUTS, bucket};
+use super::sample::{Sample, sigmoid};
+use crate::engine::eval::features::bucket;
 
 /// Enough positions to pay for loading a column.
 const GROUP: usize = 256;
-const BIASES: Row = Row::new(INPUTS);
 
 /// The output for each position, as the logit of the mover's expected points.
 #[simd]
@@ -51,22 +52,19 @@ pub(super) fn learn<S: Simd>(
 
 /// One position on its way through the model.
 struct Case {
-    inputs: Inputs,
+    /// Its stretch of the group's inputs.
+    inputs: Range<usize>,
     bucket: usize,
+    output_rows: [Row; 2],
     output: f32,
     /// How the error changes with the output.
     slope: f32,
 }
 
-impl Case {
-    #[inline(always)]
-    fn output_row(&self, view: usize) -> Row {
-        Row::new(INPUTS + 1 + 2 * self.bucket + view)
-    }
-}
-
 struct Group<S: Simd> {
     cases: Vec<Case>,
+    /// Each input that is set, in the mover's view and in the other.
+    inputs: Vec<[Row; 2]>,
     /// For each case, its output so far, still spread over the lanes.
     outputs: Vec<f32x16<S>>,
     /// For each column and case, the clipped accumulator in the mover's view and in the other.
@@ -78,29 +76,40 @@ impl<S: Simd> Group<S> {
     fn new(simd: S, model: &Model) -> Self {
         let zero = f32x16::splat(simd, 0.0);
         let hidden = vec![[zero; 2]; model.shape.columns() * GROUP];
-        Self { cases: Vec::with_capacity(GROUP), outputs: vec![zero; GROUP], hidden }
+        Self {
+            cases: Vec::with_capacity(GROUP),
+            inputs: Vec::with_capacity(32 * GROUP),
+            outputs: vec![zero; GROUP],
+            hidden,
+        }
     }
 
     #[inline(always)]
     fn forward(&mut self, simd: S, model: &Model, samples: &[Sample]) {
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        let biases = Row::new(model.shape.inputs);
         self.cases.clear();
+        self.inputs.clear();
         for sample in samples {
             let bucket = bucket(sample.piece_count(), model.shape.buckets);
-            self.cases.push(Case { inputs: sample.inputs(), bucket, output: 0.0, slope: 0.0 });
+            let (start, row) = (self.inputs.len(), model.shape.inputs + 1 + 2 * bucket);
+            sample.push_inputs(&mut self.inputs);
+            let (inputs, output_rows) =
+                (start..self.inputs.len(), [Row::new(row), Row::new(row + 1)]);
+            self.cases.push(Case { inputs, bucket, output_rows, output: 0.0, slope: 0.0 });
         }
         self.outputs.fill(zero);
         for (index, hidden) in self.hidden.chunks_mut(GROUP).enumerate() {
             let column = model.column(index);
             for ((case, output), hidden) in self.cases.iter().zip(&mut self.outputs).zip(hidden) {
-                let mut sums = [BIASES.load(simd, column); 2];
-                for &[ours, theirs] in case.inputs.rows() {
+                let mut sums = [biases.load(simd, column); 2];
+                for &[ours, theirs] in &self.inputs[case.inputs.clone()] {
                     sums[0] += ours.load(simd, column);
                     sums[1] += theirs.load(simd, column);
                 }
                 let (ours, theirs) = (sums[0].max(zero).min(one), sums[1].max(zero).min(one));
-                *output += ours * ours * case.output_row(0).load(simd, column)
-                    + theirs * theirs * case.output_row(1).load(simd, column);
+                *output += ours * ours * case.output_rows[0].load(simd, column)
+                    + theirs * theirs * case.output_rows[1].load(simd, column);
                 *hidden = [ours, theirs];
             }
         }
@@ -121,18 +130,18 @@ impl<S: Simd> Group<S> {
             for (case, hidden) in self.cases.iter().zip(hidden) {
                 let mut slopes = [zero; 2];
                 for view in 0..2 {
-                    let (clipped, row) = (hidden[view], case.output_row(view));
+                    let (clipped, row) = (hidden[view], case.output_rows[view]);
                     row.add(simd, gradient, clipped * clipped * case.slope);
                     let slope = clipped * row.load(simd, column) * (2.0 * case.slope);
                     slopes[view] = clipped.simd_lt(one).select(slope, zero);
                 }
                 bias_slope += slopes[0] + slopes[1];
-                for &[ours, theirs] in case.inputs.rows() {
+                for &[ours, theirs] in &self.inputs[case.inputs.clone()] {
                     ours.add(simd, gradient, slopes[0]);
                     theirs.add(simd, gradient, slopes[1]);
                 }
             }
-            BIASES.add(simd, gradient, bias_slope);
+            Row::new(model.shape.inputs).add(simd, gradient, bias_slope);
         }
     }
 }

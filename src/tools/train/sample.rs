@@ -1,19 +1,22 @@
-//! One training position, packed so that many millions fit in memory.
+//! One training position, packed into a cache line.
 
 use super::model::Row;
-use crate::engine::eval::features::View;
-use crate::rules::board::{Bitboard, Color, Kind, Square};
-use crate::rules::chess::Chess;
+use crate::engine::eval::features::{Counters, FeatureSet, PAIR_OF_PLANES};
+use crate::rules::board::{Bitboard, Color};
 use crate::rules::position::Position;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     occupied: Bitboard,
-    /// Four bits for the piece on each occupied square, from a1 on.
-    pieces: [u64; 2],
-    /// The king of the side to move, and the other.
-    kings: [Square; 2],
-    mover: Color,
+    /// The pieces of the side that is not to move.
+    theirs: Bitboard,
+    /// Four bits for the kind on each occupied square, from a1 on.
+    kinds: [u64; 4],
+    /// Of the side to move and of the other, as are the views.
+    counters: [Counters; 2],
+    turns: [u8; 2],
+    /// The pair of planes that the counters have.
+    counters_pair: u8,
     /// The mover's points in the game, doubled.
     pub half_points: u8,
     /// The expected points that the network should learn, in parts of `u16::MAX`.
@@ -21,19 +24,25 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub fn new(position: &Chess, target: f32, winner: Option<Color>) -> Self {
+    pub fn new(
+        features: &FeatureSet,
+        position: &impl Position,
+        target: f32,
+        winner: Option<Color>,
+    ) -> Self {
         let (board, mover) = (position.board(), position.side_to_move());
-        let mut pieces = [0; 2];
+        let mut kinds = [0; 4];
         for (index, (_, piece)) in board.iter().enumerate() {
-            pieces[index / 16] |= (piece.index() as u64) << (index % 16 * 4);
+            kinds[index / 16] |= (piece.kind().index() as u64) << (index % 16 * 4);
         }
-        let half_points = winner.map_or(1, |winner| 2 * u8::from(winner == mover));
         Self {
             occupied: board.occupied(),
-            pieces,
-            kings: [board.king(mover), board.king(!mover)],
-            mover,
-            half_points,
+            theirs: board.of_color(!mover),
+            kinds,
+            counters: [mover, !mover].map(|color| Counters::of(position, color)),
+            turns: [mover, !mover].map(|color| features.view(board, color).turn as u8),
+            counters_pair: features.kinds as u8,
+            half_points: winner.map_or(1, |winner| 2 * u8::from(winner == mover)),
             target: (target * f32::from(u16::MAX)).round() as u16,
         }
     }
@@ -48,33 +57,23 @@ impl Sample {
         f32::from(self.target) / f32::from(u16::MAX)
     }
 
+    /// Appends each input that is set, in the mover's view and in the other.
     #[inline(always)]
-    pub fn inputs(&self) -> Inputs {
-        let mut rows = [[Row::new(0); 2]; 32];
-        let views = [
-            View::with_king(self.mover, self.kings[0]),
-            View::with_king(!self.mover, self.kings[1]),
-        ];
+    pub fn push_inputs(&self, rows: &mut Vec<[Row; 2]>) {
+        let both = |own: usize, turns: [u8; 2]| {
+            [Row::new(own ^ usize::from(turns[0])), Row::new(own ^ 64 ^ usize::from(turns[1]))]
+        };
         for (index, square) in self.occupied.into_iter().enumerate() {
-            let code = (self.pieces[index / 16 % 2] >> (index % 16 * 4)) as usize & 15;
-            let piece = Kind::from_index(code / 2).of(Color::ALL[code % 2]);
-            let offset = |view: View| Row::new(view.input(piece, square));
-            rows[index % 32] = [offset(views[0]), offset(views[1])];
+            let kind = (self.kinds[index / 16 % 4] >> (index % 16 * 4)) as usize & 15;
+            let plane = PAIR_OF_PLANES * kind + 64 * usize::from(self.theirs.contains(square));
+            rows.push(both(plane + square.index(), self.turns));
         }
-        Inputs { rows, count: self.piece_count() as usize }
-    }
-}
-
-/// Each piece's input in the mover's view and in the other.
-pub(super) struct Inputs {
-    rows: [[Row; 2]; 32],
-    count: usize,
-}
-
-impl Inputs {
-    #[inline(always)]
-    pub fn rows(&self) -> &[[Row; 2]] {
-        &self.rows[..self.count]
+        for side in 0..2 {
+            let plane = PAIR_OF_PLANES * usize::from(self.counters_pair) + 64 * side;
+            for square in self.counters[side].plane() {
+                rows.push(both(plane + square.index(), [0; 2]));
+            }
+        }
     }
 }
 

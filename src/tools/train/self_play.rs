@@ -17,7 +17,7 @@ use crate::rules::board::Color;
 use crate::rules::chess::Chess;
 use crate::rules::game::Game;
 use crate::rules::position::Position;
-use crate::rules::variant::AnyPosition;
+use crate::rules::variant::{AnyPosition, Variant};
 use crate::support::cancel::Cancel;
 use crate::support::memory::ResourceError;
 
@@ -29,18 +29,23 @@ const DRAW: &str = "12,5,40";
 pub(crate) struct SelfPlay {
     searcher: Mutex<Searcher>,
     limits: Limits,
+    variant: Variant,
 }
 
 impl SelfPlay {
     /// Each move finishes the iteration that passes `nodes`.
-    pub fn new(network: Option<Arc<Network>>, nodes: u64) -> Result<Self, ResourceError> {
+    pub fn new(
+        variant: &Variant,
+        network: Option<Arc<Network>>,
+        nodes: u64,
+    ) -> Result<Self, ResourceError> {
         let limits = Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(10)) };
         let mut searcher = Searcher::new();
         searcher.scales_by_material = false;
         searcher.set_network(network);
         searcher.set_threads(1)?;
         searcher.set_hash(1 + (nodes / 4000).min(64) as usize)?;
-        Ok(Self { searcher: Mutex::new(searcher), limits })
+        Ok(Self { searcher: Mutex::new(searcher), limits, variant: variant.clone() })
     }
 
     /// The game that follows from `seed`, unless it is cancelled.
@@ -51,16 +56,15 @@ impl SelfPlay {
         play_scored(start, [self, self], !rng.random_ratio(1, 10), cancel)
     }
 
-    /// A tenth of the games are double Chess960, which brings pieces to unusual squares.
-    fn opening(&self, rng: &mut impl RngExt) -> Chess {
+    /// A tenth of the games of chess are double Chess960, which brings pieces to unusual squares.
+    fn opening(&self, rng: &mut impl RngExt) -> AnyPosition {
         let shuffled = Chess::chess960(rng.random_range(0..960), rng.random_range(0..960));
-        let start = shuffled.filter(|_| rng.random_ratio(1, 10)).unwrap_or_default();
+        let is_shuffled = rng.random_ratio(1, 10) && !matches!(self.variant, Variant::Fairy(_));
+        let start =
+            shuffled.filter(|_| is_shuffled).map_or_else(|| self.variant.start(), Into::into);
         let mut searcher = self.searcher();
         searcher.clear();
-        match varied_opening(&start.clone().into(), &mut searcher, rng) {
-            AnyPosition::Chess(opening) => opening,
-            AnyPosition::Fairy(_) => start,
-        }
+        varied_opening(&start, &mut searcher, rng)
     }
 
     fn searcher(&self) -> std::sync::MutexGuard<'_, Searcher> {
@@ -87,7 +91,7 @@ impl TestPlay {
 }
 
 fn play_scored(
-    start: Chess,
+    start: AnyPosition,
     engines: [&SelfPlay; 2],
     ends_early: bool,
     cancel: &Cancel,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::data::ScoredGame;
 use super::sample::{Sample, sigmoid};
 use crate::engine::eval::network::SCORE_SCALE;
-use crate::engine::eval::{Evaluator, Network};
+use crate::engine::eval::{Evaluate, Evaluator, FeatureSet, Network};
 use crate::rules::position::Position;
+use crate::rules::variant::with_rules;
 
 /// Larger scores are mates, or come from the evaluation of a bare king.
 const LARGEST_SCORE: u16 = 5000;
@@ -32,10 +33,24 @@ pub(crate) struct Prior {
 
 impl Target {
     /// Visits the quiet positions only: the search never trusts an evaluation of the others.
-    pub(super) fn for_each_sample(&self, game: &ScoredGame, mut visit: impl FnMut(Sample)) {
+    pub(super) fn for_each_sample(
+        &self,
+        features: &FeatureSet,
+        game: &ScoredGame,
+        mut visit: impl FnMut(Sample),
+    ) {
+        with_rules!(&game.start, start => self.replay(features, start.clone(), game, &mut visit));
+    }
+
+    fn replay(
+        &self,
+        features: &FeatureSet,
+        mut position: impl Evaluate,
+        game: &ScoredGame,
+        visit: &mut dyn FnMut(Sample),
+    ) {
         let network = self.prior.as_ref().map(|prior| prior.network.clone());
         let mut evaluator = Evaluator::new(network, game.plies.len());
-        let mut position = game.start.clone();
         for (&(mv, score), later) in game.plies.iter().zip(self.lambda_returns(game)) {
             let is_quiet = !position.in_check() && !position.board().is_noisy(mv);
             if is_quiet && score.is_some_and(|score| score.unsigned_abs() <= LARGEST_SCORE) {
@@ -46,7 +61,7 @@ impl Target {
                     target +=
                         prior.share * (expected_points(evaluator.evaluate(&position)) - target);
                 }
-                visit(Sample::new(&position, target, game.winner));
+                visit(Sample::new(features, &position, target, game.winner));
             }
             evaluator.push(&position, mv);
             position.make(mv);
@@ -57,7 +72,7 @@ impl Target {
     #[cfg(feature = "fuzzing")]
     pub fn count(&self, game: &ScoredGame) -> usize {
         let mut count = 0;
-        self.for_each_sample(game, |_| count += 1);
+        self.for_each_sample(&FeatureSet::CHESS, game, |_| count += 1);
         count
     }
 

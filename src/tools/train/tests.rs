@@ -13,24 +13,25 @@ use super::self_play::SelfPlay;
 use super::target::{Prior, Target};
 use super::trainer::{Recipe, Trainer};
 use super::{passes, wdl_fit};
-use crate::engine::eval::{Evaluator, Network, WdlModel};
+use crate::engine::eval::{Evaluator, FeatureSet, Network, WdlModel};
 use crate::rules::board::Color;
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
+use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::cancel::Cancel;
 use crate::support::cpu;
 
-const SHAPE: Shape = Shape { hidden: 32, buckets: 2 };
+const SHAPE: Shape = Shape { inputs: 768, hidden: 32, buckets: 2 };
 const RECIPE: Recipe = Recipe { shape: SHAPE, epochs: 4, batch: 256, rate: 0.004, seed: 1 };
 
 static GAMES: LazyLock<Vec<ScoredGame>> = LazyLock::new(|| {
-    let mut player = SelfPlay::new(None, 30).unwrap();
+    let mut player = SelfPlay::new(&Variant::Chess, None, 30).unwrap();
     (0..300).map(|seed| player.play(seed, &Cancel::new()).unwrap()).collect()
 });
 
 fn file_of(games: &[ScoredGame]) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let mut data = DataFile::open(file.path()).unwrap();
+    let mut data = DataFile::open(file.path(), &Variant::Chess).unwrap();
     games.iter().for_each(|game| data.append(game).unwrap());
     drop(data);
     std::fs::read(file.path()).unwrap()
@@ -38,7 +39,7 @@ fn file_of(games: &[ScoredGame]) -> Vec<u8> {
 
 fn games_in(content: &[u8]) -> (Vec<ScoredGame>, u64) {
     let mut games = Vec::new();
-    let damaged = for_each_game(content, |game| games.push(game)).unwrap();
+    let damaged = for_each_game(content, &Variant::Chess, |game| games.push(game)).unwrap();
     (games, damaged)
 }
 
@@ -51,7 +52,7 @@ fn dataset(memory: usize) -> (Dataset, tempfile::NamedTempFile) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), file_of(&GAMES)).unwrap();
     let target = Target { result_share: 0.1, ..Target::default() };
-    (Dataset::open(&[file.path().into()], target, memory).unwrap(), file)
+    (Dataset::open(&[file.path().into()], &Variant::Chess, target, memory).unwrap(), file)
 }
 
 fn trainer(threads: usize) -> Trainer {
@@ -60,7 +61,7 @@ fn trainer(threads: usize) -> Trainer {
 
 fn positions() -> Vec<Chess> {
     let middle = |game: &ScoredGame| {
-        let mut position = game.start.clone();
+        let AnyPosition::Chess(mut position) = game.start.clone() else { panic!("it is chess") };
         for &(mv, _) in &game.plies[..game.plies.len() / 2] {
             position.make(mv);
         }
@@ -75,7 +76,8 @@ fn positions() -> Vec<Chess> {
 
 #[test]
 fn a_seed_decides_its_game_whatever_was_played_before() {
-    assert_eq!(SelfPlay::new(None, 30).unwrap().play(7, &Cancel::new()).unwrap(), GAMES[7]);
+    let again = SelfPlay::new(&Variant::Chess, None, 30).unwrap().play(7, &Cancel::new()).unwrap();
+    assert_eq!(outline(&[again]), outline(&GAMES[7..8]));
     assert!((15..=50).contains(&GAMES.iter().filter(|game| game.start.is_chess960()).count()));
 }
 
@@ -85,7 +87,7 @@ fn a_torn_game_costs_only_itself() {
     for kept in [first.len() + 1, first.len() + 40, two.len() - 1] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(file.path(), &two[..kept]).unwrap();
-        DataFile::open(file.path()).unwrap().append(&GAMES[2]).unwrap();
+        DataFile::open(file.path(), &Variant::Chess).unwrap().append(&GAMES[2]).unwrap();
         let (games, damaged) = games_in(&std::fs::read(file.path()).unwrap());
         assert_eq!(outline(&games), outline(&[GAMES[0].clone(), GAMES[2].clone()]));
         assert_eq!(damaged as usize, kept - first.len());
@@ -105,7 +107,7 @@ fn a_file_of_any_length_is_read_whole() {
 
 #[test]
 fn the_parts_fit_in_memory_and_hold_every_position_once() {
-    const MEMORY: usize = 1 << 18;
+    const MEMORY: usize = 1 << 19;
     let targets = |memory| {
         let ((mut data, _file), mut targets) = (dataset(memory), Vec::new());
         for part in 0..data.parts() {
@@ -141,13 +143,16 @@ fn a_prior_draws_each_target_towards_its_own_opinion() {
     let first_target = |share| {
         let prior = Some(Prior { network: Network::embedded(), share });
         let game = ScoredGame {
-            start: Chess::default(),
+            start: Chess::default().into(),
             plies: vec![(Chess::default().legal_moves()[0], Some(2000))],
             winner: None,
         };
         let mut targets = Vec::new();
-        Target { prior, ..Target::default() }
-            .for_each_sample(&game, |sample| targets.push(sample.target()));
+        Target { prior, ..Target::default() }.for_each_sample(
+            &FeatureSet::CHESS,
+            &game,
+            |sample| targets.push(sample.target()),
+        );
         targets[0]
     };
     let [searched, mixed, kept] = [0.0, 0.5, 1.0].map(first_target);
@@ -158,9 +163,9 @@ fn a_prior_draws_each_target_towards_its_own_opinion() {
 #[test]
 fn another_kind_of_file_is_never_appended_to() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    for content in [&b"notes"[..], b"TABIYAGM\x02\0\0\0"] {
+    for content in [&b"notes"[..], b"TABIYAGM\x03\0\0\0"] {
         std::fs::write(file.path(), content).unwrap();
-        assert!(DataFile::open(file.path()).is_err());
+        assert!(DataFile::open(file.path(), &Variant::Chess).is_err());
         assert_eq!(std::fs::read(file.path()).unwrap(), content);
     }
 }
@@ -170,7 +175,10 @@ fn gradients_match_finite_differences() {
     let mut model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
     // One position for each bucket.
     let ending = Chess::from_fen("8/5k2/1p6/8/3R4/6P1/2K5/8 b - -").unwrap();
-    let samples = [Sample::new(&Chess::default(), 0.9, None), Sample::new(&ending, 0.2, None)];
+    let samples = [
+        Sample::new(&FeatureSet::CHESS, &Chess::default(), 0.9, None),
+        Sample::new(&FeatureSet::CHESS, &ending, 0.2, None),
+    ];
     let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => passes::learn(simd, model, &mut { samples }, gradient));
     let (mut gradient, mut unused) = (Model::zero(SHAPE), Model::zero(SHAPE));
     loss(&model, &mut gradient);
@@ -190,8 +198,10 @@ fn gradients_match_finite_differences() {
 fn a_position_gets_the_same_output_in_any_company() {
     let model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
     let outputs = |samples: &[Sample]| dispatch!(cpu::level(), simd => passes::outputs(simd, &model, samples));
-    let samples: Vec<_> =
-        positions().iter().map(|position| Sample::new(position, 0.5, None)).collect();
+    let samples: Vec<_> = positions()
+        .iter()
+        .map(|position| Sample::new(&FeatureSet::CHESS, position, 0.5, None))
+        .collect();
     let alone: Vec<_> = samples.chunks(1).flat_map(outputs).collect();
     assert_eq!(outputs(&samples.repeat(60)), alone.repeat(60));
 }
@@ -205,17 +215,44 @@ fn the_integer_network_matches_the_float_one_at_any_width() {
             < first.training / 2.0
     );
     let network = Arc::new(trainer.network().unwrap());
-    for shape in [SHAPE, Shape { hidden: 64, buckets: 4 }] {
+    for shape in [SHAPE, Shape { hidden: 64, buckets: 4, ..SHAPE }] {
         let mut model = Model::random(shape, &mut Xoshiro256PlusPlus::seed_from_u64(3));
         model.adopt(&network);
         for position in positions() {
             let (float, integer) = dispatch!(cpu::level(), simd => (
-                passes::outputs(simd, &model, &[Sample::new(&position, 0.5, None)])[0],
+                passes::outputs(simd, &model, &[Sample::new(&FeatureSet::CHESS, &position, 0.5, None)])[0],
                 Evaluator::new(Some(network.clone()), 0).evaluate(&position),
             ));
             assert!((400.0 * float - integer as f32).abs() < 1.5, "{float} against {integer}");
         }
-        assert!(shape != SHAPE || model.quantise(network.wdl).unwrap() == *network);
+        assert!(
+            shape != SHAPE || model.quantise(FeatureSet::CHESS, network.wdl).unwrap() == *network
+        );
+    }
+}
+
+#[test]
+fn the_trainer_and_the_search_see_a_variant_alike() {
+    for name in ["crazyhouse", "3check", "racingkings", "horde", "almost"] {
+        let variant = Variants::default().get(name).unwrap();
+        let features = FeatureSet::of(&variant);
+        let shape = Shape { inputs: features.inputs(), ..SHAPE };
+        let mut model = Model::random(shape, &mut Xoshiro256PlusPlus::seed_from_u64(3));
+        let network = Arc::new(model.quantise(features.clone(), WdlModel::HAND_SET).unwrap());
+        model.adopt(&network);
+        let mut evaluator = Evaluator::new(Some(network), 0);
+        let game = SelfPlay::new(&variant, None, 10).unwrap().play(1, &Cancel::new()).unwrap();
+        let AnyPosition::Fairy(mut position) = game.start else { panic!("{name}") };
+        for (mv, _) in game.plies {
+            let sample = Sample::new(&features, &position, 0.5, None);
+            let float =
+                dispatch!(cpu::level(), simd => passes::outputs(simd, &model, &[sample])[0]);
+            assert!(
+                (400.0 * float - evaluator.evaluate(&position) as f32).abs() < 1.5,
+                "{position:?}"
+            );
+            position.make(mv);
+        }
     }
 }
 

@@ -159,9 +159,10 @@ impl Trainer {
             ((logit * SCORE_SCALE as f32) as i32, sample.piece_count(), sample.half_points)
         };
         let stride = self.data.validation.len().div_ceil(FIT_SAMPLES);
-        self.model.quantise(wdl_fit::fit(
-            &self.held_out().step_by(stride).map(observe).collect::<Vec<_>>(),
-        ))
+        self.model.quantise(
+            self.data.features.clone(),
+            wdl_fit::fit(&self.held_out().step_by(stride).map(observe).collect::<Vec<_>>()),
+        )
     }
 
     pub fn checkpoint(&self) -> Vec<u8> {

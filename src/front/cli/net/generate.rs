@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::Context;
 
-use crate::front::cli::args;
+use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::terminal::{Verdict, all_cores, cancel_on_interrupt, progress_bar};
 use crate::tools::train::{DataFile, SelfPlay, generate};
 
@@ -25,6 +25,8 @@ pub(in crate::front::cli) struct Args {
     /// The network to play with, or `none` for the hand-set evaluation [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
+    #[command(flatten)]
+    variant: VariantArgs,
     /// [default: all cores]
     #[arg(long, value_name = "N", value_parser = args::threads)]
     threads: Option<usize>,
@@ -34,11 +36,12 @@ pub(in crate::front::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
-    let network = super::teacher::choose(args.net.as_deref())?;
+    let variant = args.variant.chosen()?.unwrap_or_default();
+    let network = super::teacher::choose(args.net.as_deref(), &variant)?;
     let cannot_write = || format!("cannot write to {}", args.output.display());
-    let mut file = DataFile::open(&args.output).with_context(cannot_write)?;
+    let mut file = DataFile::open(&args.output, &variant).with_context(cannot_write)?;
     let players = (0..args.threads.unwrap_or_else(all_cores))
-        .map(|_| SelfPlay::new(network.clone(), args.nodes.get()))
+        .map(|_| SelfPlay::new(&variant, network.clone(), args.nodes.get()))
         .collect::<Result<_, _>>()?;
     let (seed, cancel) = (args.seed.unwrap_or_else(rand::random), cancel_on_interrupt()?);
     let (bar, started, mut positions) = (progress_bar(args.games), Instant::now(), 0);

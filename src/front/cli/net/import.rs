@@ -9,6 +9,7 @@ use crate::engine::eval::WdlModel;
 use crate::front::cli::args::{TextArgs, VariantArgs};
 use crate::front::cli::pgn::GameFile;
 use crate::front::cli::terminal::Verdict;
+use crate::rules::variant::Variant;
 use crate::tools::train::Importer;
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub(in crate::front::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
-    let model = super::teacher::choose(args.net.as_deref())?
+    let model = super::teacher::choose(args.net.as_deref(), &Variant::Chess)?
         .map_or(WdlModel::HAND_SET, |network| network.wdl);
     let cannot_write = || format!("cannot write to {}", args.output.display());
     // A mistyped name must not leave half of the files imported.

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
-use anyhow::Context;
 use indicatif::ProgressBar;
 
 use super::plot::progress_svg;
 use super::train::fraction;
-use crate::front::cli::args;
+use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::files::replace;
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
+use crate::rules::variant::Variant;
 use crate::tools::learn::{Event, Learner, Round, Settings, Stage};
 use crate::tools::train::Losses;
 
@@ -22,39 +22,43 @@ pub(in crate::front::cli) struct Args {
     /// Stop once the folder has this many rounds [default: never]
     #[arg(long, value_name = "N")]
     rounds: Option<usize>,
-    /// The network that an empty folder starts from [default: the built-in one]
+    /// The network that an empty folder starts from, or `none` for the hand-set evaluation
+    /// [default: the built-in one]
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
-    /// Positions to play in each round
-    #[arg(long, value_name = "N", default_value = "20000000")]
-    positions: NonZeroU64,
+    /// Positions to play in each round [default: 20 million; in a variant, from half a million up]
+    #[arg(long, value_name = "N")]
+    positions: Option<NonZeroU64>,
     /// Each move finishes the iteration that passes this many nodes
     #[arg(long, default_value = "500")]
     nodes: NonZeroU64,
     /// The target is a λ-return: the later scores and the result, fading by this much each ply
     #[arg(long, default_value_t = 0.8, value_parser = fraction)]
     lambda: f32,
-    /// How many new positions the first network is worth, so that it is not forgotten
-    #[arg(long, value_name = "N", default_value_t = 10_000_000)]
-    prior: u64,
+    /// How many new positions the first network is worth, so that it is not forgotten [default: 10
+    /// million; in a variant, half a million]
+    #[arg(long, value_name = "N")]
+    prior: Option<u64>,
     /// Hidden neurons, a multiple of 32 [default: it grows with the data]
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
     /// Output layers, chosen by the number of pieces [default: it grows with the data]
     #[arg(long, value_name = "N")]
     buckets: Option<usize>,
-    /// Games between each new network and the best so far
-    #[arg(long, value_name = "N", default_value = "3000")]
-    test_games: NonZeroU64,
+    /// Games between each new network and the best so far [default: a tenth of the round's time]
+    #[arg(long, value_name = "N")]
+    test_games: Option<NonZeroU64>,
     /// Nodes for each move of those games
     #[arg(long, value_name = "N", default_value = "1500")]
     test_nodes: NonZeroU64,
-    /// The most memory for positions, at 32 bytes each; more are read from the files in parts
+    /// The most memory for positions, at 64 bytes each; more are read from the files in parts
     #[arg(long, value_name = "MB", default_value = "3072")]
     memory: NonZeroUsize,
     /// The most disk space for games; the oldest rounds' games are deleted to stay within it
     #[arg(long, value_name = "MB", default_value = "8192")]
     disk: NonZeroU64,
+    #[command(flatten)]
+    variant: VariantArgs,
     /// [default: all cores]
     #[arg(long, value_name = "N", value_parser = args::threads)]
     threads: Option<usize>,
@@ -64,15 +68,17 @@ pub(in crate::front::cli) struct Args {
 }
 
 impl Args {
-    fn settings(&self) -> Settings {
+    fn settings(&self, variant: Variant) -> Settings {
+        let prior = if let Variant::Fairy(_) = variant { 500_000 } else { 10_000_000 };
         Settings {
-            positions: self.positions.get(),
+            variant,
+            positions: self.positions.map(NonZeroU64::get),
             nodes: self.nodes.get(),
             lambda: self.lambda,
-            prior: self.prior,
+            prior: self.prior.unwrap_or(prior),
             hidden: self.hidden,
             buckets: self.buckets,
-            test_games: self.test_games.get(),
+            test_games: self.test_games.map(NonZeroU64::get),
             test_nodes: self.test_nodes.get(),
             memory: self.memory.get().saturating_mul(1 << 20),
             disk: self.disk.get().saturating_mul(1 << 20),
@@ -83,8 +89,9 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
-    let first = super::teacher::choose(args.from.as_deref())?.context("--from needs a network")?;
-    let mut learner = Learner::open(&args.folder, &first, args.settings())?;
+    let variant = args.variant.chosen()?.unwrap_or_default();
+    let first = super::teacher::choose(args.from.as_deref(), &variant)?;
+    let mut learner = Learner::open(&args.folder, first.as_deref(), args.settings(variant))?;
     let mut bar = ProgressBar::hidden();
     loop {
         replace(&args.folder.join("progress.svg"), progress_svg(learner.rounds())?)?;

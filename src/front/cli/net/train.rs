@@ -8,8 +8,8 @@ use std::time::Instant;
 use anyhow::{Context, anyhow, ensure};
 
 use super::plot::losses_svg;
-use crate::engine::eval::Network;
-use crate::front::cli::args;
+use crate::engine::eval::{FeatureSet, Network};
+use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::files::{check_plot, open, replace};
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
 use crate::tools::train::{Dataset, Losses, Recipe, Shape, Target, Trainer};
@@ -46,12 +46,14 @@ pub(in crate::front::cli) struct Args {
     /// Make the target a λ-return: the later scores and the result, fading by this much each ply
     #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     lambda: f32,
-    /// The most memory for positions, at 32 bytes each; more are read from the files in parts
+    /// The most memory for positions, at 64 bytes each; more are read from the files in parts
     #[arg(long, value_name = "MB", default_value = "3072")]
     memory: NonZeroUsize,
     /// Draw the losses as SVG, after every pass
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    variant: VariantArgs,
     /// [default: all cores]
     #[arg(long, value_name = "N", value_parser = args::threads)]
     threads: Option<usize>,
@@ -121,13 +123,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
 
 /// The trainer, and the number of positions in a pass.
 fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<(Trainer, usize)> {
-    let load = |path: &PathBuf| {
-        Network::load(path).with_context(|| format!("cannot use {}", path.display()))
-    };
-    let from = args.from.as_ref().map(load).transpose()?;
+    let variant = args.variant.chosen()?.unwrap_or_default();
+    let load = |path: &PathBuf| super::teacher::choose(Some(path), &variant);
+    let from = args.from.as_ref().map(load).transpose()?.flatten();
     let shape = Shape {
-        hidden: args.hidden.or(from.as_ref().map(Network::hidden)).unwrap_or(128),
-        buckets: args.buckets.or(from.as_ref().map(Network::buckets)).unwrap_or(1),
+        inputs: FeatureSet::of(&variant).inputs(),
+        hidden: args.hidden.or(from.as_deref().map(Network::hidden)).unwrap_or(128),
+        buckets: args.buckets.or(from.as_deref().map(Network::buckets)).unwrap_or(1),
     };
     let (&Args { result_share, lambda, seed, .. }, (epochs, rate)) = (args, args.schedule());
     let recipe = Recipe {
@@ -141,6 +143,7 @@ fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<(Trainer, usiz
     let target = Target { lambda, result_share, prior: None };
     let data = Dataset::open(
         &files.collect::<Result<Vec<_>, _>>()?,
+        &variant,
         target,
         args.memory.get().saturating_mul(1 << 20),
     )?;
@@ -156,7 +159,10 @@ fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<(Trainer, usiz
         data.games
     ));
     let threads = args.threads.unwrap_or_else(all_cores).min(4 * all_cores());
-    Ok((Trainer::new(recipe, data, from.as_ref(), threads).map_err(anyhow::Error::msg)?, training))
+    Ok((
+        Trainer::new(recipe, data, from.as_deref(), threads).map_err(anyhow::Error::msg)?,
+        training,
+    ))
 }
 
 /// Each pass may read the data again, so what comes through a pipe is copied to a file.
