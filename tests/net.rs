@@ -26,7 +26,7 @@ fn expect(folder: &Path, arguments: &str, status: i32, text: &str) {
 
 fn with_fixtures() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["v1.games", "v1.nnue"] {
+    for name in ["v1.games", "v1.nnue", "v2.games", "v2.nnue"] {
         std::fs::copy(Path::new("tests/fixtures").join(name), folder.path().join(name)).unwrap();
     }
     folder
@@ -86,7 +86,7 @@ fn bad_calls_are_refused_by_name() {
     ] {
         expect(folder.path(), arguments, 2, cause);
     }
-    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 4);
     expect(folder.path(), "net import v1.nnue --output x.games", 2, "holds no PGN game");
 }
 
@@ -103,6 +103,22 @@ fn files_of_format_version_1_open_whole() {
 
     let sizes = "70 games: 3858 positions to train on, 121 held out";
     expect(folder.path(), "net train v1.games --output x.nnue --from v1.nnue --epochs 1", 0, sizes);
+}
+
+#[test]
+fn files_of_format_version_2_open_whole() {
+    let folder = with_fixtures();
+    let mut engine = Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    engine.current_dir(&folder).args([
+        "setoption name EvalFile value v2.nnue",
+        "setoption name UCI_Variant value 3check",
+        "position startpos moves e2e4 d7d5 e4d5",
+        "eval",
+    ]);
+    engine.assert().stdout("info string static evaluation +3.38 for White\n");
+
+    let train = "net train v2.games --variant 3check --output x.nnue --from v2.nnue --epochs 1";
+    expect(folder.path(), train, 0, "90 games: 2331 positions to train on, 15 held out");
 }
 
 #[test]

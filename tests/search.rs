@@ -130,6 +130,70 @@ fn a_bare_king_is_mated_without_dawdling() {
 }
 
 #[test]
+fn dead_draws_are_level_and_their_neighbours_are_won() {
+    let score = |fen| match analyse(&game(fen, ""), &Limits::nodes(20_000)).score {
+        Score::Centipawns(score) => score,
+        _ => 10_000,
+    };
+    for (drawn, won) in [
+        ("7k/8/8/7P/8/3B4/8/4K3 w - -", "7k/8/8/7P/8/4B3/8/4K3 w - -"),
+        ("8/8/3k4/8/8/3NN3/3K4/8 w - -", "8/8/3k4/8/8/3NB3/3K4/8 w - -"),
+        ("8/8/3k4/8/8/3B1B2/3K4/8 w - -", "8/8/3k4/8/8/3BB3/3K4/8 w - -"),
+        ("8/8/3k4/8/3K4/3P4/8/8 w - -", "8/8/3k4/8/3K4/3P4/8/8 b - -"),
+        ("1k6/8/8/P7/P7/8/8/4K3 w - -", "1k6/8/8/P7/1P6/8/8/4K3 w - -"),
+    ] {
+        assert_eq!(score(drawn), 0, "{drawn}");
+        assert!(score(won).abs() > 150, "{won}");
+    }
+}
+
+#[test]
+fn a_piece_is_given_up_for_a_dead_draw() {
+    // The knight takes the g-pawn, which leaves a rook's pawn and the wrong bishop.
+    let game = game("7k/8/8/4n2P/6P1/7K/2B5/8 b - -", "");
+    let report = analyse(&game, &Limits::nodes(20_000));
+    assert_eq!(report.score, Score::Centipawns(0));
+}
+
+#[test]
+fn sparse_endings_keep_deepening() {
+    let mut state = 1_u64;
+    let mut random_fen = |pieces: &str| {
+        let mut squares = ['1'; 64];
+        for piece in pieces.chars() {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            squares[(state >> 58) as usize] = piece;
+        }
+        let ranks: Vec<String> = squares.chunks(8).map(String::from_iter).collect();
+        let merged = (2..=8)
+            .rev()
+            .fold(ranks.join("/"), |fen, run| fen.replace(&"1".repeat(run), &run.to_string()));
+        format!("{merged} w - -")
+    };
+    let mut fens = vec![
+        "7k/8/8/7P/8/3B4/8/4K3 w - -".to_owned(),
+        "4k3/4b3/8/1p1p1p1p/1P1P1P1P/8/4B3/4K3 w - -".to_owned(),
+        "6k1/8/6p1/5pPp/5P1P/8/3B4/4K3 w - -".to_owned(),
+    ];
+    for pieces in ["KBPk", "KPkp", "KRkr", "KRkb", "KNNk", "KBkp", "KBPkb", "KQkq"] {
+        let is_legal = |fen: &String| tabiya::Chess::from_fen(fen).is_ok();
+        fens.extend(std::iter::repeat_with(|| random_fen(pieces)).find(is_legal));
+    }
+    for fen in fens {
+        let [short, long] =
+            [10_000, 250_000].map(|nodes| analyse(&game(&fen, ""), &Limits::nodes(nodes)));
+        let is_solved = long.depth > 100 || matches!(long.score, Score::Mate(_));
+        assert!(
+            is_solved || long.depth >= short.depth + 4,
+            "{fen}: {} and {}",
+            short.depth,
+            long.depth
+        );
+        assert!(long.selective_depth <= long.depth + 30, "{fen}: {long:?}");
+    }
+}
+
+#[test]
 fn the_deepest_search_fits_the_smallest_usual_stack() {
     let search =
         || analyse(&game("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - -", ""), &Limits::nodes(1_500_000));

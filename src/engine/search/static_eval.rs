@@ -44,10 +44,11 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     }
 
     /// The evaluation, scaled by material and the fifty-move count and then corrected, and the size
-    /// of the correction. Any of these would drown the small steps that lead to mating a bare king.
+    /// of the correction. Any of these would drown the small steps that lead to mating a bare king,
+    /// and would blur the zero of an ending that nobody can win.
     #[inline(always)]
     fn corrected(&mut self, raw: Value) -> (Value, i32) {
-        if raw.0.abs() >= KNOWN_WIN {
+        if raw.0.abs() >= KNOWN_WIN || raw == Value::DRAW {
             return (raw, 0);
         }
         let scaled = raw.0 * self.shared.material_scale(&self.position) / 1024;

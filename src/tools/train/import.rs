@@ -35,7 +35,9 @@ impl<'a> Importer<'a> {
         let mut identities = HashSet::new();
         // On Windows the writer's lock keeps readers out, so this comes first.
         drop(DataFile::open(path, &Variant::Chess)?);
-        for_each_game(File::open(path)?, &Variant::Chess, |game| identities.extend([game.identity()]))?;
+        for_each_game(File::open(path)?, &Variant::Chess, |game| {
+            identities.extend([game.identity()])
+        })?;
         let file = DataFile::open(path, &Variant::Chess)?;
         Ok(Self { file, identities, player, model, imported: 0, skipped: BTreeMap::new() })
     }
