@@ -8,13 +8,17 @@ use super::transposition::{Bound, Entry};
 use super::units::Depth;
 use super::worker::{Verdict, Worker};
 use crate::engine::eval::Evaluate;
-use crate::rules::board::Move;
+use crate::rules::board::{Bitboard, Move};
 use crate::support::cpu::Target;
 
 impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// The plies to add for `mv`, or to take off.
     #[inline(always)]
     pub(super) fn extension(&mut self, node: &Node, mv: Move) -> Verdict<i32> {
+        if self.is_only_capture(node) {
+            self.frame().extensions = self.frame_back(1).extensions;
+            return Continue(1);
+        }
         let plies = match node.tt_entry {
             Some(entry) if entry.mv == Some(mv) && self.may_be_singular(node, &entry) => {
                 self.singular_extension(node, &entry)?
@@ -23,6 +27,18 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         };
         self.frame().extensions = self.frame_back(1).extensions + plies.max(0);
         Continue(plies)
+    }
+
+    /// A variant's forced capture that leaves no choice costs no depth. The pieces run out, so such
+    /// a line ends.
+    #[inline(always)]
+    fn is_only_capture(&self, node: &Node) -> bool {
+        if node.move_count > 1 || !node.in_check || !self.position.must_capture() {
+            return false;
+        }
+        let mut count = 0;
+        self.position.visit_moves(Bitboard::FULL, Bitboard::FULL, &mut |_| count += 1);
+        count == 1
     }
 
     /// If every other move falls well short of the TT move, the value rests on that one move, and

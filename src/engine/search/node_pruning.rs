@@ -97,7 +97,10 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     pub(super) fn has_pieces(&self) -> bool {
         let board = self.position.board();
-        (board.of_color(self.us()) & !board.of_kind(Kind::PAWN)).several()
+        let own = board.of_color(self.us());
+        // A horde of pawns does not run out of moves either.
+        (own & !board.of_kind(Kind::PAWN)).several()
+            || (self.position.as_chess().is_none() && own.count() > 12)
     }
 
     /// A capture that beats beta by a wide margin in a shallow search will beat it in a deep one.

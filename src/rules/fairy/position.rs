@@ -246,6 +246,12 @@ impl Rules for Fairy {
         for route in &tables.goal_routes[us.index()] {
             visit(route.kind, route.rings[0]);
         }
+        if tables.rules.must_capture && tables.rules.is_losing_chess() {
+            let attacks = |from| tables.attacks(board.mover(from), from, board.occupied());
+            let offers = board.of_color(!us).into_iter().map(attacks);
+            let offers = offers.fold(Bitboard::EMPTY, |all, more| all | more);
+            [Kind::PAWN].iter().chain(tables.piece_kinds()).for_each(|&kind| visit(kind, offers));
+        }
         let Some(king) = tables.king(board, !us).filter(|_| tables.rules.checking) else { return };
         let mut fuses = Bitboard::EMPTY;
         if tables.rules.explosions {

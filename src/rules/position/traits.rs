@@ -247,7 +247,7 @@ pub(crate) trait Rules: Position {
     }
 
     /// Visits kinds that the side to move has, each with the squares on which it would give check,
-    /// explode the king or reach a variant's goal. The search works these out itself for chess.
+    /// explode the king, reach a goal or force a capture. The search works chess out itself.
     #[inline(always)]
     fn visit_forcing_squares(&self, _visit: impl FnMut(Kind, Bitboard)) {}
 

@@ -6,7 +6,7 @@ use crate::rules::fairy::{Fairy, GameValue, GoalRoute};
 use crate::rules::position::Sealed;
 
 /// Divided by the number of checks still needed.
-const LAST_CHECK: i32 = 700;
+const LAST_CHECK: i32 = 1200;
 
 // By the number of moves to the goal.
 /// Where it is one way to win among others.

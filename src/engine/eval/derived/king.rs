@@ -19,6 +19,8 @@ const WEAK_TO_DROPS: u32 = 5;
 const RECYCLED: i32 = 50;
 /// Where a check need not lead to mate.
 const COUNTED_CHECKS: i32 = 80;
+/// And there, for each square on an open line to the king.
+const OPEN_LINE: i32 = 10;
 
 /// From 0 for the four central squares to 6 for the corners.
 #[inline(always)]
@@ -79,7 +81,9 @@ fn danger(own: &Side<'_>, enemy: &Side<'_>, king: Square) -> i32 {
         pressure += (IN_HAND + WEAK_TO_DROPS * (weak & own.king_zone).count()) * count.min(2);
     }
     if let Some(left) = enemy.checks_left {
-        checks += COUNTED_CHECKS + checks * 2 / left.max(1);
+        let open_lines = checks_by(Kind::QUEEN) & !board.of_color(own.color);
+        let exposure = checks + pressure as i32 / 2 + OPEN_LINE * open_lines.count() as i32;
+        checks += COUNTED_CHECKS + exposure * 2 / left.max(1);
     }
     match tables.rules.drops.captures_to_hand {
         true => pressure as i32 + checks + RECYCLED,

@@ -12,8 +12,10 @@ const ATTACK: i32 = -40;
 /// For each square where a piece can be offered, up to `OFFERS_USED`.
 const OFFER: i32 = 12;
 const OFFERS_USED: u32 = 6;
-/// For each piece that is still to be lost.
-const PIECE: i32 = -15;
+/// For each piece: the side that runs short of them first is the one that gets fed the others.
+const PIECE: i32 = 20;
+/// No piece counts for more moves. One that reaches far is more often forced than free.
+const MOVES_USED: u32 = 4;
 /// For a piece that moves as a king: it can wait, and is seldom forced to capture.
 const SPARE_MOVES: i32 = 120;
 
@@ -43,7 +45,7 @@ impl Reach {
         for from in pieces {
             let (moves, attacks) =
                 position.tables().moves_and_attacks(board.mover(from), from, board.occupied());
-            reach.move_count += moves.count() as i32;
+            reach.move_count += moves.count().min(MOVES_USED) as i32;
             reach.moves |= moves;
             reach.attacks |= attacks;
         }

@@ -6,6 +6,9 @@ use crate::rules::fairy::Tapered;
 
 const ISOLATED: Tapered = Tapered(-8, -12);
 const DOUBLED: Tapered = Tapered(-8, -22);
+const GUARDED_IN_HORDE: Tapered = Tapered(12, 12);
+/// Times the square of the number of pawns that a horde's file lacks of three.
+const THIN_FILE: Tapered = Tapered(-18, -18);
 
 // These three go by the pawn's rank, from its own side.
 const ADVANCE: [i32; 8] = [0, 0, 0, 2, 8, 22, 45, 0];
@@ -38,6 +41,16 @@ pub(super) fn score(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
         } else if (path.stoppers & enemy.pieces(Kind::PAWN)).is_empty() {
             score += passed_pawn(own, enemy, pawn, rank);
         }
+    }
+    if own.king.is_none() && own.tables.royal { score + horde(pawns, guarded) } else { score }
+}
+
+/// A side that is all pawns lives by a closed front: a piece that gets behind it eats them all.
+#[inline(always)]
+fn horde(pawns: Bitboard, guarded: Bitboard) -> Tapered {
+    let mut score = GUARDED_IN_HORDE * (pawns & guarded).count();
+    for file in 0..8 {
+        score += THIN_FILE * 3_u32.saturating_sub((pawns & Bitboard::file(file)).count()).pow(2);
     }
     score
 }
