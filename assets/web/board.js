@@ -6,6 +6,7 @@
 import { ask, byId, make, shape } from "./dom.js";
 import { drawArrow, drawGlyph } from "./overlay.js";
 import { drawPiece, pieceName } from "./pieces.js";
+import { fillPockets } from "./pockets.js";
 
 /** From a8 to h1, the order of FEN. */
 export const SQUARES = [..."87654321"].flatMap((rank) => [..."abcdefgh"].map((file) => file + rank));
@@ -28,6 +29,9 @@ export class Board {
   #element = byId("board");
   /** @type {Record<string, HTMLButtonElement>} */
   #cells = {};
+  /** @type {Record<string, HTMLButtonElement>} The pieces in hand that may be dropped, by "N@". */
+  #slots = {};
+  #fen = "";
   /** @type {Map<string, string>} */
   #pieces = new Map();
   /** @type {string[]} */
@@ -102,6 +106,7 @@ export class Board {
    */
   show({ fen, last, check }, variant, legal) {
     if (variant !== this.#variant) this.#place(new Map());
+    if (fen !== this.#fen || variant !== this.#variant) this.#showPockets(fen, variant);
     this.#variant = variant;
     this.#legal = legal;
     const arriving = last && this.#pieces.has(last[0]) ? last : undefined;
@@ -112,6 +117,27 @@ export class Board {
       cell.classList.toggle("check", square === check);
     }
     this.#select(this.#selected);
+  }
+
+  /**
+   * @param {string} fen
+   * @param {Variant} variant
+   */
+  #showPockets(fen, variant) {
+    this.#fen = fen;
+    this.#slots = fillPockets(fen, variant);
+    for (const [start, slot] of Object.entries(this.#slots)) {
+      slot.onpointerdown = (event) => !slot.disabled && this.#press(start, event);
+      slot.onclick = (event) => event.detail === 0 && this.#pick(start);
+    }
+  }
+
+  /**
+   * @param {string} start a square, or a piece in hand
+   * @returns {HTMLButtonElement | undefined}
+   */
+  #origin(start) {
+    return this.#cells[start] ?? this.#slots[start];
   }
 
   /**
@@ -156,6 +182,10 @@ export class Board {
       const words = [square, letter && pieceName(letter, this.#variant), selected && "selected", target && "legal move"];
       cell.setAttribute("aria-label", words.filter(Boolean).join(", "));
     }
+    for (const [start, slot] of Object.entries(this.#slots)) {
+      slot.disabled = this.#movesFrom(start).length === 0;
+      slot.ariaPressed = String(start === this.#selected);
+    }
   }
 
   /** @param {string} square */
@@ -173,7 +203,7 @@ export class Board {
     const from = this.#selected;
     const moves = from && to ? this.#movesFrom(from + to) : [];
     if (moves.length === 0) return false;
-    const letter = this.#pieces.get(from) ?? "";
+    const letter = this.#pieces.get(from) ?? this.#slots[from]?.value ?? "";
     this.#select("");
     if (moves.length > 1) {
       this.#promote(moves, letter === letter.toUpperCase());
@@ -213,7 +243,7 @@ export class Board {
     if (this.onSquare) return this.onSquare(square);
     const again = square === this.#selected;
     // A target is taken on release: a dialog opened now would catch the rest of the tap.
-    if (!this.#cells[square].classList.contains("target")) this.#select(square);
+    if (!this.#origin(square)?.classList.contains("target")) this.#select(square);
     if (this.#selected) this.#drag = { from: square, x: event.clientX, y: event.clientY, again, moved: false };
   }
 
@@ -222,9 +252,10 @@ export class Board {
     const drag = this.#drag;
     if (!drag || !isPrimary || drag.from !== this.#selected) return;
     drag.moved ||= Math.hypot(clientX - drag.x, clientY - drag.y) > DRAG_THRESHOLD_PX;
-    const piece = this.#cells[drag.from].querySelector("svg");
-    if (!drag.moved || !piece) return;
-    const home = this.#cells[drag.from].getBoundingClientRect();
+    const origin = this.#origin(drag.from);
+    const piece = origin?.querySelector("svg");
+    if (!drag.moved || !origin || !piece) return;
+    const home = origin.getBoundingClientRect();
     piece.classList.add("lifted");
     piece.style.translate = `${clientX - home.x - home.width / 2}px ${clientY - home.y - home.height / 2}px`;
   }
@@ -234,7 +265,7 @@ export class Board {
     const drag = isPrimary && this.#putDown();
     if (!drag) return;
     const under = document.elementFromPoint(clientX, clientY);
-    const square = (under instanceof HTMLElement && under.dataset.square) || "";
+    const square = (under instanceof HTMLElement && (under.dataset.square ?? under.dataset.drop)) || "";
     const stays = square === drag.from && (drag.moved || !drag.again);
     if (!this.#moveTo(square, drag.moved) && !stays) this.#select("");
   }
@@ -242,7 +273,7 @@ export class Board {
   #putDown() {
     const drag = this.#drag;
     this.#drag = undefined;
-    const piece = drag && this.#cells[drag.from].querySelector("svg");
+    const piece = drag && this.#origin(drag.from)?.querySelector("svg");
     piece?.classList.remove("lifted");
     piece?.style.removeProperty("translate");
     return drag;

@@ -1,4 +1,4 @@
-// The bars above and below the board: names, captured pieces and clocks.
+// The bars above and below the board: names, captured pieces, pockets, checks and clocks.
 
 /** @import {Position, Side, State, Variant} from "./types.js" */
 
@@ -6,6 +6,7 @@
 
 import { byId, make, setText } from "./dom.js";
 import { drawPiece, pieceName } from "./pieces.js";
+import { POCKETS, checksLeft, inHand } from "./pockets.js";
 
 const LOW_MS = 20_000;
 
@@ -31,7 +32,9 @@ function bar({ players, clock, outcome }, position, side, variant) {
   const player = players[side];
   const name = make("div", { className: "name" }, make("bdi", {}, player?.name ?? "Empty seat"));
   if (player && !player.online && !outcome) name.append(make("small", { className: "away" }, "away"));
-  const taken = [...position.captured[side]];
+  const hasPocket = inHand(position.fen) !== undefined;
+  const checks = checksLeft(position.fen)?.[side];
+  const taken = hasPocket ? [] : [...position.captured[side]];
   const ariaLabel = `Captured: ${taken.map((letter) => pieceName(letter, variant)).join(", ")}`;
   const captured = make(
     "div",
@@ -41,6 +44,8 @@ function bar({ players, clock, outcome }, position, side, variant) {
   return [
     drawPiece(side === "white" ? "K" : "k"),
     make("div", { className: "who" }, name, captured),
+    ...(checks ? [make("div", { className: "checks" }, make("b", {}, checks), checks === "1" ? " check left" : " checks left")] : []),
+    ...(hasPocket ? [POCKETS[side]] : []),
     make("div", { id: `${side}-clock`, className: "clock", role: "timer", hidden: !clock }),
   ];
 }

@@ -4,8 +4,9 @@
 /** @import {Variant} from "../types.js" */
 
 import { SQUARES, placement } from "../board.js";
-import { byId, make } from "../dom.js";
+import { byId, field, make } from "../dom.js";
 import { drawPiece, pieceName } from "../pieces.js";
+import { checksLeft, inHand } from "../pockets.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("editor"));
 
@@ -31,6 +32,10 @@ export class Editor {
     byId("palette").style.setProperty("--columns", String(Math.min(variant.letters.length, 7)));
     byId("clear").onclick = () => this.#load("8/8/8/8/8/8/8/8 w -");
     byId("reset").onclick = () => this.#load(variant.fen);
+    for (const [id, value] of Object.entries({ hand: inHand(variant.fen), checks: checksLeft(variant.fen) })) {
+      field(id).disabled = value === undefined;
+      field(id).parentElement?.toggleAttribute("hidden", value === undefined);
+    }
     board.onSquare = (square) => this.#toggle(square);
     this.#load(fen);
   }
@@ -39,7 +44,9 @@ export class Editor {
     const cells = SQUARES.map((square) => this.#pieces.get(square) ?? " ").join("");
     const ranks = cells.replace(/.{8}(?!$)/g, "$&/").replace(/ +/g, (gap) => String(gap.length));
     const chosen = new FormData(form);
-    return `${ranks} ${chosen.get("turn")} ${chosen.getAll("castling").join("") || "-"} - 0 1`;
+    const hand = field("hand").disabled ? "" : `[${field("hand").value}]`;
+    const checks = field("checks").value && ` ${field("checks").value}`;
+    return `${ranks}${hand} ${chosen.get("turn")} ${chosen.getAll("castling").join("") || "-"} -${checks} 0 1`;
   }
 
   /** @param {string} fen */
@@ -49,6 +56,8 @@ export class Editor {
       if (input.name === "turn") input.checked = input.value === turn;
       if (input.name === "castling") input.checked = castling.includes(input.value);
     }
+    field("hand").value = inHand(fen) ?? "";
+    field("checks").value = Object.values(checksLeft(fen) ?? {}).join("+");
     this.#pieces = placement(fen);
     this.board.show({ fen }, this.variant, []);
   }

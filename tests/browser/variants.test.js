@@ -1,0 +1,58 @@
+// Pockets and counters, at a desk and on a phone.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { PHONE, address, fitsItsWidth, open } from "./harness.js";
+import { click, holds, marked, shows, square, tap } from "./harness.js";
+
+const slot = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}, \\d+ in hand`) });
+
+/** White at a desk and Black on a phone, with a way to make each one's next move. */
+async function twoFriends(variant) {
+  const white = await open(address);
+  await white.selectOption("#variant", variant);
+  await white.getByLabel("A friend").check();
+  await white.click("#start");
+  await shows(white, "#status", "Waiting for an opponent");
+  const black = await open(await white.inputValue("#invitation-link"), PHONE);
+  await black.click("#join");
+  let ply = 0;
+  const play = async (...moves) => {
+    for (const move of moves) {
+      const page = ply++ % 2 === 0 ? white : black;
+      await shows(page, "#status", "Your move");
+      await move(page);
+      await Promise.all([white, black].map((each) => each.locator("#moves button").nth(ply - 1).waitFor()));
+    }
+  };
+  return { white, black, play };
+}
+
+test("a piece in hand is dropped by dragging and by tapping", async () => {
+  const { white, black, play } = await twoFriends("crazyhouse");
+  await play(click("e2", "e4"), tap("d7", "d5"), click("e4", "d5"), tap("d8", "d5"));
+  assert.ok(await slot(white, "black pawn").isDisabled());
+  await play(
+    (page) => slot(page, "white pawn").dragTo(square(page, "e4")),
+    async (page) => {
+      await slot(page, "black pawn").tap();
+      const targets = await marked(page, "target");
+      assert.ok(targets.includes("e2") && !targets.includes("d8"));
+      await fitsItsWidth(page);
+      await square(page, "e6").tap();
+    },
+  );
+  await holds(black, "e4", "white pawn");
+  await holds(white, "e6", "black pawn");
+  assert.equal(await white.locator(".pocket button").count(), 0);
+  await shows(white, "#moves", "P@e6");
+});
+
+test("checks are counted down", async () => {
+  const { black, play } = await twoFriends("3check");
+  await play(click("e2", "e4"), tap("f7", "f6"), click("d1", "h5"));
+  await shows(black, "#far", "2 checks left");
+  await shows(black, "#near", "3 checks left");
+  await fitsItsWidth(black);
+});
