@@ -35,7 +35,7 @@ mod play;
 
 mod tools;
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", web_worker))]
 mod front;
 
 #[cfg(feature = "cli")]

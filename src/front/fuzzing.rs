@@ -1,17 +1,23 @@
 //! What the fuzz targets in tests/fuzz run: each parser, and then a use of whatever it accepted.
 
+use std::io::{self, Cursor, Read};
+
 use crate::engine::eval::{Evaluator, Network};
 use crate::formats::polyglot::Book;
 use crate::formats::uci::{Command, LINE_LIMIT, Reply};
 use crate::formats::{epd, pgn};
+use crate::play::arena::NamedStandings;
 use crate::rules::chess::Chess;
 use crate::rules::fairy::{Army, Blueprint, Movement};
 use crate::rules::notation;
 use crate::rules::perft;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
+use crate::support::archive;
 use crate::support::text::{Line, Lines};
+use crate::tools::diagnose::{DivideLine, Suite};
 use crate::tools::train::{Target, for_each_game};
+use crate::tools::tune::{Parameter, read_parameters};
 
 /// UCI lines in both directions.
 pub fn uci(input: &[u8]) {
@@ -121,6 +127,38 @@ pub fn book(input: &[u8]) {
     if let Ok(book) = Book::from_bytes(input.to_vec()) {
         let position = Chess::default();
         assert!(Book::choose(&book.moves(&position, None)).is_none_or(|mv| position.is_legal(mv)));
+    }
+}
+
+/// A compressed file or a tar archive.
+pub fn archive(input: &[u8]) {
+    // A few bytes may stand for gigabytes.
+    if let Ok(content) = archive::unpack(Cursor::new(input.to_vec())) {
+        let _ = io::copy(&mut content.take(1 << 20), &mut io::sink());
+    }
+}
+
+/// The tuner's parameters. What is written of each reads back the same.
+pub fn parameters(input: &[u8]) {
+    for parameter in read_parameters(input).into_iter().flatten() {
+        let start = parameter.rounded(parameter.start);
+        assert!((parameter.min..=parameter.max).contains(&start));
+        let again = parameter.to_string().parse::<Parameter>();
+        assert_eq!(again.map(|again| again.max), Ok(parameter.max), "{parameter}");
+    }
+}
+
+/// A perft suite, and another engine's answer to a divide.
+pub fn suite(input: &[u8]) {
+    let _ = Suite::read(input, None);
+    String::from_utf8_lossy(input).lines().for_each(|line| drop(DivideLine::parse(line)));
+}
+
+/// PGN as the source of ratings.
+pub fn ratings(input: &[u8]) {
+    let mut standings = NamedStandings::default();
+    for record in pgn::Reader::new(input).flatten() {
+        standings.add(&record);
     }
 }
 

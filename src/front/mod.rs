@@ -1,5 +1,6 @@
 //! The front ends, which parse, call and print. Only `cli` knows of the others.
 
+#[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;

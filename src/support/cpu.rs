@@ -34,7 +34,10 @@ pub(crate) fn available() -> Vec<(&'static str, Level)> {
     }
     #[cfg(target_arch = "aarch64")]
     levels.extend(Level::new().as_neon().map(|token| ("neon", Level::Neon(token))));
-    levels.push(("baseline", Level::baseline()));
+    levels.push((
+        if cfg!(target_feature = "simd128") { "simd128" } else { "baseline" },
+        Level::baseline(),
+    ));
     levels
 }
 
@@ -109,7 +112,14 @@ pub(crate) fn prefetch<T>(value: &T) {
     if let Some(sse2) = Level::baseline().as_sse2() {
         prefetch_line(sse2, std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    #[allow(unsafe_code)]
+    // SAFETY: this instruction is only a hint. It changes no register or memory, and cannot fault.
+    unsafe {
+        let address = std::ptr::from_ref(value);
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
 }
 

@@ -66,7 +66,7 @@ impl<T: Pod> DerefMut for HugeBox<T> {
     }
 }
 
-/// Linux grants more memory than it has, and kills the process that then uses it.
+/// A system grants more memory than it has, and then swaps, or kills the process that uses it.
 pub(crate) fn ensure_available(bytes: usize) -> Result<(), ResourceError> {
     const ALWAYS_TRIED: usize = 64 << 20;
     if bytes > ALWAYS_TRIED && available_bytes().is_some_and(|available| bytes > available) {
@@ -75,6 +75,15 @@ pub(crate) fn ensure_available(bytes: usize) -> Result<(), ResourceError> {
     Ok(())
 }
 
+#[cfg(any(windows, target_os = "macos"))]
+fn available_bytes() -> Option<usize> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    usize::try_from(system.total_memory()).ok().filter(|&bytes| bytes > 0)
+}
+
+/// In a container, sysinfo would count the page cache as used.
+#[cfg(not(any(windows, target_os = "macos")))]
 fn available_bytes() -> Option<usize> {
     let number_in = |path: &str, label: &str| {
         let text = std::fs::read_to_string(path).ok()?;

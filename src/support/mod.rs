@@ -6,5 +6,6 @@ pub(crate) mod cancel;
 pub(crate) mod cpu;
 #[cfg(feature = "cli")]
 pub(crate) mod files;
+pub(crate) mod host;
 pub(crate) mod memory;
 pub(crate) mod text;

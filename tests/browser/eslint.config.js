@@ -17,5 +17,6 @@ export default [
       ],
     },
   },
-  { files: ["tests/browser/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["assets/wasm/*.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
+  { files: ["tests/browser/**/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -18,6 +18,6 @@ export TABIYA CHROMIUM
 cd "$(dirname "$0")/../.."
 tools=tests/browser/node_modules/.bin
 npm ci --prefix tests/browser --no-audit --no-fund --ignore-scripts
-"$tools/eslint" --max-warnings 0 --config tests/browser/eslint.config.js assets/web tests/browser
+"$tools/eslint" --max-warnings 0 --config tests/browser/eslint.config.js assets tests/browser
 "$tools/tsc" --project tests/browser
 node --test --test-concurrency 1 tests/browser/*.test.js

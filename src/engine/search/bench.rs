@@ -1,12 +1,13 @@
 //! A fixed search, whose node count changes whenever the search or the evaluation does.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::searcher::Searcher;
 use super::shared::Task;
 use crate::formats::limits::Limits;
 use crate::rules::chess::Chess;
 use crate::support::cancel::Cancel;
+use crate::support::host::Instant;
 
 pub(crate) const BENCH_DEPTH: u32 = 12;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::deepening::Pv;
 use super::history::History;
@@ -22,6 +22,7 @@ use crate::rules::game::Game;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, with_rules};
 use crate::support::cancel::Cancel;
+use crate::support::host::Instant;
 use crate::support::memory::{HugeBox, ResourceError, ensure_available};
 
 pub(crate) const DEFAULT_HASH: usize = 16;

@@ -1,12 +1,13 @@
 //! How long to think.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::parameters::{time_hard_share, time_increment_share, time_late_share};
 use super::shared::Task;
 use crate::formats::limits::TimeLeft;
 use crate::rules::position::Position;
 use crate::support::cancel::Cancel;
+use crate::support::host::Instant;
 
 /// How the last iteration went, which says how hard the position is.
 pub(super) struct Progress {

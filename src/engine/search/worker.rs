@@ -15,6 +15,7 @@ use crate::engine::eval::{Evaluate, Evaluator, Network};
 use crate::rules::board::{Color, Kind, Move, zobrist};
 use crate::rules::position::{Record, Undo};
 use crate::support::cpu::Target;
+use crate::support::host;
 use crate::support::memory::HugeBox;
 
 /// Nodes between two looks at the clock and the flags.
@@ -280,6 +281,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
 
     #[cold]
     pub fn poll(&mut self) {
+        host::poll_input();
         let task = self.shared.task;
         let nodes_left = task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes());
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);

@@ -7,6 +7,7 @@ use super::output::Output;
 use crate::formats::uci::{Command, Go, Reply};
 use crate::rules::board::Color;
 use crate::support::cancel::Cancel;
+use crate::support::host;
 
 /// The most bytes of commands that may wait.
 const QUEUE_LIMIT: usize = 64 << 20;
@@ -104,13 +105,18 @@ impl Inbox {
         }
     }
 
-    fn enqueue(&self, state: MutexGuard<State>, job: Job, text_bytes: usize, output: &Output) {
+    fn enqueue<'a>(
+        &'a self,
+        state: MutexGuard<'a, State>,
+        job: Job,
+        text_bytes: usize,
+        output: &Output,
+    ) {
         let is_full = |state: &State| state.queued_bytes > QUEUE_LIMIT;
         // Waiting for room is safe only if the work ahead needs no `stop` from this thread.
-        let must_wait =
-            |state: &mut State| is_full(state) && !state.pending.iter().any(Pending::may_never_end);
-        let mut state =
-            self.changed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+        let is_safe =
+            |state: &State| !cfg!(web_worker) && !state.pending.iter().any(Pending::may_never_end);
+        let mut state = self.wait_while(state, |state| is_full(state) && is_safe(state));
         if is_full(&state) {
             return output.tell("a command was dropped: more than 64 MiB of them are waiting");
         }
@@ -139,11 +145,14 @@ impl Inbox {
         self.changed.notify_all();
     }
 
-    /// Waits for the next job. There is none once the inbox is closed and empty.
-    pub fn next(&self) -> Option<Job> {
+    /// Waits for a job. It returns false once the inbox is closed and empty.
+    pub fn wait_for_job(&self) -> bool {
         let idle = |state: &mut State| state.jobs.is_empty() && !state.closed;
-        let mut state =
-            self.changed.wait_while(self.lock(), idle).unwrap_or_else(PoisonError::into_inner);
+        !self.wait_while(self.lock(), idle).jobs.is_empty()
+    }
+
+    pub fn next(&self) -> Option<Job> {
+        let mut state = self.lock();
         let (job, bytes) = state.jobs.pop_front()?;
         state.queued_bytes -= bytes;
         self.changed.notify_all();
@@ -169,7 +178,7 @@ impl Inbox {
 
     /// Waits until the signals make `is_released` true.
     pub fn wait_until(&self, is_released: impl Fn() -> bool) {
-        drop(self.changed.wait_while(self.lock(), |_| !is_released()));
+        drop(self.wait_while(self.lock(), |_| !is_released()));
     }
 
     /// The oldest command that takes time is over.
@@ -177,6 +186,14 @@ impl Inbox {
         let mut state = self.lock();
         state.pending.pop_front();
         state.searching = false;
+    }
+
+    fn wait_while<'a>(
+        &'a self,
+        state: MutexGuard<'a, State>,
+        condition: impl FnMut(&mut State) -> bool,
+    ) -> MutexGuard<'a, State> {
+        host::wait_while(&self.changed, &self.state, state, condition)
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {

@@ -5,6 +5,8 @@ mod output;
 mod session;
 mod think;
 mod tools;
+#[cfg(web_worker)]
+mod web_worker;
 
 pub(crate) use session::{run_commands, run_on_stdin};
 pub(crate) use tools::bench_summary;

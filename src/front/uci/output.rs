@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::formats::uci::Reply;
 use crate::play::player::built_in::Client;
+use crate::support::host;
 
 #[derive(Default)]
 pub(super) struct Output {
@@ -18,7 +19,7 @@ pub(super) struct Output {
 impl Output {
     pub fn send(&self, message: impl Display) {
         let text = format!("{message}\n");
-        let mut stdout = io::stdout().lock();
+        let mut stdout = host::stdout();
         self.log("<", &text);
         if let Err(error) = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             self.failure.get_or_init(|| error.kind());

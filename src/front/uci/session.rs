@@ -1,6 +1,6 @@
 //! One conversation with a client, from its first line to its last.
 
-use std::io;
+use std::io::{self, BufRead};
 use std::sync::Arc;
 use std::thread;
 
@@ -22,17 +22,18 @@ enum OnRefusal {
 
 /// Speaks UCI until `quit` or the end of input.
 pub(crate) fn run_on_stdin() -> io::Result<()> {
-    run_session(OnRefusal::Tell, |inbox, output| {
-        for line in Lines::new(io::stdin().lock(), LINE_LIMIT).map_while(Result::ok) {
-            match line {
-                Line::Text(line) if !inbox.receive(&line, output) => break,
-                Line::Text(_) => {}
-                Line::TooLong => {
-                    inbox.report("a line was skipped: the limit is 1 MiB".into(), output)
-                }
-            }
+    run_session(OnRefusal::Tell, |inbox, output| read_lines(io::stdin().lock(), inbox, output))
+}
+
+/// Passes lines to the inbox, up to `quit`.
+pub(super) fn read_lines(source: impl BufRead, inbox: &Inbox, output: &Output) {
+    for line in Lines::new(source, LINE_LIMIT).map_while(Result::ok) {
+        match line {
+            Line::Text(line) if !inbox.receive(&line, output) => break,
+            Line::Text(_) => {}
+            Line::TooLong => inbox.report("a line was skipped: the limit is 1 MiB".into(), output),
         }
-    })
+    }
 }
 
 /// Runs each command to its end, and then stops. The first that is refused is an error.
@@ -66,19 +67,28 @@ fn run_session(
 fn run_jobs(inbox: &Inbox, output: Arc<Output>, on_refusal: OnRefusal) -> io::Result<()> {
     let mut engine = Engine::new(Limits::default(), output.clone());
     while !output.is_closed()
+        && inbox.wait_for_job()
         && let Some(job) = inbox.next()
     {
-        let result = match job {
-            Job::Run(command, signals) => run(&mut engine, &output, inbox, command, &signals),
-            Job::Report(problem) => Err(problem),
-        };
-        match (result, on_refusal) {
+        match (run_job(&mut engine, &output, inbox, job), on_refusal) {
             (Ok(()), _) => {}
             (Err(problem), OnRefusal::Tell) => output.tell(problem),
             (Err(problem), OnRefusal::Fail) => return Err(io::Error::other(problem)),
         }
     }
     output.finish()
+}
+
+pub(super) fn run_job(
+    engine: &mut Engine,
+    output: &Output,
+    inbox: &Inbox,
+    job: Job,
+) -> Result<(), String> {
+    match job {
+        Job::Run(command, signals) => run(engine, output, inbox, command, &signals),
+        Job::Report(problem) => Err(problem),
+    }
 }
 
 fn run(

@@ -18,7 +18,7 @@ use crate::rules::perft;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
 use crate::support::cancel::Cancel;
-use crate::support::cpu;
+use crate::support::{cpu, host};
 
 const COMMANDS: &str = "\
 Tabiya speaks UCI: uci, isready, setoption, ucinewgame, position, go, stop, ponderhit, quit. Also:
@@ -36,8 +36,11 @@ pub(super) fn perft(
     stop: &Cancel,
 ) -> Result<(), String> {
     let options = perft::Options { threads: engine.threads, ..perft::Options::default() };
-    let divide =
-        perft::divide_until(engine.game.position(), depth, &options, &|| stop.is_cancelled());
+    let is_stopped = || {
+        host::poll_input();
+        stop.is_cancelled()
+    };
+    let divide = perft::divide_until(engine.game.position(), depth, &options, &is_stopped);
     let divide = divide.map_err(|error| error.to_string())?.ok_or("the count was stopped")?;
     output.send(format_args!("{divide}\n"));
     Ok(())

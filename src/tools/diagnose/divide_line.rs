@@ -2,7 +2,7 @@
 
 /// What one line of an engine's output says.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum DivideLine {
+pub(crate) enum DivideLine {
     /// A move in plain coordinates, and its count.
     Move(String, u128),
     Total(u128),

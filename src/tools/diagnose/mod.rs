@@ -28,6 +28,8 @@ mod suite_reader;
 mod test_position;
 
 pub use difference::{Difference, ExplainedMove, Fault, MoveCount};
+#[cfg(feature = "fuzzing")]
+pub(crate) use divide_line::DivideLine;
 pub use engine_under_test::EngineUnderTest;
 pub use error::DiagnoseError;
 pub use random::RandomPositions;

@@ -1,0 +1,105 @@
+#!/usr/bin/env python3
+"""Builds one target, and packs it with its licences into an archive in target/dist.
+
+The folder's SHA256SUMS then lists every archive that is there.
+"""
+
+import argparse
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+WASM = "wasm32-unknown-unknown"
+NOTICE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice|unlicense", re.IGNORECASE)
+GPL_NOTE = """\
+This program links shakmaty and shakmaty-syzygy, so as a whole it is under the GNU General Public
+License, version 3 or later: see LICENSE-GPL. Its source, with the Cargo.lock that names every crate,
+is the archive tabiya-{version}-source.tar.gz that comes with this one.
+
+"""
+
+Package = dict[str, Any]
+
+
+def output_of(*command: str) -> str:
+    done = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8")
+    return done.stdout
+
+
+def build(target: str, built: Path) -> list[Path]:
+    """The files that make up the program."""
+    if target == WASM:
+        output_of("cargo", "wasm", "--release")
+        return [built / "tabiya.wasm", *(ROOT / "assets/wasm").iterdir()]
+    output_of("cargo", "build", "--locked", "--release", "--target", target)
+    return [built / ("tabiya.exe" if "windows" in target else "tabiya")]
+
+
+def linked_crates(target: str, packages: list[Package]) -> list[Package]:
+    features = ["--no-default-features"] if target == WASM else []
+    flags = ["--locked", "--edges", "normal,no-proc-macro", "--prefix", "none", *features]
+    tree = output_of("cargo", "tree", "--target", target, *flags)
+    linked = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
+    return [it for it in packages if (it["name"], f"v{it['version']}") in linked]
+
+
+def notices(crates: list[Package]) -> str:
+    """Each crate with its licence, and then each licence text once, with the crates that carry it."""
+    texts: dict[str, list[str]] = {}
+    lines = ["The Rust standard library: MIT OR Apache-2.0, by the Rust Project Developers"]
+    for crate in crates:
+        name, authors = f"{crate['name']} {crate['version']}", ", ".join(crate["authors"])
+        lines.append(f"{name}: {crate['license']}" + (f", by {authors}" if authors else ""))
+        for file in sorted(Path(crate["manifest_path"]).parent.iterdir()):
+            if file.is_file() and NOTICE_FILE.match(file.name):
+                texts.setdefault(file.read_text("utf-8", "replace").strip(), []).append(name)
+    lines += (f"\n==== {', '.join(names)} ====\n\n{text}" for text, names in texts.items())
+    return "\n".join(lines) + "\n"
+
+
+def pack(target: str, version: str, files: list[Path], crates: list[Package], dist: Path) -> str:
+    name, note = f"tabiya-{version}-{target}", ""
+    files += [ROOT / it for it in ["README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE"]]
+    if any("GPL" in crate["license"] for crate in crates):
+        files.append(ROOT / "assets/LICENSE-GPL")
+        note = GPL_NOTE.format(version=version)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, name)
+        shutil.copytree(ROOT / "docs", folder / "docs")
+        for file in files:
+            shutil.copy(file, folder)
+        (folder / "NOTICES.txt").write_text(note + notices(crates), "utf-8")
+        kind = "zip" if "windows" in target or target == WASM else "gztar"
+        archive = shutil.make_archive(str(folder), kind, scratch, name)
+        return str(shutil.move(archive, dist / Path(archive).name))
+
+
+def write_checksums(dist: Path) -> None:
+    archives = sorted(dist.glob("tabiya-*"))
+    lines = (f"{hashlib.sha256(it.read_bytes()).hexdigest()}  {it.name}\n" for it in archives)
+    (dist / "SHA256SUMS").write_text("".join(lines), newline="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("target", nargs="?", help="a Rust target [default: this machine's]")
+    target = parser.parse_args().target or output_of("rustc", "--print", "host-tuple").strip()
+    metadata = json.loads(output_of("cargo", "metadata", "--locked", "--format-version", "1"))
+    version = next(it["version"] for it in metadata["packages"] if it["name"] == "tabiya")
+    files = build(target, Path(metadata["target_directory"], target, "release"))
+    dist = ROOT / "target/dist"
+    dist.mkdir(parents=True, exist_ok=True)
+    print(pack(target, version, files, linked_crates(target, metadata["packages"]), dist))
+    source = f"tabiya-{version}-source"
+    output_of("git", "archive", f"--prefix={source}/", f"--output={dist / source}.tar.gz", "HEAD")
+    write_checksums(dist)
+
+
+if __name__ == "__main__":
+    main()
