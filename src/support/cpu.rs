@@ -93,13 +93,13 @@ impl Target for fearless_simd::Avx2 {
 /// Evaluates an expression with the best [`Target`] that [`level`] allows.
 macro_rules! with_target {
     ($target:ident => $body:expr) => {
-        'chosen: {
+        match $crate::support::cpu::level() {
             #[cfg(target_arch = "x86_64")]
-            if let Some($target) = $crate::support::cpu::level().as_avx2() {
-                break 'chosen ($body);
+            level if let Some($target) = level.as_avx2() => $body,
+            _ => {
+                let $target = $crate::support::cpu::Baseline;
+                $body
             }
-            let $target = $crate::support::cpu::Baseline;
-            $body
         }
     };
 }
