@@ -1,5 +1,6 @@
 //! The network's inputs: one for each piece on each square, as either side sees the board.
 
+use super::wdl::Scale;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Piece, Square};
 use crate::rules::fairy::Fairy;
 use crate::rules::position::Position;
@@ -25,6 +26,10 @@ pub(crate) struct FeatureSet {
 
 impl FeatureSet {
     pub const CHESS: Self = Self { variant: None, kinds: 6, flips: true, mirrors: true };
+
+    pub fn scale(&self) -> Scale {
+        if self.variant.is_some() { Scale::Points } else { Scale::HalfWon }
+    }
 
     pub fn of(variant: &Variant) -> Self {
         let AnyPosition::Fairy(start) = variant.start() else { return Self::CHESS };

@@ -23,4 +23,4 @@ pub(crate) use evaluator::{Evaluate, Evaluator};
 pub(crate) use features::FeatureSet;
 pub(crate) use network::Network;
 pub use network_file::NetworkError;
-pub(crate) use wdl::WdlModel;
+pub(crate) use wdl::{Scale, WdlModel};

@@ -110,6 +110,7 @@ impl Network {
         let weights: Vec<_> =
             weights.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
         let biases = biases.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
+        let scale = features.scale();
         let [even_when_full, even_when_empty, spread] =
             [full, empty, spread].map(f32::from_le_bytes);
         Self::new(
@@ -117,12 +118,12 @@ impl Network {
             hidden,
             &weights,
             biases,
-            WdlModel { even_when_full, even_when_empty, spread },
+            WdlModel { even_when_full, even_when_empty, spread, scale },
         )
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let WdlModel { even_when_full, even_when_empty, spread } = self.wdl;
+        let WdlModel { even_when_full, even_when_empty, spread, .. } = self.wdl;
         let FeatureSet { variant, kinds, flips, mirrors } = &self.features;
         let (mut bytes, version) = (MAGIC.to_vec(), if variant.is_some() { VERSION } else { 1 });
         bytes.extend(

@@ -225,7 +225,12 @@ fn check_file(network: Arc<Network>) {
 
 #[test]
 fn a_hundred_centipawns_win_half_of_the_games() {
-    let model = WdlModel { even_when_full: 300.0, even_when_empty: 200.0, spread: 0.5 };
+    let model = WdlModel {
+        even_when_full: 300.0,
+        even_when_empty: 200.0,
+        spread: 0.5,
+        ..WdlModel::HAND_SET
+    };
     assert_eq!((model.centipawns(250, 16), model.per_mille(250, 16)), (100, [500, 482, 18]));
     for score in (-32_000..=32_000).step_by(37) {
         assert_eq!(model.per_mille(score, 9).iter().sum::<u32>(), 1000);

@@ -9,11 +9,26 @@ pub(crate) struct WdlModel {
     pub even_when_empty: f32,
     /// The width of the curve, as a share of that score.
     pub spread: f32,
+    pub scale: Scale,
+}
+
+/// What users see as a score of 100.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scale {
+    /// The score that wins half of the games.
+    HalfWon,
+    /// About 59% of the points. A variant may have no draws, and then a score of 0 wins half.
+    Points,
+}
+
+impl Scale {
+    const POINTS_UNIT: f32 = 150.0;
 }
 
 impl WdlModel {
     /// For evaluations that count a pawn as 100, whose scores are shown as they are.
-    pub const HAND_SET: Self = Self { even_when_full: 100.0, even_when_empty: 100.0, spread: 0.9 };
+    pub const HAND_SET: Self =
+        Self { even_when_full: 100.0, even_when_empty: 100.0, spread: 0.9, scale: Scale::HalfWon };
 
     pub fn is_usable(self) -> bool {
         let scores = [self.even_when_full, self.even_when_empty];
@@ -21,9 +36,13 @@ impl WdlModel {
             && (0.01..=100.0).contains(&self.spread)
     }
 
-    /// The score on the scale shown to users, where 100 wins half of the games.
+    /// The score on the scale shown to users.
     pub fn centipawns(self, score: i32, pieces: u32) -> i32 {
-        (100.0 * self.normalised(score, pieces)).round() as i32
+        let units = match self.scale {
+            Scale::HalfWon => self.normalised(score, pieces),
+            Scale::Points => score as f32 / Scale::POINTS_UNIT,
+        };
+        (100.0 * units).round() as i32
     }
 
     pub fn win_chance(self, score: i32, pieces: u32) -> f32 {

@@ -272,14 +272,19 @@ fn training_goes_on_from_a_checkpoint() {
 
 #[test]
 fn the_fit_finds_the_model_that_made_the_results() {
-    let truth = WdlModel { even_when_full: 330.0, even_when_empty: 150.0, spread: 0.5 };
+    let truth = WdlModel {
+        even_when_full: 330.0,
+        even_when_empty: 150.0,
+        spread: 0.5,
+        ..WdlModel::HAND_SET
+    };
     let mut observations = Vec::new();
     for (score, pieces) in (-600..=600).step_by(200).flat_map(|score| [(score, 6), (score, 30)]) {
         for (share, half_points) in truth.per_mille(score, pieces).into_iter().zip([2, 1, 0]) {
             observations.extend(vec![(score, pieces, half_points); share as usize]);
         }
     }
-    let fitted = wdl_fit::fit(&observations);
+    let fitted = wdl_fit::fit(&observations, truth.scale);
     assert!((fitted.even_score(30) / truth.even_score(30) - 1.0).abs() < 0.04, "{fitted:?}");
     assert!(
         (fitted.even_score(6) / truth.even_score(6) - 1.0).abs() < 0.04

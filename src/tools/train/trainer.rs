@@ -161,7 +161,10 @@ impl Trainer {
         let stride = self.data.validation.len().div_ceil(FIT_SAMPLES);
         self.model.quantise(
             self.data.features.clone(),
-            wdl_fit::fit(&self.held_out().step_by(stride).map(observe).collect::<Vec<_>>()),
+            wdl_fit::fit(
+                &self.held_out().step_by(stride).map(observe).collect::<Vec<_>>(),
+                self.data.features.scale(),
+            ),
         )
     }
 
