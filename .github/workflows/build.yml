@@ -18,6 +18,8 @@ jobs:
           # The check of the public API reads the released commit.
           fetch-depth: 0
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
+      # It installs the other systems' standard libraries.
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   binaries:
@@ -32,15 +34,15 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
       - run: cargo test --locked
-      - run: cargo build --locked --release
+      - run: python scripts/package.py
       - name: Every platform searches the same tree
-        run: target/release/tabiya bench | awk 'END { print $1 }' | diff assets/bench.nodes -
+        run: target/"$(rustc --print host-tuple)"/release/tabiya bench | awk 'END { print $1 }' | diff --strip-trailing-cr assets/bench.nodes -
       - uses: actions/upload-artifact@v4
         with:
           name: tabiya-${{ runner.os }}-${{ runner.arch }}
           if-no-files-found: error
-          path: |
-            target/release/tabiya
-            target/release/tabiya.exe
-            LICENSE-*
+          path: target/dist
