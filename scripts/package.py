@@ -19,8 +19,8 @@ WASM = "wasm32-unknown-unknown"
 NOTICE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice|unlicense", re.IGNORECASE)
 GPL_NOTE = """\
 This program links shakmaty and shakmaty-syzygy, so as a whole it is under the GNU General Public
-License, version 3 or later: see LICENSE-GPL. Its source, with the Cargo.lock that names every crate,
-is the archive tabiya-{version}-source.tar.gz that comes with this one.
+License, version 3 or later: see LICENSE-GPL. Its source, with the Cargo.lock that names every
+crate, is the archive tabiya-{version}-source.tar.gz that comes with this one.
 
 """
 
@@ -50,7 +50,7 @@ def linked_crates(target: str, packages: list[Package]) -> list[Package]:
 
 
 def notices(crates: list[Package]) -> str:
-    """Each crate with its licence, and then each licence text once, with the crates that carry it."""
+    """Each crate with its licence, then each licence text once with the crates that carry it."""
     texts: dict[str, list[str]] = {}
     lines = ["The Rust standard library: MIT OR Apache-2.0, by the Rust Project Developers"]
     for crate in crates:

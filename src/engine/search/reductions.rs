@@ -49,6 +49,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             - when(node.tt_pv, lmr_tt_pv())
             - when(node.tt_pv && is_well_known, lmr_tt_depth())
             - when(self.position.in_check(), lmr_check())
+            - when(self.position.must_capture(), lmr_forces_capture())
             - node.complexity * lmr_complexity() / 16;
         Some((depth - reduction / PLY).min(depth).max(Depth(1)))
     }
