@@ -77,7 +77,7 @@ pub(crate) fn ensure_available(bytes: usize) -> Result<(), ResourceError> {
 
 #[cfg(any(windows, target_os = "macos"))]
 fn available_bytes() -> Option<usize> {
-    let mut system = sysinfo::System::new();
+    let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
     usize::try_from(system.total_memory()).ok().filter(|&bytes| bytes > 0)
 }
