@@ -67,13 +67,16 @@ impl Variants {
 
     /// The names of the variants that were added or loaded.
     pub(crate) fn added(&self) -> Vec<&str> {
-        let is_built_in = |variant: &Variant| match variant {
-            Variant::Fairy(army) => (BUILT_IN.entries.iter())
-                .any(|(_, known)| matches!(known, Variant::Fairy(it) if Arc::ptr_eq(it, army))),
-            _ => true,
-        };
+        let is_added =
+            |it: &&Variant| matches!(it, Variant::Fairy(army) if !Self::is_built_in(army));
         let variants = self.entries.iter().map(|(_, variant)| variant);
-        variants.filter(|variant| !is_built_in(variant)).map(Variant::name).collect()
+        variants.filter(is_added).map(Variant::name).collect()
+    }
+
+    /// Whether these are the very rules that came with the program, and not others of their name.
+    pub(crate) fn is_built_in(army: &Arc<Army>) -> bool {
+        let mut known = BUILT_IN.entries.iter();
+        known.any(|(_, known)| matches!(known, Variant::Fairy(it) if Arc::ptr_eq(it, army)))
     }
 
     /// The variant of a name, in any of the spellings that programs use.
