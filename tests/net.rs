@@ -115,7 +115,7 @@ fn files_of_format_version_2_open_whole() {
         "position startpos moves e2e4 d7d5 e4d5",
         "eval",
     ]);
-    engine.assert().stdout("info string static evaluation +3.38 for White\n");
+    engine.assert().stdout("info string static evaluation +0.23 for White\n");
 
     let train = "net train v2.games --variant 3check --output x.nnue --from v2.nnue --epochs 1";
     expect(folder.path(), train, 0, "90 games: 2331 positions to train on, 15 held out");

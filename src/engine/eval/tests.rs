@@ -22,16 +22,9 @@ fn random_network(features: FeatureSet, hidden: usize, buckets: usize) -> Arc<Ne
     let weights: Vec<_> = (0..Network::weight_count(features.inputs(), hidden, buckets).unwrap())
         .map(|_| rng.random_range(-60..=70))
         .collect();
-    Arc::new(
-        Network::new(
-            features,
-            hidden,
-            &weights,
-            (0..buckets as i32).map(|bucket| 999 * bucket).collect(),
-            WdlModel::HAND_SET,
-        )
-        .unwrap(),
-    )
+    let biases = (0..buckets as i32).map(|bucket| 999 * bucket).collect();
+    let wdl = WdlModel { scale: features.scale(), ..WdlModel::HAND_SET };
+    Arc::new(Network::new(features, hidden, &weights, biases, wdl).unwrap())
 }
 
 /// The network's definition, in arithmetic that cannot overflow.
