@@ -61,7 +61,7 @@ mod tests {
             let network = Network::built_in_for(&variant.start()).unwrap();
             assert_eq!(network.features, FeatureSet::of(&variant));
 
-            variants.load_text(&format!("[{name}:chess]\ncastling = false")).unwrap();
+            variants.load_text(format!("[{name}:chess]\ncastling = false")).unwrap();
             assert!(Network::built_in_for(&variants.get(name).unwrap().start()).is_none());
         }
     }
