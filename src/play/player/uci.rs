@@ -1,5 +1,6 @@
 //! Any UCI engine as a player.
 
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -49,8 +50,8 @@ pub struct UciPlayer {
     /// The variant that the process has been told to play, once it has.
     rules: Option<String>,
     assessment: Option<Assessment>,
-    /// The game that the process is pondering on.
-    pondering: Option<Game>,
+    /// The game that the process is pondering on. It is only read, so no panic can damage it.
+    pondering: Option<AssertUnwindSafe<Game>>,
 }
 
 impl UciPlayer {
@@ -182,7 +183,7 @@ impl UciPlayer {
         if let Some(expected) = reply.and_then(|reply| expected_game(game, best, reply)) {
             let go = Go { ponder: true, ..go_command(&expected, &self.setup.limits) };
             // The move stands. An engine that has failed since then shows it at its next turn.
-            self.pondering = self.search(&expected, go).ok().map(|()| expected);
+            self.pondering = self.search(&expected, go).ok().map(|()| AssertUnwindSafe(expected));
         }
     }
 
