@@ -24,7 +24,7 @@ use_conda_rust() {
 }
 
 same_bench() {
-    "$@" bench | tr -d '\r' | tee /dev/stderr | awk 'END { print $1 }' | diff assets/bench.nodes -
+    "$@" bench | tr -d '\r' | tee -a /dev/stderr | awk 'END { print $1 }' | diff assets/bench.nodes -
 }
 
 same_perft() {
@@ -41,7 +41,7 @@ check() {
 make_windows_libraries() {
     local libraries=$1 name
     mkdir -p "$libraries"
-    for name in advapi32 bcrypt dbghelp kernel32 ntdll ole32 shell32 synchronization user32 userenv ws2_32; do
+    for name in advapi32 bcrypt credui dbghelp gdi32 kernel32 ntdll ole32 secur32 shell32 synchronization user32 userenv ws2_32; do
         cp "/usr/x86_64-w64-mingw32/lib/lib$name.a" "$libraries/$name.lib"
     done
     x86_64-w64-mingw32-gcc -O2 -fno-builtin -c -o "$libraries/start.o" -x c - <<'END'
@@ -57,13 +57,14 @@ const IMAGE_TLS_DIRECTORY _tls_used = {(ULONG_PTR)&tls_start, (ULONG_PTR)&tls_en
 int main(int, char **);
 void mainCRTStartup(void) { ExitProcess(main(0, 0)); }
 END
-    printf '%s\n' 'LIBRARY ucrtbase.dll' EXPORTS __CxxFrameHandler3 _CxxThrowException memchr memcmp memcpy memmove memset strlen wcslen \
+    printf '%s\n' 'LIBRARY ucrtbase.dll' EXPORTS __CxxFrameHandler3 _CxxThrowException _errno memchr memcmp memcpy memmove memset strerror strlen wcslen \
         ceil ceilf cos cosf exp expf exp2 floor floorf fma fmaf fmod log logf log2 log10 pow powf rint round roundf sin trunc truncf >"$libraries/ucrt.def"
     printf '%s\n' 'LIBRARY ntdll.dll' EXPORTS __chkstk >"$libraries/stack.def"
     for name in ucrt stack; do
         "$lld" -flavor link -lib -machine:x64 -def:"$libraries/$name.def" -out:"$libraries/$name.lib"
     done
     "$lld" -flavor link -lib -out:"$libraries/libcmt.lib" "$libraries"/{start.o,ucrt.lib,stack.lib}
+    cp "$libraries"/{stack,legacy_stdio_definitions}.lib
 }
 
 # Wine 8 lacks this library, which Windows 10 has.
