@@ -64,6 +64,7 @@ END
         "$lld" -flavor link -lib -machine:x64 -def:"$libraries/$name.def" -out:"$libraries/$name.lib"
     done
     "$lld" -flavor link -lib -out:"$libraries/libcmt.lib" "$libraries"/{start.o,ucrt.lib,stack.lib}
+    # The libc crate names this library but nothing calls into it, so any library will do.
     cp "$libraries"/{stack,legacy_stdio_definitions}.lib
 }
 
