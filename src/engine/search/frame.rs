@@ -160,6 +160,7 @@ impl Default for Played {
 /// One ply of the search stack: what other plies need to know of it, and its buffers.
 #[derive(Clone, Default)]
 pub(super) struct Frame {
+    pub in_check: bool,
     pub played: Played,
     /// The plies by which `played` is reduced.
     pub reduction: i32,

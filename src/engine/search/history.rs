@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::rules::board::{Bitboard, Board, Color, Kind, Move};
+use crate::rules::board::{Bitboard, Board, Color, Kind, Move, Piece, Square};
 use crate::rules::position::Rules;
 
 /// Pieces that the tables tell apart. A variant's further ones share a row, which does no harm.
@@ -29,16 +29,19 @@ impl PieceTo {
 
     #[inline(always)]
     pub fn of(position: &impl Rules, mv: Move) -> Self {
-        let piece = position.moved_piece(mv);
-        // The last two rows are the kings', one for each colour.
-        let row = piece.index().min(PIECES - 2 + piece.color().index());
-        Self((row * 64 + mv.to().index()) as u16)
+        Self((row_of(position.moved_piece(mv)) * 64 + mv.to().index()) as u16)
     }
 
     #[inline(always)]
     fn index(self) -> usize {
         usize::from(self.0).min(Self::COUNT - 1)
     }
+}
+
+/// The last two rows are the kings', one for each colour.
+#[inline(always)]
+fn row_of(piece: Piece) -> usize {
+    piece.index().min(PIECES - 2 + piece.color().index())
 }
 
 /// What a position's quiet moves are looked up by.
@@ -58,22 +61,16 @@ impl QuietContext {
     pub fn new(us: Color, attacked: Bitboard, earlier: [PieceTo; 3], pawns: u8) -> Self {
         Self { black_to_move: us == Color::Black, attacked, earlier, pawns }
     }
-
-    #[inline(always)]
-    fn butterfly_index(&self, mv: Move) -> usize {
-        let (from, to) = (mv.from(), mv.to());
-        let leaves = usize::from(self.attacked.contains(from));
-        let enters = usize::from(self.attacked.contains(to));
-        let side = usize::from(self.black_to_move);
-        (((side * 64 + from.index()) * 64 + to.index()) * 2 + leaves) * 2 + enters
-    }
 }
+
+/// By a square, and by whether the opponent attacks it.
+type BySquare<T> = [[T; 2]; 64];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct History {
-    /// Quiet moves, by side, both squares, and whether each square is attacked.
-    pub butterfly: [i16; 2 * 64 * 64 * 4],
+    /// Quiet moves, by side, origin and target.
+    pub butterfly: [BySquare<BySquare<i16>>; 2],
     /// Quiet moves, by an earlier move.
     pub continuation: [[i16; PieceTo::COUNT]; PieceTo::COUNT],
     /// Quiet moves, by pawn structure.
@@ -84,17 +81,13 @@ pub(super) struct History {
 
 impl History {
     #[inline(always)]
-    pub fn quiet(&self, context: &QuietContext, mv: Move, piece_to: PieceTo) -> i32 {
-        let after = |back: usize| {
-            i32::from(self.continuation[context.earlier[back].index()][piece_to.index()])
-        };
-        i32::from(self.butterfly[context.butterfly_index(mv)]) + after(0) + after(1) + after(2) / 2
-    }
-
-    /// Pawn history says too little of any one move to prune by, and serves only for ordering.
-    #[inline(always)]
-    pub fn by_pawns(&self, context: &QuietContext, piece_to: PieceTo) -> i32 {
-        i32::from(self.pawn[usize::from(context.pawns)][piece_to.index()])
+    pub fn rows(&self, context: &QuietContext) -> QuietRows<'_> {
+        let after = |back: usize| &self.continuation[context.earlier[back].index()];
+        QuietRows {
+            attacked: context.attacked,
+            butterfly: &self.butterfly[usize::from(context.black_to_move)],
+            by_piece: [after(0), after(1), after(2), &self.pawn[usize::from(context.pawns)]],
+        }
     }
 
     #[inline(always)]
@@ -117,7 +110,10 @@ impl History {
 
     #[inline(always)]
     pub fn update_butterfly(&mut self, context: &QuietContext, mv: Move, bonus: i32) {
-        add(&mut self.butterfly[context.butterfly_index(mv)], bonus);
+        let is_attacked = |square| usize::from(context.attacked.contains(square));
+        let (side, from, to) = (usize::from(context.black_to_move), mv.from(), mv.to());
+        let targets = &mut self.butterfly[side][from.index()][is_attacked(from)];
+        add(&mut targets[to.index()][is_attacked(to)], bonus);
     }
 
     #[inline(always)]
@@ -133,6 +129,50 @@ impl History {
             &mut self.capture[PieceTo::of(position, mv).index()][victim(position.board(), mv)],
             bonus,
         );
+    }
+}
+
+/// The part of the quiet histories that applies in one position.
+pub(super) struct QuietRows<'a> {
+    attacked: Bitboard,
+    butterfly: &'a BySquare<BySquare<i16>>,
+    /// The three continuation histories, and the pawn history.
+    by_piece: [&'a [i16; PieceTo::COUNT]; 4],
+}
+
+impl<'a> QuietRows<'a> {
+    #[inline(always)]
+    pub fn of_piece(&self, piece: Piece, from: Square) -> PieceRows<'a> {
+        let row = |table: usize| &self.by_piece[table].as_chunks().0[row_of(piece)];
+        PieceRows {
+            attacked: self.attacked,
+            butterfly: &self.butterfly[from.index()][usize::from(self.attacked.contains(from))],
+            continuation: [row(0), row(1), row(2)],
+            pawn: row(3),
+        }
+    }
+}
+
+/// The part that applies to one piece, by its target.
+pub(super) struct PieceRows<'a> {
+    attacked: Bitboard,
+    butterfly: &'a BySquare<i16>,
+    continuation: [&'a [i16; 64]; 3],
+    pawn: &'a [i16; 64],
+}
+
+impl PieceRows<'_> {
+    #[inline(always)]
+    pub fn total(&self, to: Square) -> i32 {
+        let after = |back: usize| i32::from(self.continuation[back][to.index()]);
+        let butterfly = self.butterfly[to.index()][usize::from(self.attacked.contains(to))];
+        i32::from(butterfly) + after(0) + after(1) + (after(2) >> 1)
+    }
+
+    /// Pawn history says too little of any one move to prune by, and serves only for ordering.
+    #[inline(always)]
+    pub fn by_pawns(&self, to: Square) -> i32 {
+        i32::from(self.pawn[to.index()])
     }
 }
 

@@ -23,6 +23,13 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// Whether to skip this move. It may also tell the picker to drop the remaining quiet moves.
     #[inline(always)]
     pub(super) fn prunes(&self, node: &Node, candidate: Candidate, picker: &mut Picker) -> bool {
+        if self.seeks_mate(node) && (candidate.gives_check || node.depth >= 2) {
+            let is_late = !candidate.gives_check && late_move_pruning(node);
+            if is_late {
+                picker.skip_quiets();
+            }
+            return is_late && !candidate.is_noisy;
+        }
         if late_move_pruning(node) || futility_pruning(node, candidate) {
             picker.skip_quiets();
         }
@@ -38,6 +45,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// There is too little depth left to make up for the material that the move loses.
     #[inline(always)]
     fn see_pruning(&self, node: &Node, candidate: Candidate) -> bool {
+        if self.is_out_of_reach(candidate.mv) {
+            return false;
+        }
         let margin = if candidate.is_noisy {
             see_noisy_margin() * node.depth + candidate.history * see_history() / 1024
         } else {

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::frame::{Candidate, Node, NodeType, Window};
-use super::history::PieceTo;
 use super::parameters::deeper_margin;
 use super::picker::Picker;
 use super::units::{Depth, Value};
@@ -193,7 +192,8 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let history = if is_noisy {
             self.history.capture(&self.position, mv)
         } else {
-            self.history.quiet(&frame.context, mv, PieceTo::of(&self.position, mv))
+            let rows = self.history.rows(&frame.context);
+            rows.of_piece(self.position.moved_piece(mv), mv.from()).total(mv.to())
         };
         Candidate { mv, is_noisy, gives_check: self.gives_check(mv), history }
     }
@@ -210,6 +210,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// too makes the evaluation meaningless, but not so far into quiescence that the tree explodes.
     #[inline(always)]
     pub(super) fn is_forced(&self, depth: Depth) -> bool {
-        self.position.in_check() || (depth > -6 && self.position.must_capture())
+        self.frame_back(0).in_check || (depth > -6 && self.position.must_capture())
     }
 }

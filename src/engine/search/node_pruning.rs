@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::frame::{Node, NodeType, Window};
+use super::mate_search::CRUSHING;
 use super::parameters::*;
 use super::picker::Picker;
 use super::transposition::Bound;
@@ -11,9 +12,6 @@ use super::worker::{Verdict, Worker};
 use crate::engine::eval::Evaluate;
 use crate::rules::board::{Kind, Move};
 use crate::support::cpu::Target;
-
-/// Beyond this the game is decided, and the search is looking for the mate, not for material.
-const CRUSHING: Value = Value(1200);
 
 impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// No mate from here can be quicker than one that is already known.
@@ -31,7 +29,11 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// Guessing needs an evaluation to guess from, and a question that an estimate can answer.
     #[inline(always)]
     pub(super) fn may_prune_node(&self, node: &Node) -> bool {
-        !node.is_pv() && !node.in_check && node.excluded.is_none() && !node.beta.is_decisive()
+        !node.is_pv()
+            && !node.in_check
+            && node.excluded.is_none()
+            && !node.beta.is_decisive()
+            && !self.fears_mate(node)
     }
 
     /// So far above beta that the few plies left will not bring it back.

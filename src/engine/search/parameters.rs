@@ -101,6 +101,7 @@ tunables! {
     lmr_tt_depth = 700, 0..=2000, 400;
     lmr_check = 900, 0..=2000, 400;
     lmr_forces_capture = 3072, 0..=6000, 600;
+    lmr_replies = 90, 0..=160, 20;
     lmr_complexity = 80, 0..=240, 40;
     deeper_margin = 50, 15..=150, 20;
     hindsight_margin = 100, 0..=300, 50;

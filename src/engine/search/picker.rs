@@ -1,7 +1,7 @@
 //! Move ordering. Moves are generated in stages, since the first one often ends the search.
 
-use super::history::{PieceTo, QuietContext};
-use super::parameters::quiet_check_bonus;
+use super::history::QuietContext;
+use super::quiet_order::QuietScorer;
 use super::threats::Threats;
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
@@ -118,7 +118,10 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             }
             Stage::GoodNoisy => match take_best(&mut self.frame().untried) {
                 Some(mv) if Some(mv) == picker.tt_move => {}
-                Some(mv) if self.is_good_noisy(picker, mv) => return Some(mv),
+                Some(mv) if self.is_good_noisy(picker, mv) => {
+                    self.prefetch_after(mv);
+                    return Some(mv);
+                }
                 Some(mv) => self.frame().bad_noisy.push(mv),
                 None => picker.stage = Stage::Killer,
             },
@@ -181,31 +184,30 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     fn generate_noisy(&mut self) {
         self.frame().bad_noisy.clear();
-        self.generate(Scope::NOISY, |worker, mv| {
-            worker.prefetch_after(mv);
-            let (board, worth) = (worker.position.board(), |kind| worker.position.value_of(kind));
-            let gain = board.victim(mv).map_or(0, worth) + mv.promotion().map_or(0, worth);
-            4 * gain + worker.history.capture(&worker.position, mv) / 8
-        });
+        let mut moves = std::mem::take(&mut self.frame().untried);
+        moves.clear();
+        let (position, worth) = (&self.position, |kind| self.position.value_of(kind));
+        position.generate(self.us(), Scope::NOISY, &mut |mv: Move| moves.push(mv.bits().into()));
+        for entry in &mut moves {
+            let Some(mv) = Move::from_bits(*entry as u16) else { continue };
+            let gain =
+                position.board().victim(mv).map_or(0, worth) + mv.promotion().map_or(0, worth);
+            let score = 4 * gain + self.history.capture(position, mv) / 8;
+            *entry = packed(mv.bits(), score.clamp(i16::MIN.into(), i16::MAX.into()));
+        }
+        self.frame().untried = moves;
     }
 
     #[inline(always)]
     fn generate_quiet(&mut self) {
-        self.generate(
-            Scope::QUIET,
-            #[inline(always)]
-            |worker, mv| {
-                let frame = worker.frame_back(0);
-                let (mover, piece_to) =
-                    (worker.position.moved_piece(mv).kind(), PieceTo::of(&worker.position, mv));
-                let checks = frame.threats.gives_check(mover, mv) && worker.see_at_least(mv, -40);
-                let score = worker.history.quiet(&frame.context, mv, piece_to)
-                    + worker.history.by_pawns(&frame.context, piece_to)
-                    + frame.threats.escape_bonus(mover, mv)
-                    + i32::from(checks) * quiet_check_bonus();
-                score / 4
-            },
-        );
+        let mut moves = std::mem::take(&mut self.frame().untried);
+        moves.clear();
+        let (Self { target, position, .. }, frame) = (&*self, self.frame_back(0));
+        let (history, threats) = (self.history.rows(&frame.context), &frame.threats);
+        let mut scorer =
+            QuietScorer { target: *target, position, history, threats, moves: &mut moves };
+        position.generate(self.us(), Scope::QUIET, &mut scorer);
+        self.frame().untried = moves;
     }
 
     #[inline(always)]
@@ -214,23 +216,10 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let mut moves = std::mem::take(&mut self.frame().untried);
         moves.clear();
         self.position.generate(self.us(), scope, &mut |mv: Move| {
-            if self.gives_check(mv) && self.see_at_least(mv, 0) {
+            if self.gives_check(mv) && (self.is_out_of_reach(mv) || self.see_at_least(mv, 0)) {
                 moves.push(i32::from(mv.bits()));
             }
         });
-        self.frame().untried = moves;
-    }
-
-    #[inline(always)]
-    fn generate(&mut self, scope: Scope, score: impl Fn(&Self, Move) -> i32) {
-        let mut moves = std::mem::take(&mut self.frame().untried);
-        moves.clear();
-        self.position.generate(self.us(), scope, &mut |mv: Move| moves.push(i32::from(mv.bits())));
-        for packed in &mut moves {
-            if let Some(mv) = Move::from_bits(*packed as u16) {
-                *packed |= score(self, mv).clamp(i16::MIN.into(), i16::MAX.into()) << 16;
-            }
-        }
         self.frame().untried = moves;
     }
 
@@ -260,6 +249,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         )
     }
 
+    /// Whether the piece cannot be taken on its target, which spares an SEE. It needs the threats.
+    #[inline(always)]
+    pub(super) fn is_out_of_reach(&self, mv: Move) -> bool {
+        self.frame_back(0).threats.is_out_of_reach(mv)
+    }
+
     /// Whether a move is a direct check, once the threats are found.
     #[inline(always)]
     pub(super) fn gives_check(&self, mv: Move) -> bool {
@@ -276,6 +271,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             }
         }
     }
+}
+
+/// A move's bits under its 16-bit score, so that the entries compare by score.
+#[inline(always)]
+pub(super) fn packed(bits: u16, score: i32) -> i32 {
+    score << 16 | i32::from(bits)
 }
 
 /// Most lists are dropped after a move or two, so picking beats sorting.

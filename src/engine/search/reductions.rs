@@ -45,10 +45,11 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             + when(!node.improving, lmr_not_improving())
             + when(node.tt_move_is_noisy && !candidate.is_noisy, lmr_tt_capture())
             + when(is_often_refuted, lmr_cutoffs())
+            + self.reduction_by_replies(node)
             + node.alpha_raises * lmr_alpha_raise()
             - when(node.tt_pv, lmr_tt_pv())
             - when(node.tt_pv && is_well_known, lmr_tt_depth())
-            - when(self.position.in_check(), lmr_check())
+            - when(self.frame_back(0).in_check, lmr_check())
             - when(self.position.must_capture(), lmr_forces_capture())
             - node.complexity * lmr_complexity() / 16;
         Some((depth - reduction / PLY).min(depth).max(Depth(1)))
@@ -77,8 +78,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 }
 
 #[inline(always)]
+pub(super) fn log(number: i32) -> i32 {
+    LOG[number.clamp(0, 63) as usize]
+}
+
+#[inline(always)]
 fn base_reduction(node: &Node, candidate: Candidate) -> i32 {
-    let log = |number: i32| LOG[number.clamp(0, 63) as usize];
     lmr_base() + lmr_growth() * log(node.depth.0) * log(node.move_count) / PLY
         - i32::from(candidate.is_noisy) * lmr_noisy()
         - candidate.history * lmr_history() / PLY

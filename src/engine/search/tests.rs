@@ -176,7 +176,7 @@ fn no_history_drifts_far_from_zero() {
     }
     let history = &rig.thread.history;
     let tables = [
-        &history.butterfly[..],
+        bytemuck::cast_slice(&history.butterfly),
         history.continuation.as_flattened(),
         history.pawn.as_flattened(),
         history.capture.as_flattened(),

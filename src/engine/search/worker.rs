@@ -23,7 +23,8 @@ const POLL_INTERVAL: u64 = 512;
 
 /// Frames before the root's, so that any ply can look back.
 const LOOK_BACK: usize = 4;
-const FRAMES: usize = LOOK_BACK + MAX_PLY + 2;
+/// With a power of two, an index needs no bounds check.
+const FRAMES: usize = (LOOK_BACK + MAX_PLY + 2).next_power_of_two();
 
 /// `Break` ends the visit to a position with its value. `?` passes that on.
 pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
@@ -142,7 +143,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         };
         worker.frame().killer = None;
         worker.frame_ahead(1).cutoffs = 0;
-        worker.find_correction_slots();
+        worker.describe_position();
         worker
     }
 
@@ -158,17 +159,17 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
 
     #[inline(always)]
     pub fn frame_ahead(&mut self, plies: usize) -> &mut Frame {
-        &mut self.frames[LOOK_BACK + self.ply + plies]
+        &mut self.frames[(LOOK_BACK + self.ply + plies) % FRAMES]
     }
 
     #[inline(always)]
     pub fn parent_frame(&mut self) -> &mut Frame {
-        &mut self.frames[LOOK_BACK + self.ply - 1]
+        &mut self.frames[(LOOK_BACK + self.ply - 1) % FRAMES]
     }
 
     #[inline(always)]
     pub fn frame_back(&self, plies: usize) -> &Frame {
-        &self.frames[LOOK_BACK + self.ply - plies]
+        &self.frames[(LOOK_BACK + self.ply - plies) % FRAMES]
     }
 
     /// The key of an earlier position, or zero if that is not known.
@@ -215,7 +216,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
                 self.ply += 1;
                 self.nodes += 1;
                 self.frame().extensions = self.frame_back(1).extensions;
-                self.find_correction_slots();
+                self.describe_position();
                 undo
             },
         )
@@ -230,11 +231,13 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         Played { mv, piece_to: PieceTo::of(&self.position, mv), is_quiet: !board.is_noisy(mv) }
     }
 
+    /// Notes what every visit to the position needs.
     #[inline(always)]
-    pub fn find_correction_slots(&mut self) {
+    fn describe_position(&mut self) {
         let slots = CorrectionSlots::of(&self.position, [self.key_back(1), self.key_back(2)]);
         self.corrections.prefetch(slots);
         self.frame().correction_slots = slots;
+        self.frame().in_check = self.position.in_check();
     }
 
     #[inline(always)]

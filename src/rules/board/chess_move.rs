@@ -79,6 +79,12 @@ impl Move {
         self.0.get()
     }
 
+    /// The `bits` of the same move to another square.
+    #[inline(always)]
+    pub(crate) const fn bits_with_target(self, to: Square) -> u16 {
+        self.bits() & !(63 << 6) | (to.index() as u16) << 6
+    }
+
     /// Where the moving piece stands; for a drop, where it lands.
     #[inline(always)]
     pub const fn from(self) -> Square {

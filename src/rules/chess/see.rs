@@ -1,6 +1,6 @@
 //! Static exchange evaluation (SEE): who gains when both sides capture on one square, cheapest first.
 
-use super::threats::attackers;
+use super::threats::all_attackers;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, MoveKind, attacks};
 
 #[inline(always)]
@@ -30,8 +30,7 @@ pub(super) fn at_least(board: &Board, us: Color, mv: Move, threshold: i32) -> bo
 fn winner_of_recaptures(board: &Board, us: Color, mv: Move, mut swap: i32) -> Color {
     let square = mv.to();
     let mut occupied = board.occupied() & !Bitboard::of(mv.from()) & !Bitboard::of(square);
-    let mut all_attackers =
-        attackers(board, us, square, occupied) | attackers(board, !us, square, occupied);
+    let mut all_attackers = all_attackers(board, square, occupied);
     let mut side = !us;
     loop {
         all_attackers &= occupied;

@@ -12,12 +12,23 @@ pub(crate) fn attackers(
     square: Square,
     occupied: Bitboard,
 ) -> Bitboard {
-    let any_side = attacks::pawn(!side, square) & board.of_kind(Kind::PAWN)
-        | attacks::knight(square) & board.of_kind(Kind::KNIGHT)
+    let pawns = attacks::pawn(!side, square) & board.of_kind(Kind::PAWN);
+    (pawns | attacking_pieces(board, square, occupied)) & board.of_color(side)
+}
+
+/// The same for both sides.
+#[inline(always)]
+pub(super) fn all_attackers(board: &Board, square: Square, occupied: Bitboard) -> Bitboard {
+    let pawns = |side: Color| attacks::pawn(!side, square) & board.pieces(side, Kind::PAWN);
+    pawns(Color::White) | pawns(Color::Black) | attacking_pieces(board, square, occupied)
+}
+
+#[inline(always)]
+fn attacking_pieces(board: &Board, square: Square, occupied: Bitboard) -> Bitboard {
+    attacks::knight(square) & board.of_kind(Kind::KNIGHT)
         | attacks::king(square) & board.of_kind(Kind::KING)
         | attacks::bishop(square, occupied) & board.diagonal_sliders()
-        | attacks::rook(square, occupied) & board.straight_sliders();
-    any_side & board.of_color(side)
+        | attacks::rook(square, occupied) & board.straight_sliders()
 }
 
 /// What the safety of its king allows a side's other pieces to do.
