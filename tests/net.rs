@@ -153,8 +153,7 @@ fn training_goes_on_after_a_kill() {
     expect(folder.path(), &format!("{train} 2"), 2, "other data or settings");
 }
 
-const LEARN: &str =
-    "net learn run --from v1.nnue --positions 30000 --nodes 10 --test-nodes 30 --seed 1";
+const LEARN: &str = "net learn run --from v1.nnue --positions 120000 --fast-share 0.5 --nodes 10 --test-nodes 30 --seed 1";
 
 fn state(folder: &Path) -> serde_json::Value {
     serde_json::from_slice(&std::fs::read(folder.join("run/state.json")).unwrap()).unwrap()
@@ -165,7 +164,7 @@ fn the_learner_goes_on_after_a_kill_in_every_stage() {
     let temporary = with_fixtures();
     let (folder, learn) = (temporary.path(), format!("{LEARN} --prior 0 --hidden 64 --test-games"));
     // A test of a billion games is sure to be caught in flight.
-    for stage in ["playing", "training", "loss", "testing"] {
+    for stage in ["at 2 nodes", "at 10 nodes", "training", "loss", "testing"] {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tabiya"));
         command.current_dir(folder).args(learn.split(' ')).arg("1000000000");
         let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
@@ -178,12 +177,26 @@ fn the_learner_goes_on_after_a_kill_in_every_stage() {
     }
     let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
     let games = read("run/round-0001.games");
-    assert!((120_000..180_000).contains(&games.len()));
+    for games in [&games, &read("run/round-0001.fast.games")] {
+        assert!((240_000..360_000).contains(&games.len()));
+    }
     expect(folder, &format!("{learn} 20 --rounds 1"), 0, "round 1: 64 neurons");
     assert!(games == read("run/round-0001.games"));
     let passed = state(folder)["rounds"][0]["passed"].as_bool().unwrap();
     assert!(read("run/best.nnue") == read(if passed { "run/round-0001.nnue" } else { "v1.nnue" }));
     assert!(String::from_utf8(read("run/progress.svg")).unwrap().contains("core-hours"));
+}
+
+#[test]
+fn the_learner_trains_on_all_games_and_finishes_on_the_slow_ones() {
+    let temporary = with_fixtures();
+    let (status, output) = run(temporary.path(), &format!("{LEARN} --test-games 2 --rounds 1"));
+    let sizes = output.split("training on ").skip(1);
+    let sizes: Vec<u64> = sizes.map(|it| it.split(' ').next().unwrap().parse().unwrap()).collect();
+    assert!(status == 0 && sizes.len() == 2, "{output}");
+    // Three passes over everything, and one over half of it.
+    assert!((5..=7).contains(&((sizes[0] + sizes[1] / 2) / sizes[1])), "{output}");
+    assert!(!temporary.path().join("run/unfinished.nnue").exists());
 }
 
 #[test]
@@ -199,7 +212,8 @@ fn a_learner_of_format_1_goes_on_with_games_from_elsewhere_and_keeps_its_disk_bu
     put("round-0000.nnue", &network);
     put("round-0001.games", &games.repeat(500_000 / games.len()));
     put("notes.games", b"a shopping list");
-    let learn = format!("{LEARN} --test-games 4 --rounds 2 --disk 1");
+    let learn = LEARN.replace("120000 --fast-share 0.5", "30000 --fast-share 0");
+    let learn = format!("{learn} --test-games 4 --rounds 2 --disk 1");
 
     put("elsewhere.games", &games.repeat(1_100_000 / games.len()));
     expect(folder, &learn, 2, "more than --disk allows");

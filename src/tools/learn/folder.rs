@@ -10,18 +10,47 @@ use std::time::SystemTime;
 
 use anyhow::{Context, bail, ensure};
 
+use super::plan::BYTES_PER_POSITION;
 use super::state::State;
 use crate::engine::eval::Network;
 use crate::support::files;
 
 const STATE: &str = "state.json";
 pub(super) const CHECKPOINT: &str = "training.checkpoint";
+/// The round's network before its finish.
+pub(super) const UNFINISHED: &str = "unfinished.nnue";
+
+/// How long the moves of some games were searched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    Fast,
+    Slow,
+}
+
+impl Pace {
+    fn of(file: &Path) -> Self {
+        let stem = file.with_extension("");
+        let is_fast = stem.extension().is_some_and(|end| end.eq_ignore_ascii_case("fast"));
+        if is_fast { Self::Fast } else { Self::Slow }
+    }
+
+    pub fn file_name(self, round: usize) -> String {
+        format!("round-{round:04}{}.games", if self == Self::Fast { ".fast" } else { "" })
+    }
+}
 
 /// A data file in the folder.
 pub(super) struct Games {
     pub path: PathBuf,
-    pub bytes: u64,
+    pub pace: Pace,
+    bytes: u64,
     modified: SystemTime,
+}
+
+impl Games {
+    pub fn positions(&self) -> f64 {
+        self.bytes as f64 / BYTES_PER_POSITION
+    }
 }
 
 pub(super) struct Folder {
@@ -84,8 +113,15 @@ impl Folder {
     /// A round's network. Before the first round there may be only the hand-set evaluation.
     pub fn network(&self, round: usize) -> anyhow::Result<Option<Arc<Network>>> {
         let name = network_name(round);
-        let load = || Network::load(&self.file(&name)).with_context(|| self.cannot("use", &name));
-        (round > 0 || self.has_network(0)).then(|| load().map(Arc::new)).transpose()
+        let network = self.load(&name)?;
+        ensure!(round == 0 || network.is_some(), "{}: it is missing", self.cannot("use", &name));
+        Ok(network)
+    }
+
+    /// The network in a file, if there is one.
+    pub fn load(&self, name: &str) -> anyhow::Result<Option<Arc<Network>>> {
+        let load = || Network::load(&self.file(name)).with_context(|| self.cannot("use", name));
+        self.file(name).exists().then(|| load().map(Arc::new)).transpose()
     }
 
     pub fn save_network(&self, round: usize, network: &Network) -> anyhow::Result<()> {
@@ -103,7 +139,12 @@ impl Folder {
                 && file.is_file()
                 && file.len() > 0
             {
-                games.push(Games { bytes: file.len(), modified: file.modified()?, path });
+                games.push(Games {
+                    pace: Pace::of(&path),
+                    bytes: file.len(),
+                    modified: file.modified()?,
+                    path,
+                });
             }
         }
         games.sort_by_key(|games| Reverse((games.modified, games.path.clone())));
@@ -116,7 +157,8 @@ impl Folder {
         let games = self.games()?;
         let mut needed = wanted.saturating_add(games.iter().map(|games| games.bytes).sum());
         let mut oldest = Vec::new();
-        for name in (1..round).map(games_name) {
+        for name in (1..round).flat_map(|old| [Pace::Fast, Pace::Slow].map(|it| it.file_name(old)))
+        {
             if let Some(old) = games.iter().find(|old| needed > budget && old.path.ends_with(&name))
             {
                 needed -= old.bytes;
@@ -132,10 +174,6 @@ impl Folder {
         oldest.iter().try_for_each(|name| self.remove(name))?;
         Ok(oldest)
     }
-}
-
-pub(super) fn games_name(round: usize) -> String {
-    format!("round-{round:04}.games")
 }
 
 fn network_name(round: usize) -> String {

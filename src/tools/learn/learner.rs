@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use cpu_time::ProcessTime;
 
-use super::folder::{CHECKPOINT, Folder, games_name};
+use super::folder::{CHECKPOINT, Folder, Pace, UNFINISHED};
 use super::plan;
 use super::state::{Round, State};
 use crate::engine::eval::{FeatureSet, Network};
@@ -18,8 +18,7 @@ use crate::rules::board::zobrist::scramble;
 use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
 use crate::tools::train::{
-    DataFile, Dataset, Losses, Prior, SelfPlay, Shape, Target, TestPlay, Trainer, for_each_game,
-    generate, in_parallel,
+    DataFile, Losses, SelfPlay, Shape, TestPlay, for_each_game, generate, in_parallel,
 };
 
 /// How much of a test, and of the count of core-hours, a kill can lose.
@@ -30,6 +29,8 @@ const LARGEST_ELO: f64 = 800.0;
 pub(crate) struct Settings {
     pub variant: Variant,
     pub nodes: u64,
+    /// The share of the positions that come from fast games.
+    pub fast_share: f32,
     pub lambda: f32,
     /// How many new positions the first network is worth, if there is one.
     pub prior: u64,
@@ -48,7 +49,7 @@ pub(crate) struct Settings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
-    Playing,
+    Playing { nodes: u64 },
     Training,
     Testing,
 }
@@ -67,12 +68,12 @@ pub(crate) enum Event {
     Notice(String),
 }
 
-type Listener<'a> = &'a mut dyn FnMut(Event);
+pub(super) type Listener<'a> = &'a mut dyn FnMut(Event);
 
 pub(crate) struct Learner {
-    settings: Settings,
-    folder: Folder,
-    state: State,
+    pub(super) settings: Settings,
+    pub(super) folder: Folder,
+    pub(super) state: State,
     /// When the state was last saved, by the wall and by the processor.
     saved: (Instant, ProcessTime),
 }
@@ -114,11 +115,14 @@ impl Learner {
         let (round, best) = (self.state.round(), self.folder.network(self.state.best_round())?);
         if !self.folder.has_network(round) {
             self.state.pairs = [0; 5];
-            self.play(&best, listen)?;
-            let candidate = self.train(best.as_deref(), listen)?;
+            for pace in [Pace::Fast, Pace::Slow] {
+                self.play(pace, &best, listen)?;
+            }
+            let candidate = self.train(best.clone(), listen)?;
             self.folder.save_network(round, &candidate)?;
         }
         self.folder.remove(CHECKPOINT)?;
+        self.folder.remove(UNFINISHED)?;
         let result = self.test(&self.folder.network(round)?, &best, listen)?;
         self.state.rounds.push(result.clone());
         self.state.pairs = [0; 5];
@@ -127,10 +131,23 @@ impl Learner {
         Ok(result)
     }
 
-    fn play(&mut self, best: &Option<Arc<Network>>, listen: Listener) -> anyhow::Result<()> {
-        let Settings { nodes, threads, disk, .. } = self.settings;
-        let (variant, total) = (&self.settings.variant, self.round_size(self.state.round()) as u64);
-        let (round, name, mut done) = (self.state.round(), games_name(self.state.round()), 0);
+    fn play(
+        &mut self,
+        pace: Pace,
+        best: &Option<Arc<Network>>,
+        listen: Listener,
+    ) -> anyhow::Result<()> {
+        let Settings { nodes, fast_share, threads, disk, .. } = self.settings;
+        let (variant, round) = (&self.settings.variant, self.state.round());
+        let (share, nodes) = match pace {
+            Pace::Fast => (fast_share, nodes.div_ceil(plan::FAST_SAVING)),
+            Pace::Slow => (1.0 - fast_share, nodes),
+        };
+        let total = (self.round_size(round) as f32 * share).round() as u64;
+        if total == 0 {
+            return Ok(());
+        }
+        let (name, mut done) = (pace.file_name(round), 0);
         let (path, cannot_write) = (self.folder.file(&name), self.folder.cannot("write", &name));
         let mut file = DataFile::open(&path, variant).with_context(|| cannot_write.clone())?;
         for_each_game(File::open(&path)?, variant, |game| done += game.plies.len() as u64)?;
@@ -141,9 +158,10 @@ impl Learner {
         for name in self.folder.make_room(round, wanted, disk)? {
             listen(Event::Notice(format!("deleted {name} to stay within --disk")));
         }
-        listen(Event::Began { round, stage: Stage::Playing, done, total });
+        listen(Event::Began { round, stage: Stage::Playing { nodes }, done, total });
         let players = (0..threads).map(|_| SelfPlay::new(variant, best.clone(), nodes));
-        let (players, seed, mut saved) = (players.collect::<Result<_, _>>()?, self.seed(), Ok(()));
+        let (players, mut saved) = (players.collect::<Result<_, _>>()?, Ok(()));
+        let seed = scramble(self.seed()) ^ pace as u64;
         let record = |plies| {
             done += plies as u64;
             listen(Event::Advanced(plies as u64));
@@ -155,60 +173,12 @@ impl Learner {
         saved
     }
 
-    fn train(&mut self, best: Option<&Network>, listen: Listener) -> anyhow::Result<Network> {
-        let (files, positions) = self.window(listen)?;
-        let share = plan::prior_share(self.settings.prior as f64, positions);
-        let prior = self.folder.network(0)?.map(|network| Prior { network, share });
-        let target = Target { lambda: self.settings.lambda, result_share: 0.0, prior };
-        let data = Dataset::open(&files, &self.settings.variant, target, self.settings.memory)?;
-        let recipe =
-            plan::recipe(self.shape(best, positions)?, positions, share, self.state.round() as u64);
-        let (size, threads) = (data.sizes().0 as u64, self.settings.threads);
-        // Much of what the network for chess knows holds in any variant, and saves many games.
-        let chess = Network::embedded();
-        let from = best.or(Some(&*chess).filter(|chess| chess.hidden() <= recipe.shape.hidden));
-        let mut trainer = Trainer::new(recipe, data, from, threads).map_err(anyhow::Error::msg)?;
-        if let Some(Err(why)) = self.folder.read(CHECKPOINT)?.map(|saved| trainer.resume(&saved)) {
-            listen(Event::Notice(format!("training starts again, without its checkpoint: {why}")));
-        }
-        let (done, total) = (trainer.history().len() as u64 * size, recipe.epochs as u64 * size);
-        listen(Event::Began { round: self.state.round(), stage: Stage::Training, done, total });
-        while trainer.history().len() < recipe.epochs {
-            let losses = trainer.run_epoch(&mut |batch| listen(Event::Advanced(batch as u64)))?;
-            self.folder.write(CHECKPOINT, &trainer.checkpoint())?;
-            self.save()?;
-            listen(Event::Trained(losses));
-        }
-        trainer.network().context("the trained network cannot be used")
-    }
-
-    /// The newest data files, and about how many positions they hold.
-    fn window(&self, listen: Listener) -> anyhow::Result<(Vec<PathBuf>, f64)> {
-        let positions_in = |bytes: u64| bytes as f64 / plan::BYTES_PER_POSITION;
-        let games = self.folder.games()?;
-        let wanted = plan::window(
-            self.round_size(1),
-            positions_in(games.iter().map(|games| games.bytes).sum()),
-        );
-        let (mut files, mut positions) = (Vec::new(), 0.0);
-        for games in games {
-            // A stray file must not end a run that nobody is watching.
-            if let Err(why) = DataFile::check(&games.path, &self.settings.variant) {
-                listen(Event::Notice(format!("left out {}: {why}", games.path.display())));
-            } else if positions < wanted {
-                positions += positions_in(games.bytes);
-                files.push(games.path);
-            }
-        }
-        Ok((files, positions))
-    }
-
-    fn round_size(&self, round: usize) -> f64 {
+    pub(super) fn round_size(&self, round: usize) -> f64 {
         let planned = plan::round_size(self.settings.prior as f64, round);
         self.settings.positions.map_or(planned, |positions| positions as f64)
     }
 
-    fn shape(&self, best: Option<&Network>, positions: f64) -> anyhow::Result<Shape> {
+    pub(super) fn shape(&self, best: Option<&Network>, positions: f64) -> anyhow::Result<Shape> {
         let (inputs, chess) =
             (FeatureSet::of(&self.settings.variant).inputs(), Network::embedded());
         let from = best.unwrap_or(&chess);
@@ -287,7 +257,7 @@ impl Learner {
         if self.saved.0.elapsed() >= SAVE_INTERVAL { self.save() } else { Ok(()) }
     }
 
-    fn save(&mut self) -> anyhow::Result<()> {
+    pub(super) fn save(&mut self) -> anyhow::Result<()> {
         self.state.core_hours += self.saved.1.elapsed().as_secs_f64() / 3600.0;
         self.saved = (Instant::now(), ProcessTime::now());
         self.folder.save(&self.state)

@@ -4,6 +4,7 @@ mod folder;
 mod learner;
 mod plan;
 mod state;
+mod training;
 
 pub(crate) use learner::{Event, Learner, Settings, Stage};
 pub(crate) use state::Round;

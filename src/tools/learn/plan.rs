@@ -5,9 +5,15 @@ use crate::tools::train::{Recipe, Shape};
 /// About what a position takes in a data file.
 pub(super) const BYTES_PER_POSITION: f64 = 4.6;
 /// The fewest and the most positions that a round plays unless it is told otherwise.
-const ROUND: (f64, f64) = (500e3, 20e6);
+const ROUND: (f64, f64) = (500e3, 50e6);
+/// Fast games search this many times fewer nodes.
+pub(super) const FAST_SAVING: u64 = 5;
+/// The newest positions of the other games that finish a network.
+pub(super) const FINISH_POSITIONS: f64 = 10e6;
+/// With fewer there is no finish.
+pub(super) const LEAST_FINISH_POSITIONS: f64 = 50e3;
 /// The positions from which each hidden size and number of buckets beats the one before it.
-const SHAPES: [(f64, usize, usize); 2] = [(30e6, 256, 1), (250e6, 384, 8)];
+const SHAPES: [(f64, usize, usize); 2] = [(30e6, 256, 8), (250e6, 384, 8)];
 /// A round's training looks at no more positions than about this, or a fifth of the round's time.
 const TRAINING_POSITIONS: f64 = 400e6;
 /// What the search loses in speed for each hidden neuron.
@@ -20,7 +26,7 @@ pub(super) fn round_size(prior: f64, round: usize) -> f64 {
 
 /// The games of a test that takes about a tenth of its round.
 pub(super) fn test_games(round_size: f64) -> u64 {
-    (round_size / 4000.0).clamp(200.0, 4000.0) as u64
+    (round_size / 4000.0).clamp(200.0, 3000.0) as u64
 }
 
 /// The newest positions to train on. Old games come from weaker networks, so past a few first
@@ -49,7 +55,17 @@ pub(super) fn recipe(shape: Shape, positions: f64, prior_share: f32, seed: u64) 
     let epochs = (TRAINING_POSITIONS / positions).clamp(2.0, 6.0) as usize;
     // The more of the target is already known, the smaller the steps that it takes to learn it.
     let rate = 0.0015 * (1.0 - prior_share);
-    Recipe { shape, epochs, batch: 4096, rate, seed }
+    Recipe { shape, epochs, batch: 4096, rate, huber: 1.0, seed }
+}
+
+/// Fast games are noisier, most of all through blunders, which the Huber loss plays down.
+pub(super) fn fast_recipe(shape: Shape, positions: f64, prior_share: f32, seed: u64) -> Recipe {
+    let usual = recipe(shape, positions, prior_share, seed);
+    Recipe { epochs: usual.epochs / 2, rate: usual.rate / 2.0, huber: 0.08, ..usual }
+}
+
+pub(super) fn finishing_recipe(shape: Shape, seed: u64) -> Recipe {
+    Recipe { shape, epochs: 1, batch: 4096, rate: 0.0002, huber: 1.0, seed }
 }
 
 /// The nodes that a wider network searches while the narrower one searches `nodes`.
@@ -70,7 +86,7 @@ mod tests {
             let shape = shape(Shape { inputs: 768, hidden, buckets }, positions);
             (shape.hidden, shape.buckets)
         };
-        assert_eq!([1e6, 5e7, 3e8].map(|size| grown(128, 1, size)), [(128, 1), (256, 1), (384, 8)]);
-        assert_eq!(grown(512, 2, 5e7), (512, 2));
+        assert_eq!([1e6, 5e7, 3e8].map(|size| grown(128, 1, size)), [(128, 1), (256, 8), (384, 8)]);
+        assert_eq!(grown(512, 2, 5e7), (512, 8));
     }
 }

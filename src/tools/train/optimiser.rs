@@ -7,7 +7,7 @@ use super::model::{Model, Shape, WEIGHT_LIMIT};
 
 const MOMENTUM_MEMORY: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.01;
+const WEIGHT_DECAY: f32 = 0.05;
 /// Keeps the averages of rare inputs from decaying into subnormal numbers, which are very slow.
 const TINY: f32 = 1e-15;
 

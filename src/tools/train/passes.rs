@@ -25,12 +25,13 @@ pub(super) fn outputs<S: Simd>(simd: S, model: &Model, samples: &[Sample]) -> Ve
     outputs
 }
 
-/// The summed squared error of some positions, whose gradient is added to `gradient`.
+/// The summed squared error of some positions. The gradient of their Huber loss is added to `gradient`.
 #[simd]
 pub(super) fn learn<S: Simd>(
     simd: S,
     model: &Model,
     samples: &mut [Sample],
+    huber: f32,
     gradient: &mut Model,
 ) -> f64 {
     // The loops over pieces then repeat their length, which the processor can predict.
@@ -42,7 +43,7 @@ pub(super) fn learn<S: Simd>(
         for (case, sample) in group.cases.iter_mut().zip(samples) {
             let predicted = sigmoid(case.output);
             let miss = predicted - sample.target();
-            case.slope = 2.0 * miss * predicted * (1.0 - predicted);
+            case.slope = 2.0 * miss.clamp(-huber, huber) * predicted * (1.0 - predicted);
             error += f64::from(miss * miss);
         }
         group.backward(simd, model, gradient);

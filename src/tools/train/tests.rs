@@ -22,7 +22,8 @@ use crate::support::cancel::Cancel;
 use crate::support::cpu;
 
 const SHAPE: Shape = Shape { inputs: 768, hidden: 32, buckets: 2 };
-const RECIPE: Recipe = Recipe { shape: SHAPE, epochs: 4, batch: 256, rate: 0.004, seed: 1 };
+const RECIPE: Recipe =
+    Recipe { shape: SHAPE, epochs: 4, batch: 256, rate: 0.004, huber: 1.0, seed: 1 };
 
 static GAMES: LazyLock<Vec<ScoredGame>> = LazyLock::new(|| {
     let mut player = SelfPlay::new(&Variant::Chess, None, 30).unwrap();
@@ -179,7 +180,7 @@ fn gradients_match_finite_differences() {
         Sample::new(&FeatureSet::CHESS, &Chess::default(), 0.9, None),
         Sample::new(&FeatureSet::CHESS, &ending, 0.2, None),
     ];
-    let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => passes::learn(simd, model, &mut { samples }, gradient));
+    let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => passes::learn(simd, model, &mut { samples }, 1.0, gradient));
     let (mut gradient, mut unused) = (Model::zero(SHAPE), Model::zero(SHAPE));
     loss(&model, &mut gradient);
     assert!(gradient.values().iter().filter(|slope| slope.abs() > 1e-3).count() > 300);
@@ -192,6 +193,18 @@ fn gradients_match_finite_differences() {
         model.values_mut()[index] = weight;
         assert!(((above - below) as f32 / 0.004 - slope).abs() < 1e-4, "weight {index}");
     }
+}
+
+#[test]
+fn the_huber_loss_limits_the_pull_of_large_misses_alone() {
+    let pull = |target, huber| {
+        let samples = &mut [Sample::new(&FeatureSet::CHESS, &Chess::default(), target, None)];
+        let (model, gradient) = (&Model::zero(SHAPE), &mut Model::zero(SHAPE));
+        dispatch!(cpu::level(), simd => passes::learn(simd, model, samples, huber, gradient));
+        (gradient.output_biases().iter().sum::<f32>() * -200.0).round()
+    };
+    assert_eq!([0.55, 0.9, 0.1].map(|target| pull(target, 1.0)), [5.0, 40.0, -40.0]);
+    assert_eq!([0.55, 0.9, 0.1].map(|target| pull(target, 0.1)), [5.0, 10.0, -10.0]);
 }
 
 #[test]

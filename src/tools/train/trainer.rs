@@ -29,6 +29,8 @@ pub(crate) struct Recipe {
     pub epochs: usize,
     pub batch: usize,
     pub rate: f32,
+    /// The Huber loss: a larger miss, in expected points, pulls no harder than this one.
+    pub huber: f32,
     pub seed: u64,
 }
 
@@ -120,8 +122,8 @@ impl Trainer {
 
     /// Leaves the batch's gradient in the first of `gradients`, and returns its summed error.
     fn find_gradient(&mut self, batch: &mut [Sample]) -> f64 {
-        let model = &self.model;
-        let work = move |(samples, gradient)| dispatch!(cpu::level(), simd => passes::learn(simd, model, samples, gradient));
+        let (model, huber) = (&self.model, self.recipe.huber);
+        let work = move |(samples, gradient)| dispatch!(cpu::level(), simd => passes::learn(simd, model, samples, huber, gradient));
         let mut parts =
             batch.chunks_mut(batch.len().div_ceil(self.gradients.len())).zip(&mut self.gradients);
         let error = thread::scope(|scope| {

@@ -26,16 +26,20 @@ pub(in crate::front::cli) struct Args {
     /// [default: the built-in one]
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
-    /// Positions to play in each round [default: 20 million; in a variant, from half a million up]
+    /// Positions to play in each round [default: 50 million; in a variant, from half a million up]
     #[arg(long, value_name = "N")]
     positions: Option<NonZeroU64>,
     /// Each move finishes the iteration that passes this many nodes
     #[arg(long, default_value = "500")]
     nodes: NonZeroU64,
+    /// The share of the positions that are played at a fifth of those nodes [default: 0.9; in a
+    /// variant, 0]
+    #[arg(long, value_name = "SHARE", value_parser = fraction)]
+    fast_share: Option<f32>,
     /// The target is a λ-return: the later scores and the result, fading by this much each ply
     #[arg(long, default_value_t = 0.8, value_parser = fraction)]
     lambda: f32,
-    /// How many new positions the first network is worth, so that it is not forgotten [default: 10
+    /// How many new positions the first network is worth, so that it is not forgotten [default: 25
     /// million; in a variant, half a million]
     #[arg(long, value_name = "N")]
     prior: Option<u64>,
@@ -69,11 +73,13 @@ pub(in crate::front::cli) struct Args {
 
 impl Args {
     fn settings(&self, variant: Variant) -> Settings {
-        let prior = if let Variant::Fairy(_) = variant { 500_000 } else { 10_000_000 };
+        let (prior, fast_share) =
+            if let Variant::Fairy(_) = variant { (500_000, 0.0) } else { (25_000_000, 0.9) };
         Settings {
             variant,
             positions: self.positions.map(NonZeroU64::get),
             nodes: self.nodes.get(),
+            fast_share: self.fast_share.unwrap_or(fast_share),
             lambda: self.lambda,
             prior: self.prior.unwrap_or(prior),
             hidden: self.hidden,
@@ -111,9 +117,9 @@ fn show(bar: &mut ProgressBar, event: Event) {
     match event {
         Event::Began { round, stage, done, total } => {
             let (verb, unit) = match stage {
-                Stage::Playing => ("playing", "positions"),
-                Stage::Training => ("training on", "positions, counting every pass"),
-                Stage::Testing => ("testing in", "games"),
+                Stage::Playing { nodes } => ("playing", format!("positions at {nodes} nodes")),
+                Stage::Training => ("training on", "positions, counting every pass".into()),
+                Stage::Testing => ("testing in", "games".into()),
             };
             let so_far = if done > 0 { format!("; going on after {done}") } else { String::new() };
             bar.finish_and_clear();

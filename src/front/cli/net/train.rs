@@ -46,6 +46,9 @@ pub(in crate::front::cli) struct Args {
     /// Make the target a λ-return: the later scores and the result, fading by this much each ply
     #[arg(long, default_value_t = 0.0, value_parser = fraction)]
     lambda: f32,
+    /// Use the Huber loss: a larger miss, in expected points, pulls no harder than this one
+    #[arg(long, value_name = "MISS", default_value_t = 1.0, value_parser = fraction)]
+    huber: f32,
     /// The most memory for positions, at 64 bytes each; more are read from the files in parts
     #[arg(long, value_name = "MB", default_value = "3072")]
     memory: NonZeroUsize,
@@ -133,6 +136,7 @@ fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<(Trainer, usiz
     };
     let (&Args { result_share, lambda, seed, .. }, (epochs, rate)) = (args, args.schedule());
     let recipe = Recipe {
+        huber: args.huber,
         shape: shape.checked().map_err(anyhow::Error::msg)?,
         epochs,
         batch: args.batch.get(),

@@ -1,0 +1,114 @@
+//! A round's training. Fast games teach the most for their time, but they judge positions as a weak
+//! player finds them. So a short finish on the other games alone takes that bias out.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use super::folder::{CHECKPOINT, Games, Pace, UNFINISHED};
+use super::learner::{Event, Learner, Listener, Stage};
+use super::plan;
+use crate::engine::eval::Network;
+use crate::tools::train::{DataFile, Dataset, Prior, Recipe, Target, Trainer};
+
+/// Some of the newest data files.
+struct Window {
+    files: Vec<PathBuf>,
+    positions: f64,
+    has_fast_games: bool,
+}
+
+impl Window {
+    fn of<'a>(newest_first: impl Iterator<Item = &'a Games>, wanted: f64) -> Self {
+        let mut window = Self { files: Vec::new(), positions: 0.0, has_fast_games: false };
+        for games in newest_first {
+            if window.positions < wanted {
+                window.positions += games.positions();
+                window.has_fast_games |= games.pace == Pace::Fast;
+                window.files.push(games.path.clone());
+            }
+        }
+        window
+    }
+}
+
+impl Learner {
+    pub(super) fn train(
+        &mut self,
+        best: Option<Arc<Network>>,
+        listen: Listener,
+    ) -> anyhow::Result<Arc<Network>> {
+        let (games, seed) = (self.usable_games(listen)?, self.state.round() as u64);
+        let wanted = plan::window(self.round_size(1), games.iter().map(Games::positions).sum());
+        let all = Window::of(games.iter(), wanted);
+        let share = plan::prior_share(self.settings.prior as f64, all.positions);
+        let shape = self.shape(best.as_deref(), all.positions)?;
+        // Much of what the network for chess knows holds in any variant, and saves many games.
+        let from = best.unwrap_or_else(Network::embedded);
+        let from = Some(&*from).filter(|from| from.hidden() <= shape.hidden);
+        if !all.has_fast_games {
+            let recipe = plan::recipe(shape, all.positions, share, seed);
+            return self.fit(&all, share, recipe, from, listen);
+        }
+        let unfinished = match self.folder.load(UNFINISHED)? {
+            Some(network) => network,
+            None => {
+                let recipe = plan::fast_recipe(shape, all.positions, share, seed);
+                let network = self.fit(&all, share, recipe, from, listen)?;
+                self.folder.write(UNFINISHED, &network.to_bytes())?;
+                self.folder.remove(CHECKPOINT)?;
+                network
+            }
+        };
+        let slow = games.iter().filter(|games| games.pace == Pace::Slow);
+        let finish = Window::of(slow, plan::FINISH_POSITIONS);
+        if finish.positions < plan::LEAST_FINISH_POSITIONS {
+            return Ok(unfinished);
+        }
+        let recipe = plan::finishing_recipe(self.shape(Some(&unfinished), 0.0)?, seed);
+        self.fit(&finish, share, recipe, Some(&unfinished), listen)
+    }
+
+    fn fit(
+        &mut self,
+        window: &Window,
+        prior_share: f32,
+        recipe: Recipe,
+        from: Option<&Network>,
+        listen: Listener,
+    ) -> anyhow::Result<Arc<Network>> {
+        let (settings, first) = (&self.settings, self.folder.network(0)?);
+        let prior = first
+            .filter(|_| prior_share > 0.0)
+            .map(|network| Prior { network, share: prior_share });
+        let target = Target { lambda: settings.lambda, result_share: 0.0, prior };
+        let data = Dataset::open(&window.files, &settings.variant, target, settings.memory)?;
+        let size = data.sizes().0 as u64;
+        let mut trainer =
+            Trainer::new(recipe, data, from, settings.threads).map_err(anyhow::Error::msg)?;
+        if let Some(Err(why)) = self.folder.read(CHECKPOINT)?.map(|saved| trainer.resume(&saved)) {
+            listen(Event::Notice(format!("training starts again, without its checkpoint: {why}")));
+        }
+        let (done, total) = (trainer.history().len() as u64 * size, recipe.epochs as u64 * size);
+        listen(Event::Began { round: self.state.round(), stage: Stage::Training, done, total });
+        while trainer.history().len() < recipe.epochs {
+            let losses = trainer.run_epoch(&mut |batch| listen(Event::Advanced(batch as u64)))?;
+            self.folder.write(CHECKPOINT, &trainer.checkpoint())?;
+            self.save()?;
+            listen(Event::Trained(losses));
+        }
+        trainer.network().map(Arc::new).context("the trained network cannot be used")
+    }
+
+    /// A stray file must not end a run that nobody is watching.
+    fn usable_games(&self, listen: Listener) -> anyhow::Result<Vec<Games>> {
+        let mut games = self.folder.games()?;
+        games.retain(|Games { path, .. }| {
+            DataFile::check(path, &self.settings.variant)
+                .map_err(|why| listen(Event::Notice(format!("left out {}: {why}", path.display()))))
+                .is_ok()
+        });
+        Ok(games)
+    }
+}
