@@ -9,7 +9,7 @@ const ROUND: (f64, f64) = (500e3, 50e6);
 /// Fast games search this many times fewer nodes.
 pub(super) const FAST_SAVING: u64 = 5;
 /// The newest positions of the other games that finish a network.
-pub(super) const FINISH_POSITIONS: f64 = 10e6;
+pub(super) const FINISH_POSITIONS: f64 = 3e6;
 /// With fewer there is no finish.
 pub(super) const LEAST_FINISH_POSITIONS: f64 = 50e3;
 /// The positions from which each hidden size and number of buckets beats the one before it.
@@ -64,8 +64,9 @@ pub(super) fn fast_recipe(shape: Shape, positions: f64, prior_share: f32, seed: 
     Recipe { epochs: usual.epochs / 2, rate: usual.rate / 2.0, huber: 0.08, ..usual }
 }
 
+/// The bias is simple, so very small steps remove it. Larger ones would learn these games by heart.
 pub(super) fn finishing_recipe(shape: Shape, seed: u64) -> Recipe {
-    Recipe { shape, epochs: 1, batch: 4096, rate: 0.0002, huber: 1.0, seed }
+    Recipe { shape, epochs: 1, batch: 4096, rate: 0.00003, huber: 1.0, seed }
 }
 
 /// The nodes that a wider network searches while the narrower one searches `nodes`.

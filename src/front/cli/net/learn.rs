@@ -32,7 +32,7 @@ pub(in crate::front::cli) struct Args {
     /// Each move finishes the iteration that passes this many nodes
     #[arg(long, default_value = "500")]
     nodes: NonZeroU64,
-    /// The share of the positions that are played at a fifth of those nodes [default: 0.9; in a
+    /// The share of the positions that are played at a fifth of those nodes [default: 0.98; in a
     /// variant, 0]
     #[arg(long, value_name = "SHARE", value_parser = fraction)]
     fast_share: Option<f32>,
@@ -74,7 +74,7 @@ pub(in crate::front::cli) struct Args {
 impl Args {
     fn settings(&self, variant: Variant) -> Settings {
         let (prior, fast_share) =
-            if let Variant::Fairy(_) = variant { (500_000, 0.0) } else { (25_000_000, 0.9) };
+            if let Variant::Fairy(_) = variant { (500_000, 0.0) } else { (25_000_000, 0.98) };
         Settings {
             variant,
             positions: self.positions.map(NonZeroU64::get),
