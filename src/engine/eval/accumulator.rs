@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::features::View;
+use super::built_in::BUILT_IN_WIDTH;
+use super::features::{FeatureSet, View};
 use super::network::{Block, LANES, Network};
 use crate::rules::board::{Board, Color, Kind, Move, MoveKind, Piece, Square};
 
@@ -66,7 +67,7 @@ struct Ply {
 pub(super) struct Accumulators {
     network: Arc<Network>,
     plies: Vec<Ply>,
-    /// For each ply, White's accumulator and then Black's.
+    /// White's accumulator for each ply, and then Black's.
     sums: Vec<Block>,
     top: usize,
     level: Level,
@@ -94,66 +95,96 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// The network picks its own CPU level, so that the search need not be compiled for each.
+    /// The network picks its own CPU level, so that the search need not be compiled for each. At the
+    /// built-in width, the loops are unrolled.
     pub fn evaluate(&mut self, board: &Board, us: Color) -> i32 {
-        dispatch!(self.level, simd => self.evaluate_with(simd, board, us))
-    }
-
-    #[inline(always)]
-    fn evaluate_with<S: Simd>(&mut self, simd: S, board: &Board, us: Color) -> i32 {
-        for color in Color::ALL {
-            self.bring_up_to_date(simd, board, color);
+        match self.network.width {
+            BUILT_IN_WIDTH => {
+                dispatch!(self.level, simd => self.evaluate_with(simd, BUILT_IN_WIDTH, board, us))
+            }
+            width => dispatch!(self.level, simd => self.evaluate_with(simd, width, board, us)),
         }
-        let width = self.network.width;
-        let sums = |color| &self.sums[self.offset(self.top, color)..][..width];
-        self.network.output(simd, [sums(us), sums(!us)], board.occupied().count())
     }
 
     #[inline(always)]
-    fn offset(&self, ply: usize, color: Color) -> usize {
-        (2 * ply + color.index()) * self.network.width
+    fn evaluate_with<S: Simd>(&mut self, simd: S, width: usize, board: &Board, us: Color) -> i32 {
+        let half = self.sums.len() / 2;
+        let (network, plies) = (&*self.network, &mut self.plies[..=self.top]);
+        let (white, black) = self.sums.split_at_mut(half);
+        for (color, sums) in [(Color::White, &mut *white), (Color::Black, &mut *black)] {
+            let view = View::of(board, color);
+            Side { simd, rows: &network.rows, width, color, view, sums }
+                .bring_up_to_date(plies, board);
+        }
+        let [ours, theirs] = us.choose([&*white, black], [&*black, white]);
+        let top = self.top * width..(self.top + 1) * width;
+        network.output(simd, [&ours[top.clone()], &theirs[top]], board.occupied().count())
     }
+}
 
-    /// Brings one side's accumulator up to date, from the nearest ply that has one in the same view.
+/// One side's accumulators, and what it takes to update them.
+struct Side<'a, S> {
+    simd: S,
+    rows: &'a [Block],
+    width: usize,
+    color: Color,
+    view: View,
+    sums: &'a mut [Block],
+}
+
+impl<'a, S: Simd> Side<'a, S> {
+    /// Brings the last ply's accumulator up to date, from the nearest ply that has one in the same view.
     #[inline(always)]
-    fn bring_up_to_date<S: Simd>(&mut self, simd: S, board: &Board, color: Color) {
-        let mut known = self.top;
-        while !self.plies[known].ready[color.index()] {
-            if self.plies[known].change.as_ref().is_none_or(|change| change.needs_refresh(color)) {
-                return self.refresh(simd, board, color);
+    fn bring_up_to_date(mut self, plies: &mut [Ply], board: &Board) {
+        let (top, side) = (plies.len() - 1, self.color.index());
+        let mut known = top;
+        while !plies[known].ready[side] {
+            if plies[known].change.as_ref().is_none_or(|change| change.needs_refresh(self.color)) {
+                plies[top].ready[side] = true;
+                return self.refresh(top, board);
             }
             known -= 1;
         }
-        for ply in known + 1..self.top + 1 {
-            self.update(simd, ply, color, View::of(board, color));
+        for (index, ply) in plies.iter_mut().enumerate().skip(known + 1) {
+            ply.ready[side] = true;
+            if let Some(change) = &ply.change {
+                self.update(index, change);
+            }
         }
     }
 
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, ply: usize, color: Color, view: View) {
-        self.plies[ply].ready[color.index()] = true;
-        let Some(change) = self.plies[ply].change else { return };
-        let (start, network) = (self.offset(ply, color), &*self.network);
-        let (earlier, later) = self.sums.split_at_mut(start);
-        let (old, new) =
-            (&earlier[start - 2 * network.width..][..network.width], &mut later[..network.width]);
-        let row = |(piece, square)| network.row(view.input(piece, square));
-        let (plus, minus) = (row(change.added), row(change.removed));
-        match (change.also_added, change.also_removed) {
-            (_, None) => combine(simd, new, [old, plus], [minus]),
-            (None, Some(victim)) => combine(simd, new, [old, plus], [minus, row(victim)]),
-            (Some(to), Some(from)) => combine(simd, new, [old, plus, row(to)], [minus, row(from)]),
+    fn row(&self, input: usize) -> &'a [Block] {
+        &self.rows[input * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    fn weights(&self, (piece, square): Placed) -> &'a [Block] {
+        self.row(self.view.input(piece, square))
+    }
+
+    #[inline(always)]
+    fn update(&mut self, ply: usize, change: &Change) {
+        let (simd, width) = (self.simd, self.width);
+        let (plus, minus) = (self.weights(change.added), self.weights(change.removed));
+        let also =
+            [change.also_added, change.also_removed].map(|placed| Some(self.weights(placed?)));
+        let (old, new) = self.sums[(ply - 1) * width..][..2 * width].split_at_mut(width);
+        match also {
+            [_, None] => combine(simd, new, [old, plus], [minus]),
+            [None, Some(victim)] => combine(simd, new, [old, plus], [minus, victim]),
+            [Some(to), Some(from)] => combine(simd, new, [old, plus, to], [minus, from]),
         }
     }
 
     #[inline(always)]
-    fn refresh<S: Simd>(&mut self, simd: S, board: &Board, color: Color) {
-        self.plies[self.top].ready[color.index()] = true;
-        let (start, view) = (self.offset(self.top, color), View::of(board, color));
-        let sums = &mut self.sums[start..][..self.network.width];
-        sums.copy_from_slice(self.network.biases());
+    fn refresh(&mut self, ply: usize, board: &Board) {
+        let (simd, place) = (self.simd, ply * self.width..(ply + 1) * self.width);
+        let biases = self.row(FeatureSet::CHESS.inputs());
+        self.sums[place.clone()].copy_from_slice(biases);
         for (square, piece) in board.iter() {
-            for (sum, weights) in sums.iter_mut().zip(self.network.row(view.input(piece, square))) {
+            let row = self.weights((piece, square));
+            for (sum, weights) in self.sums[place.clone()].iter_mut().zip(row) {
                 (sum.load(simd) + weights.load(simd)).store_slice(&mut sum.0);
             }
         }

@@ -76,7 +76,7 @@ impl Network {
         let (floor, ceiling) = (i16x32::splat(simd, 0), i16x32::splat(simd, HIDDEN_SCALE as i16));
         let mut total = i32x16::splat(simd, 0);
         for (side, sums) in sums.into_iter().enumerate() {
-            for (sum, weights) in sums.iter().zip(self.row(first_row + side)) {
+            for (sum, weights) in sums.iter().zip(&self.row(first_row + side)[..sums.len()]) {
                 // SCReLU: the activation is the clipped sum squared. The square does not fit 16 bits, but
                 // the sum times its weight does.
                 let clipped = sum.load(simd).max(floor).min(ceiling);
