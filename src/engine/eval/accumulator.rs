@@ -118,7 +118,7 @@ impl Accumulators {
         }
         let [ours, theirs] = us.choose([&*white, black], [&*black, white]);
         let top = self.top * width..(self.top + 1) * width;
-        network.output(simd, [&ours[top.clone()], &theirs[top]], board.occupied().count())
+        network.output(simd, [&ours[top.clone()], &theirs[top]], board, us)
     }
 }
 

@@ -30,6 +30,13 @@ impl Network {
         unpacked(&NETWORK, CHESS)
     }
 
+    /// A small network for chess that has only the inputs which variants have too. Much of what it
+    /// knows holds in any of them, so starting from it saves many games.
+    pub fn starting_point() -> Arc<Self> {
+        static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
+        unpacked(&NETWORK, include_bytes!("../../../assets/variants/start.nnue"))
+    }
+
     /// The network for a position's rules, if there is one.
     pub fn built_in_for(position: &AnyPosition) -> Option<Arc<Self>> {
         static NETWORKS: [OnceLock<Arc<Network>>; VARIANTS.len()] =

@@ -2,6 +2,7 @@
 //! multiplies the odds by e.
 
 mod accumulator;
+pub(crate) mod attack_inputs;
 mod bare_king;
 mod built_in;
 pub(crate) mod derived;

@@ -2,8 +2,10 @@
 
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
+use super::attack_inputs::{self, ATTACK_INPUTS, Inputs};
 use super::features::{FeatureSet, bucket};
 use super::wdl::WdlModel;
+use crate::rules::board::{Board, Color};
 
 /// The hidden layer's values and weights are whole multiples of one over this.
 pub(crate) const HIDDEN_SCALE: i32 = 255;
@@ -26,8 +28,24 @@ impl Block {
     }
 }
 
-/// A network whose sums cannot overflow on any position of up to 32 pieces. Beyond that they would
-/// wrap, which gives a wrong score and no other harm.
+/// For each attack input, its weights in the first block of the side to move and of the other.
+pub(super) type AttackRows = [[Block; 2]; ATTACK_INPUTS];
+
+struct AttackSums<'a, S: Simd> {
+    rows: &'a AttackRows,
+    sums: [i16x32<S>; 2],
+}
+
+impl<S: Simd> Inputs for AttackSums<'_, S> {
+    #[inline(always)]
+    fn set(&mut self, input: usize) {
+        let ([ours, theirs], simd) = (&self.rows[input], self.sums[0].simd);
+        self.sums = [self.sums[0] + ours.load(simd), self.sums[1] + theirs.load(simd)];
+    }
+}
+
+/// A network whose sums cannot overflow through up to 32 pieces. More of those, or extreme weights
+/// of attack inputs, could make them wrap, which gives a wrong score and no other harm.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Network {
     pub features: FeatureSet,
@@ -36,6 +54,7 @@ pub(crate) struct Network {
     /// Rows of `width` blocks: one for each input, the biases, and then for each bucket the output
     /// weights of the side to move and of the other.
     pub(super) rows: Vec<Block>,
+    pub(super) attack_rows: Option<Box<AttackRows>>,
     pub(super) output_biases: Vec<i32>,
     pub wdl: WdlModel,
 }
@@ -54,6 +73,11 @@ impl Network {
         bytemuck::cast_slice(&self.rows)
     }
 
+    /// The weights of the attack inputs, if it has those, in the order of [`AttackRows`].
+    pub fn attack_weights(&self) -> &[i16] {
+        self.attack_rows.as_deref().map_or(&[], |rows| bytemuck::cast_slice(rows))
+    }
+
     pub fn output_biases(&self) -> &[i32] {
         &self.output_biases
     }
@@ -68,19 +92,38 @@ impl Network {
         self.row(self.features.inputs())
     }
 
-    /// The score, given the hidden sums of the side to move and of the other.
     #[inline(always)]
-    pub(super) fn output<S: Simd>(&self, simd: S, sums: [&[Block]; 2], pieces: u32) -> i32 {
-        let bucket = bucket(pieces, self.buckets());
+    fn attack_sums<S: Simd>(&self, simd: S, board: &Board, us: Color) -> [i16x32<S>; 2] {
+        let sums = [i16x32::splat(simd, 0); 2];
+        let Some(rows) = &self.attack_rows else { return sums };
+        let mut inputs = AttackSums { rows, sums };
+        attack_inputs::find(board, us, &mut inputs);
+        inputs.sums
+    }
+
+    /// The score, given the accumulators of the side to move and of the other.
+    #[inline(always)]
+    pub(super) fn output<S: Simd>(
+        &self,
+        simd: S,
+        sums: [&[Block]; 2],
+        board: &Board,
+        us: Color,
+    ) -> i32 {
+        let attack_sums = self.attack_sums(simd, board, us);
+        let bucket = bucket(board.occupied().count(), self.buckets());
         let first_row = self.features.inputs() + 1 + 2 * bucket;
         let (floor, ceiling) = (i16x32::splat(simd, 0), i16x32::splat(simd, HIDDEN_SCALE as i16));
         let mut total = i32x16::splat(simd, 0);
         for (side, sums) in sums.into_iter().enumerate() {
-            for (sum, weights) in sums.iter().zip(&self.row(first_row + side)[..sums.len()]) {
+            let (weights, mut added) =
+                (&self.row(first_row + side)[..sums.len()], attack_sums[side]);
+            for (sum, weights) in sums.iter().zip(weights) {
                 // SCReLU: the activation is the clipped sum squared. The square does not fit 16 bits, but
                 // the sum times its weight does.
-                let clipped = sum.load(simd).max(floor).min(ceiling);
+                let clipped = (sum.load(simd) + added).max(floor).min(ceiling);
                 total += (clipped * weights.load(simd)).pairwise_dot_product(clipped);
+                added = floor;
             }
         }
         let output =

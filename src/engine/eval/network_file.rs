@@ -5,14 +5,16 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::attack_inputs::ATTACK_INPUTS;
 use super::features::FeatureSet;
-use super::network::{Block, HIDDEN_SCALE, LANES, Network};
+use super::network::{HIDDEN_SCALE, LANES, Network};
 use super::wdl::WdlModel;
 use crate::rules::board::Kind;
 
 const MAGIC: &[u8; 8] = b"TABIYANN";
-/// Version 2 adds a variant's feature set. A network for chess has none, and stays at version 1.
-const VERSION: u32 = 2;
+/// Version 1 is for chess, version 2 for a variant, and version 3 for chess with attack inputs.
+const VERSION: u32 = 3;
+const ATTACK_WEIGHTS: usize = ATTACK_INPUTS * 2 * LANES;
 const HEADER_BYTES: usize = 32;
 const MAX_HIDDEN: usize = 2048;
 const MAX_BUCKETS: usize = 16;
@@ -38,7 +40,8 @@ pub enum NetworkError {
 }
 
 impl Network {
-    /// A network of these weights, laid out as `weights` gives them.
+    /// A network of these weights, laid out as `weights` gives them. For chess, the
+    /// `attack_weights` may follow.
     pub fn new(
         features: FeatureSet,
         hidden: usize,
@@ -46,13 +49,16 @@ impl Network {
         output_biases: Vec<i32>,
         wdl: WdlModel,
     ) -> Result<Self, NetworkError> {
-        if Some(weights.len()) != Self::weight_count(features.inputs(), hidden, output_biases.len())
-            || !wdl.is_usable()
-        {
-            return Err(NetworkError::Damaged("its shape or its score model is impossible"));
-        }
-        let rows = weights.as_chunks().0.iter().map(|&block| Block(block)).collect();
-        let network = Self { features, width: hidden / LANES, rows, output_biases, wdl };
+        let attack_count = if features.variant.is_none() { ATTACK_WEIGHTS } else { 0 };
+        let (weights, attack_weights) =
+            Self::weight_count(features.inputs(), hidden, output_biases.len())
+                .and_then(|count| weights.split_at_checked(count))
+                .filter(|(_, rest)| [0, attack_count].contains(&rest.len()) && wdl.is_usable())
+                .ok_or(NetworkError::Damaged("its shape or its score model is impossible"))?;
+        let rows = bytemuck::pod_collect_to_vec(weights);
+        let attack_rows = bytemuck::pod_collect_to_vec(attack_weights).try_into().ok();
+        let network =
+            Self { features, width: hidden / LANES, rows, attack_rows, output_biases, wdl };
         if network.can_overflow() {
             return Err(NetworkError::Damaged(
                 "its weights are so large that a sum could overflow",
@@ -91,16 +97,16 @@ impl Network {
         let Some(&[version, hidden, buckets, full, empty, spread]) = words.first_chunk() else {
             return Err(cut_short);
         };
-        let (features, header_bytes) = match u32::from_le_bytes(version) {
-            1 => (FeatureSet::CHESS, HEADER_BYTES),
-            VERSION => {
-                read_features(bytes).ok_or(NetworkError::Damaged("its variant is impossible"))?
-            }
+        let version = u32::from_le_bytes(version);
+        let (features, header_bytes) = match version {
+            1 | 3 => (FeatureSet::CHESS, HEADER_BYTES),
+            2 => read_features(bytes).ok_or(NetworkError::Damaged("its variant is impossible"))?,
             version => return Err(NetworkError::Version(version)),
         };
         let [hidden, buckets] = [hidden, buckets].map(|word| u32::from_le_bytes(word) as usize);
         let count = Self::weight_count(features.inputs(), hidden, buckets)
-            .ok_or(NetworkError::Damaged("its shape is impossible"))?;
+            .ok_or(NetworkError::Damaged("its shape is impossible"))?
+            + if version == 3 { ATTACK_WEIGHTS } else { 0 };
         let (content, checksum) =
             bytes.split_at_checked(header_bytes + 2 * count + 4 * buckets).ok_or(cut_short)?;
         if checksum != crc32fast::hash(content).to_le_bytes() {
@@ -125,7 +131,12 @@ impl Network {
     pub fn to_bytes(&self) -> Vec<u8> {
         let WdlModel { even_when_full, even_when_empty, spread, .. } = self.wdl;
         let FeatureSet { variant, kinds, flips, mirrors } = &self.features;
-        let (mut bytes, version) = (MAGIC.to_vec(), if variant.is_some() { VERSION } else { 1 });
+        let version = match (variant, &self.attack_rows) {
+            (None, None) => 1,
+            (Some(_), _) => 2,
+            (None, Some(_)) => 3,
+        };
+        let mut bytes = MAGIC.to_vec();
         bytes.extend(
             [version, self.hidden() as u32, self.buckets() as u32]
                 .into_iter()
@@ -138,7 +149,12 @@ impl Network {
             bytes.extend([*kinds as u8, u8::from(*flips), u8::from(*mirrors)]);
             bytes.extend(name.bytes().chain([0]));
         }
-        bytes.extend(self.weights().iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(
+            self.weights()
+                .iter()
+                .chain(self.attack_weights())
+                .flat_map(|weight| weight.to_le_bytes()),
+        );
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes

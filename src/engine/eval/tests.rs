@@ -4,6 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::attack_inputs::{self, ATTACK_INPUTS};
 use super::evaluator::Evaluator;
 use super::features::{Counters, FeatureSet, bucket};
 use super::network::Network;
@@ -19,7 +20,9 @@ const INPUTS: usize = 768;
 
 fn random_network(features: FeatureSet, hidden: usize, buckets: usize) -> Arc<Network> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
-    let weights: Vec<_> = (0..Network::weight_count(features.inputs(), hidden, buckets).unwrap())
+    let attack_weights = if features.variant.is_none() { ATTACK_INPUTS * 64 } else { 0 };
+    let weights: Vec<_> = (0..Network::weight_count(features.inputs(), hidden, buckets).unwrap()
+        + attack_weights)
         .map(|_| rng.random_range(-60..=70))
         .collect();
     let biases = (0..buckets as i32).map(|bucket| 999 * bucket).collect();
@@ -33,6 +36,10 @@ fn reference(network: &Network, position: &impl Position) -> i32 {
     let (board, us, hidden) = (position.board(), position.side_to_move(), network.hidden());
     let weight = |row: usize, neuron: usize| i64::from(network.weights()[row * hidden + neuron]);
     let (bucket, mut total) = (bucket(board.occupied().count(), network.buckets()), 0);
+    let mut attacks = Vec::new();
+    if !network.attack_weights().is_empty() {
+        attack_inputs::find(board, us, &mut attacks);
+    }
     for (side, color) in [us, !us].into_iter().enumerate() {
         for neuron in 0..hidden {
             let view = features.view(board, color);
@@ -47,6 +54,10 @@ fn reference(network: &Network, position: &impl Position) -> i32 {
             );
             let sum: i64 =
                 pieces.chain(counters).chain([inputs]).map(|row| weight(row, neuron)).sum();
+            let attack_weight = |&input: &usize| {
+                i64::from(network.attack_weights()[64 * input + 32 * side + neuron])
+            };
+            let sum = sum + attacks.iter().filter(|_| neuron < 32).map(attack_weight).sum::<i64>();
             total += sum.clamp(0, 255).pow(2) * weight(inputs + 1 + 2 * bucket + side, neuron);
         }
     }
@@ -87,8 +98,10 @@ fn wander(evaluator: impl Fn() -> Evaluator, mut check: impl FnMut(&mut Evaluato
 
 #[test]
 fn incremental_sums_equal_the_definition_at_every_cpu_level() {
-    let network = random_network(FeatureSet::CHESS, 64, 4);
-    for (name, level) in cpu::available() {
+    let networks = [random_network(FeatureSet::CHESS, 64, 4), Network::embedded()];
+    for ((name, level), network) in
+        cpu::available().into_iter().flat_map(|cpu| networks.clone().map(|it| (cpu, it)))
+    {
         wander(
             || Evaluator::at_level(Some(network.clone()), 100, level),
             |evaluator, position| {
@@ -191,6 +204,11 @@ fn the_largest_accepted_weights_do_not_overflow() {
     {
         assert!(matches!(build(hidden, inner, outer), Err(NetworkError::Damaged(_))));
     }
+}
+
+#[test]
+fn the_unrolled_width_is_the_built_in_one() {
+    assert_eq!(Network::embedded().width, super::built_in::BUILT_IN_WIDTH);
 }
 
 #[test]

@@ -44,7 +44,7 @@ impl VariantAccumulators {
             *used = self.update(simd, position, counters, color);
         }
         let sums = [&self.views[used[0]].sums[..], &self.views[used[1]].sums[..]];
-        self.network.output(simd, sums, position.board().occupied().count())
+        self.network.output(simd, sums, position.board(), position.side_to_move())
     }
 
     /// Brings the accumulator of `color`'s view up to date, and returns its index.

@@ -180,7 +180,7 @@ impl Learner {
 
     pub(super) fn shape(&self, best: Option<&Network>, positions: f64) -> anyhow::Result<Shape> {
         let (inputs, chess) =
-            (FeatureSet::of(&self.settings.variant).inputs(), Network::embedded());
+            (FeatureSet::of(&self.settings.variant).inputs(), Network::starting_point());
         let from = best.unwrap_or(&chess);
         let grown = plan::shape(
             Shape { inputs, hidden: from.hidden(), buckets: from.buckets() },

@@ -17,7 +17,7 @@ const SHAPES: [(f64, usize, usize); 2] = [(30e6, 256, 8), (250e6, 384, 8)];
 /// A round's training looks at no more positions than about this, or a fifth of the round's time.
 const TRAINING_POSITIONS: f64 = 400e6;
 /// What the search loses in speed for each hidden neuron.
-const COST_PER_NEURON: f64 = 0.0007;
+const COST_PER_NEURON: f64 = 0.0004;
 
 /// The positions of a round. It takes more to improve on a network the more that one has seen.
 pub(super) fn round_size(prior: f64, round: usize) -> f64 {

@@ -44,8 +44,7 @@ impl Learner {
         let all = Window::of(games.iter(), wanted);
         let share = plan::prior_share(self.settings.prior as f64, all.positions);
         let shape = self.shape(best.as_deref(), all.positions)?;
-        // Much of what the network for chess knows holds in any variant, and saves many games.
-        let from = best.unwrap_or_else(Network::embedded);
+        let from = best.unwrap_or_else(Network::starting_point);
         let from = Some(&*from).filter(|from| from.hidden() <= shape.hidden);
         if !all.has_fast_games {
             let recipe = plan::recipe(shape, all.positions, share, seed);

@@ -7,11 +7,14 @@ use std::slice::ChunksExactMut;
 use fearless_simd::{f32x16, prelude::*};
 use rand::RngExt;
 
+use crate::engine::eval::attack_inputs::ATTACK_INPUTS;
 use crate::engine::eval::features::PAIR_OF_PLANES;
-use crate::engine::eval::network::{HIDDEN_SCALE, OUTPUT_SCALE};
+use crate::engine::eval::network::{self, HIDDEN_SCALE, OUTPUT_SCALE};
 use crate::engine::eval::{FeatureSet, Network, NetworkError, WdlModel};
 
 const LANES: usize = 16;
+/// An attack input has a row for the view of the side to move, and then one for the other.
+const ATTACK_ROWS: usize = 2 * ATTACK_INPUTS;
 /// Weights stay within this, so that the rounded ones pass the network's overflow checks.
 pub(super) const WEIGHT_LIMIT: f32 = 1.98;
 
@@ -71,9 +74,32 @@ impl Shape {
         self.hidden / LANES
     }
 
+    /// The first columns, which the attack inputs feed too. Only chess has those.
+    #[inline(always)]
+    pub(super) fn attack_columns(self) -> usize {
+        if self.inputs == FeatureSet::CHESS.inputs() { network::LANES / LANES } else { 0 }
+    }
+
+    #[inline(always)]
+    fn column_start(self, index: usize) -> usize {
+        1 + index * self.rows()
+    }
+
+    #[inline(always)]
+    fn attack_start(self, index: usize) -> usize {
+        self.column_start(self.columns()) + index * ATTACK_ROWS
+    }
+
+    /// The blocks of the attack inputs, in the order of the integer network.
+    fn attack_blocks(self) -> impl Iterator<Item = usize> {
+        let columns =
+            move |row| (0..self.attack_columns()).map(move |it| self.attack_start(it) + row);
+        (0..ATTACK_ROWS).flat_map(columns)
+    }
+
     #[inline(always)]
     fn blocks(self) -> usize {
-        1 + self.rows() * self.columns()
+        self.attack_start(self.attack_columns())
     }
 
     #[inline(always)]
@@ -87,6 +113,7 @@ impl Shape {
 pub(super) struct Model {
     pub shape: Shape,
     /// The output biases, and then columns: each has a block of every row of the integer network.
+    /// Last come the columns of the attack inputs.
     blocks: Vec<Block>,
 }
 
@@ -128,6 +155,11 @@ impl Model {
             let old = old_rows[old_inputs + 1 + 2 * old_bucket(index / 2) + index % 2];
             self.adopt_row(row, old, OUTPUT_SCALE);
         }
+        for (block, integers) in
+            self.shape.attack_blocks().zip(network.attack_weights().as_chunks::<LANES>().0)
+        {
+            self.blocks[block] = Block(integers.map(|it| f32::from(it) / HIDDEN_SCALE as f32));
+        }
         for (bucket, bias) in self.output_biases_mut().iter_mut().enumerate() {
             *bias = network.output_biases()[old_bucket(bucket)] as f32
                 / (HIDDEN_SCALE * OUTPUT_SCALE) as f32;
@@ -144,10 +176,13 @@ impl Model {
         let round = |value: f32, scale: i32| (value * scale as f32).round() as i32;
         let mut weights = Vec::new();
         for (rows, scale) in self.shape.layers().into_iter().zip([HIDDEN_SCALE, OUTPUT_SCALE]) {
-            let columns = || self.blocks[1..self.shape.blocks()].chunks_exact(self.shape.rows());
+            let columns =
+                || self.blocks[1..self.shape.attack_start(0)].chunks_exact(self.shape.rows());
             let values = rows.flat_map(|row| columns().flat_map(move |column| column[row].0));
             weights.extend(values.map(|value| round(value, scale) as i16));
         }
+        let attack_values = self.shape.attack_blocks().flat_map(|block| self.blocks[block].0);
+        weights.extend(attack_values.map(|value| round(value, HIDDEN_SCALE) as i16));
         let biases =
             self.output_biases().iter().map(|&bias| round(bias, HIDDEN_SCALE * OUTPUT_SCALE));
         Network::new(features, self.shape.hidden, &weights, biases.collect(), wdl)
@@ -175,19 +210,39 @@ impl Model {
 
     #[inline(always)]
     pub fn column(&self, index: usize) -> &Column {
-        let values: &[f32] = bytemuck::cast_slice(&self.blocks[1 + index * self.shape.rows()..]);
-        values.first_chunk().expect("the model is padded")
+        self.column_at(self.shape.column_start(index))
     }
 
     #[inline(always)]
     pub fn column_mut(&mut self, index: usize) -> &mut Column {
-        let start = 1 + index * self.shape.rows();
-        let values: &mut [f32] = bytemuck::cast_slice_mut(&mut self.blocks[start..]);
+        self.column_at_mut(self.shape.column_start(index))
+    }
+
+    #[inline(always)]
+    pub fn attack_column(&self, index: usize) -> Option<&Column> {
+        (index < self.shape.attack_columns())
+            .then(|| self.column_at(self.shape.attack_start(index)))
+    }
+
+    #[inline(always)]
+    pub fn attack_column_mut(&mut self, index: usize) -> &mut Column {
+        self.column_at_mut(self.shape.attack_start(index))
+    }
+
+    #[inline(always)]
+    fn column_at(&self, block: usize) -> &Column {
+        let values: &[f32] = bytemuck::cast_slice(&self.blocks[block..]);
+        values.first_chunk().expect("the model is padded")
+    }
+
+    #[inline(always)]
+    fn column_at_mut(&mut self, block: usize) -> &mut Column {
+        let values: &mut [f32] = bytemuck::cast_slice_mut(&mut self.blocks[block..]);
         values.first_chunk_mut().expect("the model is padded")
     }
 
     fn columns_mut(&mut self) -> ChunksExactMut<'_, Block> {
-        self.blocks[1..self.shape.blocks()].chunks_exact_mut(self.shape.rows())
+        self.blocks[1..self.shape.attack_start(0)].chunks_exact_mut(self.shape.rows())
     }
 
     fn row_mut(&mut self, row: usize) -> impl Iterator<Item = &mut f32> {

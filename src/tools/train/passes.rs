@@ -6,7 +6,7 @@ use std::ops::Range;
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::model::{Model, Row};
+use super::model::{Column, Model, Row};
 use super::sample::{Sample, sigmoid};
 use crate::engine::eval::features::bucket;
 
@@ -53,8 +53,9 @@ pub(super) fn learn<S: Simd>(
 
 /// One position on its way through the model.
 struct Case {
-    /// Its stretch of the group's inputs.
+    /// Its stretches of the group's inputs.
     inputs: Range<usize>,
+    attack_inputs: Range<usize>,
     bucket: usize,
     output_rows: [Row; 2],
     output: f32,
@@ -68,7 +69,8 @@ struct Group<S: Simd> {
     inputs: Vec<[Row; 2]>,
     /// For each case, its output so far, still spread over the lanes.
     outputs: Vec<f32x16<S>>,
-    /// For each column and case, the clipped accumulator in the mover's view and in the other.
+    /// For each column and case, the clipped accumulator in the mover's view and in the other. The
+    /// backward pass replaces it with its slope.
     hidden: Vec<[f32x16<S>; 2]>,
 }
 
@@ -86,27 +88,43 @@ impl<S: Simd> Group<S> {
     }
 
     #[inline(always)]
-    fn forward(&mut self, simd: S, model: &Model, samples: &[Sample]) {
-        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-        let biases = Row::new(model.shape.inputs);
+    fn load(&mut self, model: &Model, samples: &[Sample]) {
         self.cases.clear();
         self.inputs.clear();
         for sample in samples {
             let bucket = bucket(sample.piece_count(), model.shape.buckets);
             let (start, row) = (self.inputs.len(), model.shape.inputs + 1 + 2 * bucket);
             sample.push_inputs(&mut self.inputs);
-            let (inputs, output_rows) =
-                (start..self.inputs.len(), [Row::new(row), Row::new(row + 1)]);
-            self.cases.push(Case { inputs, bucket, output_rows, output: 0.0, slope: 0.0 });
+            let inputs = start..self.inputs.len();
+            if model.shape.attack_columns() > 0 {
+                sample.push_attack_inputs(&mut self.inputs);
+            }
+            let (attack_inputs, output_rows) =
+                (inputs.end..self.inputs.len(), [Row::new(row), Row::new(row + 1)]);
+            self.cases.push(Case {
+                inputs,
+                attack_inputs,
+                bucket,
+                output_rows,
+                output: 0.0,
+                slope: 0.0,
+            });
         }
+    }
+
+    #[inline(always)]
+    fn forward(&mut self, simd: S, model: &Model, samples: &[Sample]) {
+        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        let biases = Row::new(model.shape.inputs);
+        self.load(model, samples);
         self.outputs.fill(zero);
         for (index, hidden) in self.hidden.chunks_mut(GROUP).enumerate() {
-            let column = model.column(index);
+            let (column, attack_column) = (model.column(index), model.attack_column(index));
             for ((case, output), hidden) in self.cases.iter().zip(&mut self.outputs).zip(hidden) {
                 let mut sums = [biases.load(simd, column); 2];
-                for &[ours, theirs] in &self.inputs[case.inputs.clone()] {
-                    sums[0] += ours.load(simd, column);
-                    sums[1] += theirs.load(simd, column);
+                gather(simd, column, &self.inputs[case.inputs.clone()], &mut sums);
+                if let Some(column) = attack_column {
+                    gather(simd, column, &self.inputs[case.attack_inputs.clone()], &mut sums);
                 }
                 let (ours, theirs) = (sums[0].max(zero).min(one), sums[1].max(zero).min(one));
                 *output += ours * ours * case.output_rows[0].load(simd, column)
@@ -120,15 +138,15 @@ impl<S: Simd> Group<S> {
     }
 
     #[inline(always)]
-    fn backward(&self, simd: S, model: &Model, gradient: &mut Model) {
+    fn backward(&mut self, simd: S, model: &Model, gradients: &mut Model) {
         for case in &self.cases {
-            gradient.output_biases_mut()[case.bucket] += case.slope;
+            gradients.output_biases_mut()[case.bucket] += case.slope;
         }
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-        for (index, hidden) in self.hidden.chunks(GROUP).enumerate() {
-            let (column, gradient) = (model.column(index), gradient.column_mut(index));
+        for (index, hidden) in self.hidden.chunks_mut(GROUP).enumerate() {
+            let (column, gradient) = (model.column(index), gradients.column_mut(index));
             let mut bias_slope = zero;
-            for (case, hidden) in self.cases.iter().zip(hidden) {
+            for (case, hidden) in self.cases.iter().zip(&mut *hidden) {
                 let mut slopes = [zero; 2];
                 for view in 0..2 {
                     let (clipped, row) = (hidden[view], case.output_rows[view]);
@@ -137,12 +155,32 @@ impl<S: Simd> Group<S> {
                     slopes[view] = clipped.simd_lt(one).select(slope, zero);
                 }
                 bias_slope += slopes[0] + slopes[1];
-                for &[ours, theirs] in &self.inputs[case.inputs.clone()] {
-                    ours.add(simd, gradient, slopes[0]);
-                    theirs.add(simd, gradient, slopes[1]);
-                }
+                scatter(simd, gradient, &self.inputs[case.inputs.clone()], slopes);
+                *hidden = slopes;
             }
             Row::new(model.shape.inputs).add(simd, gradient, bias_slope);
+            if index < model.shape.attack_columns() {
+                let gradient = gradients.attack_column_mut(index);
+                for (case, &slopes) in self.cases.iter().zip(&*hidden) {
+                    scatter(simd, gradient, &self.inputs[case.attack_inputs.clone()], slopes);
+                }
+            }
         }
+    }
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, column: &Column, inputs: &[[Row; 2]], sums: &mut [f32x16<S>; 2]) {
+    for &[ours, theirs] in inputs {
+        sums[0] += ours.load(simd, column);
+        sums[1] += theirs.load(simd, column);
+    }
+}
+
+#[inline(always)]
+fn scatter<S: Simd>(simd: S, gradient: &mut Column, inputs: &[[Row; 2]], slopes: [f32x16<S>; 2]) {
+    for &[ours, theirs] in inputs {
+        ours.add(simd, gradient, slopes[0]);
+        theirs.add(simd, gradient, slopes[1]);
     }
 }

@@ -1,8 +1,11 @@
 //! One training position, packed into a cache line.
 
+use std::hint::select_unpredictable;
+
 use super::model::Row;
+use crate::engine::eval::attack_inputs::{self, Inputs};
 use crate::engine::eval::features::{Counters, FeatureSet, PAIR_OF_PLANES};
-use crate::rules::board::{Bitboard, Color};
+use crate::rules::board::{Bitboard, Board, Color, Kind};
 use crate::rules::position::Position;
 
 #[derive(Clone, Copy)]
@@ -57,6 +60,24 @@ impl Sample {
         f32::from(self.target) / f32::from(u16::MAX)
     }
 
+    #[inline(always)]
+    fn kind(&self, index: usize) -> usize {
+        (self.kinds[index / 16 % 4] >> (index % 16 * 4)) as usize & 15
+    }
+
+    /// Appends the attack inputs of a position of chess.
+    #[inline(always)]
+    pub fn push_attack_inputs(&self, rows: &mut Vec<[Row; 2]>) {
+        // Only Black's view is upside down.
+        let (mut board, us) =
+            (Board::EMPTY, if self.turns[0] < 8 { Color::White } else { Color::Black });
+        for (index, square) in self.occupied.into_iter().enumerate() {
+            let color = select_unpredictable(self.theirs.contains(square), !us, us);
+            board.put(square, Kind::from_index(self.kind(index)).of(color));
+        }
+        attack_inputs::find(&board, us, rows);
+    }
+
     /// Appends each input that is set, in the mover's view and in the other.
     #[inline(always)]
     pub fn push_inputs(&self, rows: &mut Vec<[Row; 2]>) {
@@ -64,8 +85,8 @@ impl Sample {
             [Row::new(own ^ usize::from(turns[0])), Row::new(own ^ 64 ^ usize::from(turns[1]))]
         };
         for (index, square) in self.occupied.into_iter().enumerate() {
-            let kind = (self.kinds[index / 16 % 4] >> (index % 16 * 4)) as usize & 15;
-            let plane = PAIR_OF_PLANES * kind + 64 * usize::from(self.theirs.contains(square));
+            let plane =
+                PAIR_OF_PLANES * self.kind(index) + 64 * usize::from(self.theirs.contains(square));
             rows.push(both(plane + square.index(), self.turns));
         }
         for side in 0..2 {
@@ -74,6 +95,13 @@ impl Sample {
                 rows.push(both(plane + square.index(), [0; 2]));
             }
         }
+    }
+}
+
+impl Inputs for Vec<[Row; 2]> {
+    #[inline(always)]
+    fn set(&mut self, input: usize) {
+        self.push([Row::new(2 * input), Row::new(2 * input + 1)]);
     }
 }
 
