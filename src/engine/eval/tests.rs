@@ -207,6 +207,20 @@ fn the_largest_accepted_weights_do_not_overflow() {
 }
 
 #[test]
+fn a_file_of_version_3_keeps_its_meaning() {
+    let file = include_bytes!("../../../tests/fixtures/v3.nnue");
+    let network = Arc::new(Network::from_bytes(file).unwrap());
+    assert!(network.to_bytes() == file);
+    let scores = [
+        "6k1/5ppp/2n5/3P4/8/8/Q7/4R1K1 w - -",
+        "r1bq1rk1/pp2bppp/2n1p3/3pP3/3P3Q/3B1N2/PP3PPP/R1B2RK1 b - -",
+        "8/5k2/1p2b3/1B6/3R4/6P1/2K4r/8 w - -",
+    ]
+    .map(|fen| fresh(Some(network.clone()), &Chess::from_fen(fen).unwrap()));
+    assert_eq!(scores, [140, -10, 199]);
+}
+
+#[test]
 fn the_unrolled_width_is_the_built_in_one() {
     assert_eq!(Network::embedded().width, super::built_in::BUILT_IN_WIDTH);
 }

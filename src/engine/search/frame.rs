@@ -178,10 +178,16 @@ pub(super) struct Frame {
     pub extensions: i32,
     /// The principal variation from here.
     pub pv: Vec<Move>,
-    /// Moves not yet tried, each packed under its ordering score.
+    /// Moves not yet tried, each `packed` under its ordering score.
     pub untried: Vec<i32>,
     /// Captures that SEE expects to lose material.
     pub bad_noisy: Vec<Move>,
     /// Moves that were searched and were not best.
     pub failures: Vec<Move>,
+}
+
+/// A move's bits under its 16-bit score, so that the entries compare by score.
+#[inline(always)]
+pub(super) fn packed(bits: u16, score: i32) -> i32 {
+    score << 16 | i32::from(bits)
 }

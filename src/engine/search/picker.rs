@@ -1,5 +1,6 @@
 //! Move ordering. Moves are generated in stages, since the first one often ends the search.
 
+use super::frame::packed;
 use super::history::QuietContext;
 use super::quiet_order::QuietScorer;
 use super::threats::Threats;
@@ -271,12 +272,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             }
         }
     }
-}
-
-/// A move's bits under its 16-bit score, so that the entries compare by score.
-#[inline(always)]
-pub(super) fn packed(bits: u16, score: i32) -> i32 {
-    score << 16 | i32::from(bits)
 }
 
 /// Most lists are dropped after a move or two, so picking beats sorting.

@@ -54,7 +54,7 @@ impl Rig {
         with_target!(target => {
             let mut worker = Worker::new(target, self.position.clone(), &shared, &mut self.thread, None);
             worker.ply = 1;
-            worker.find_correction_slots();
+            worker.describe_position();
             if depth == 0 { worker.quiescence(kind, window, Depth(0)) } else { worker.search_without(excluded, kind, window, Depth(depth)) }
         })
     }

@@ -233,7 +233,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
 
     /// Notes what every visit to the position needs.
     #[inline(always)]
-    fn describe_position(&mut self) {
+    pub fn describe_position(&mut self) {
         let slots = CorrectionSlots::of(&self.position, [self.key_back(1), self.key_back(2)]);
         self.corrections.prefetch(slots);
         self.frame().correction_slots = slots;
