@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use crate::engine::eval::attack_inputs::ATTACK_INPUTS;
+use crate::engine::eval::network::ATTACK_WEIGHTS;
 use crate::engine::eval::{Evaluator, Network};
 use crate::formats::polyglot::Book;
 use crate::formats::uci::{Command, LINE_LIMIT, Reply};
@@ -103,7 +103,7 @@ pub fn network(input: &[u8]) {
     const HEADER: usize = 32;
     let _ = Network::from_bytes(input);
     let Some((header, weights)) = input.split_at_checked(HEADER) else { return };
-    let attack_weights = if header[8] == 3 { 64 * ATTACK_INPUTS } else { 0 };
+    let attack_weights = if header[8] == 3 { ATTACK_WEIGHTS } else { 0 };
     let weights_of_pieces = Network::weight_count(768, 32, 1).expect("that is the smallest shape");
     let length = 2 * (weights_of_pieces + attack_weights) + 4;
     let mut file = [header, &weights.repeat(length.div_ceil(weights.len().max(1)))].concat();

@@ -30,6 +30,7 @@ impl Block {
 
 /// For each attack input, its weights in the first block of the side to move and of the other.
 pub(super) type AttackRows = [[Block; 2]; ATTACK_INPUTS];
+pub(crate) const ATTACK_WEIGHTS: usize = size_of::<AttackRows>() / size_of::<i16>();
 
 struct AttackSums<'a, S: Simd> {
     rows: &'a AttackRows,

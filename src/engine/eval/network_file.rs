@@ -5,16 +5,14 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::attack_inputs::ATTACK_INPUTS;
 use super::features::FeatureSet;
-use super::network::{HIDDEN_SCALE, LANES, Network};
+use super::network::{ATTACK_WEIGHTS, HIDDEN_SCALE, LANES, Network};
 use super::wdl::WdlModel;
 use crate::rules::board::Kind;
 
 const MAGIC: &[u8; 8] = b"TABIYANN";
 /// Version 1 is for chess, version 2 for a variant, and version 3 for chess with attack inputs.
 const VERSION: u32 = 3;
-const ATTACK_WEIGHTS: usize = ATTACK_INPUTS * 2 * LANES;
 const HEADER_BYTES: usize = 32;
 const MAX_HIDDEN: usize = 2048;
 const MAX_BUCKETS: usize = 16;

@@ -4,10 +4,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::attack_inputs::{self, ATTACK_INPUTS};
+use super::attack_inputs;
 use super::evaluator::Evaluator;
 use super::features::{Counters, FeatureSet, bucket};
-use super::network::Network;
+use super::network::{ATTACK_WEIGHTS, Network};
 use super::network_file::NetworkError;
 use super::wdl::WdlModel;
 use crate::rules::board::Color;
@@ -20,7 +20,7 @@ const INPUTS: usize = 768;
 
 fn random_network(features: FeatureSet, hidden: usize, buckets: usize) -> Arc<Network> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
-    let attack_weights = if features.variant.is_none() { ATTACK_INPUTS * 64 } else { 0 };
+    let attack_weights = if features.variant.is_none() { ATTACK_WEIGHTS } else { 0 };
     let weights: Vec<_> = (0..Network::weight_count(features.inputs(), hidden, buckets).unwrap()
         + attack_weights)
         .map(|_| rng.random_range(-60..=70))
