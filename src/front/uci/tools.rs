@@ -12,7 +12,7 @@ use crate::engine::search::{self};
 use crate::formats::epd;
 use crate::formats::report::Score;
 use crate::formats::uci::GenFens;
-use crate::play::openings::varied_opening;
+use crate::play::openings::RandomMoves;
 use crate::play::player::built_in::{Engine, options};
 use crate::rules::perft;
 use crate::rules::position::Position;
@@ -94,7 +94,7 @@ pub(super) fn generate_fens(
     engine.searcher().clear();
     for _ in (0..request.count).take_while(|_| !stop.is_cancelled()) {
         let start = book.choose(&mut rng).cloned().unwrap_or_else(|| rules.random_start(&mut rng));
-        let opening = varied_opening(&start, engine.searcher(), &mut rng);
+        let opening = RandomMoves::OPENING.play(&start, engine.searcher(), &mut rng);
         output.tell(format_args!("genfens {}", opening.fen()));
         if output.is_closed() {
             break;

@@ -5,4 +5,4 @@ mod source;
 mod varied;
 
 pub(crate) use source::{Openings, Selection};
-pub(crate) use varied::varied_opening;
+pub(crate) use varied::RandomMoves;

@@ -1,5 +1,7 @@
 //! Random openings, so that no two games are alike.
 
+use std::ops::RangeInclusive;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -14,33 +16,41 @@ const LARGEST_LEAD: i32 = 500;
 /// Some starts have no level continuation.
 const ATTEMPTS: usize = 100;
 
-/// The position after eight or nine random moves that leave both sides a game.
-pub(crate) fn varied_opening(
-    start: &AnyPosition,
-    searcher: &mut Searcher,
-    rng: &mut impl RngExt,
-) -> AnyPosition {
-    let (limits, cancel) = (&Limits::nodes(1000), &Cancel::new());
-    let mut is_playable = |position: &AnyPosition| {
-        let line = searcher.best_line(Task {
-            position,
-            earlier_keys: &[],
-            limits,
-            cancel,
-            ponder_hit: None,
-        });
-        !line.moves.is_empty() && line.value.0.abs() <= LARGEST_LEAD
-    };
-    (0..ATTEMPTS)
-        .filter_map(|_| wander(start, rng))
-        .find(&mut is_playable)
-        .unwrap_or_else(|| start.clone())
+/// Random moves that leave both sides a game.
+pub(crate) struct RandomMoves {
+    pub plies: RangeInclusive<u32>,
+    /// The search that judges where they lead.
+    pub nodes: u64,
 }
 
-fn wander(start: &AnyPosition, rng: &mut impl RngExt) -> Option<AnyPosition> {
-    let mut position = start.clone();
-    for _ in 0..rng.random_range(8..=9) {
-        position.make(*position.legal_moves().choose(rng)?);
+impl RandomMoves {
+    pub const OPENING: Self = Self { plies: 8..=9, nodes: 1000 };
+
+    /// The position after them, or `start` if none is level enough.
+    pub fn play(
+        &self,
+        start: &AnyPosition,
+        searcher: &mut Searcher,
+        rng: &mut impl RngExt,
+    ) -> AnyPosition {
+        (0..ATTEMPTS)
+            .filter_map(|_| self.attempt(start, rng))
+            .find(|position| self.is_playable(position, searcher))
+            .unwrap_or_else(|| start.clone())
     }
-    Some(position)
+
+    fn attempt(&self, start: &AnyPosition, rng: &mut impl RngExt) -> Option<AnyPosition> {
+        let mut position = start.clone();
+        for _ in 0..rng.random_range(self.plies.clone()) {
+            position.make(*position.legal_moves().choose(rng)?);
+        }
+        Some(position)
+    }
+
+    fn is_playable(&self, position: &AnyPosition, searcher: &mut Searcher) -> bool {
+        let (limits, cancel) = (&Limits::nodes(self.nodes), &Cancel::new());
+        let task = Task { position, earlier_keys: &[], limits, cancel, ponder_hit: None };
+        let line = searcher.best_line(task);
+        !line.moves.is_empty() && line.value.0.abs() <= LARGEST_LEAD
+    }
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::sync_channel;
 use std::{io, thread};
 
-use super::data::DataFile;
-use super::self_play::SelfPlay;
+use super::data::{DataFile, ScoredGame};
+use super::self_play::{SERIES, SelfPlay};
 use crate::engine::search::STACK_BYTES;
 use crate::rules::board::zobrist::scramble;
 use crate::support::cancel::Cancel;
@@ -22,9 +22,16 @@ pub(crate) fn generate(
 ) -> io::Result<()> {
     // The file's length is part of the seed, so that a second run does not repeat the first.
     let first_seed = scramble(scramble(seed) ^ file.len()?);
-    let play =
-        |player: &mut SelfPlay, game: u64| player.play(first_seed.wrapping_add(game), cancel);
-    in_parallel(players, games, play, |game| file.append(&game).map(|()| record(game.plies.len())))
+    let play = |player: &mut SelfPlay, series: u64| {
+        let length = SERIES.min(games - series * SERIES) as usize;
+        let played: Vec<_> =
+            player.series(first_seed.wrapping_add(series), cancel).take(length).collect();
+        (!played.is_empty()).then_some(played)
+    };
+    in_parallel(players, games.div_ceil(SERIES), play, |played: Vec<ScoredGame>| {
+        played.iter().try_for_each(|game| file.append(game))?;
+        Ok(played.iter().try_for_each(|game| record(game.plies.len())))
+    })
 }
 
 /// Gives each worker a thread, and deals out the numbers below `jobs`. A worker ends when it has no

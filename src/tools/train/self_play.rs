@@ -1,5 +1,6 @@
 //! The engine against itself: to make training data, and to test one network against another.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -11,7 +12,7 @@ use crate::engine::search::{Searcher, Task};
 use crate::formats::limits::Limits;
 use crate::formats::report::Score;
 use crate::play::adjudication::{Adjudication, Adjudicator};
-use crate::play::openings::varied_opening;
+use crate::play::openings::RandomMoves;
 use crate::play::player::{Action, Assessment, Player, PlayerError, play_game};
 use crate::rules::board::Color;
 use crate::rules::chess::Chess;
@@ -24,10 +25,17 @@ use crate::support::memory::ResourceError;
 /// The rules of `tabiya match`, on the evaluation's own scale.
 const RESIGN: &str = "1800,3";
 const DRAW: &str = "12,5,40";
+/// The games that follow from one seed.
+pub(super) const SERIES: u64 = 3;
+/// Up to this score a game is still open.
+const LEVEL: u16 = 200;
+/// The mistake that lost a game is often made a little before the score shows it.
+const PLIES_BEFORE_MISTAKE: usize = 4;
 
 /// One thread's engine. Both sides of a game may be the same one, and then share what it learns.
 pub(crate) struct SelfPlay {
     searcher: Mutex<Searcher>,
+    nodes: u64,
     limits: Limits,
     variant: Variant,
 }
@@ -45,26 +53,48 @@ impl SelfPlay {
         searcher.set_network(network);
         searcher.set_threads(1)?;
         searcher.set_hash(1 + (nodes / 4000).min(64) as usize)?;
-        Ok(Self { searcher: Mutex::new(searcher), limits, variant: variant.clone() })
+        Ok(Self { searcher: Mutex::new(searcher), nodes, limits, variant: variant.clone() })
     }
 
-    /// The game that follows from `seed`, unless it is cancelled.
-    pub fn play(&mut self, seed: u64, cancel: &Cancel) -> Option<ScoredGame> {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let start = self.opening(&mut rng);
-        // Some games are played out, or won endings would never be learned.
-        play_scored(start, [self, self], !rng.random_ratio(1, 10), cancel)
+    /// The games that follow from `seed`, until they are cancelled. A blunder decides most quick
+    /// games early, so the next starts from before it: level endgames would be rare otherwise.
+    pub fn series(&mut self, seed: u64, cancel: &Cancel) -> impl Iterator<Item = ScoredGame> {
+        let (mut rng, mut restart) = (Xoshiro256PlusPlus::seed_from_u64(seed), None);
+        self.searcher().clear();
+        std::iter::from_fn(move || {
+            let start = match restart.take() {
+                Some(position) => self.vary(&position, 2..=3, &mut rng),
+                None => self.opening(&mut rng),
+            };
+            // Some games are played out, or won endings would never be learned.
+            let game = play_scored(start, [self, self], !rng.random_ratio(1, 10), cancel)?;
+            restart = before_the_mistake(&game).filter(|_| self.is_chess());
+            Some(game)
+        })
     }
 
     /// A tenth of the games of chess are double Chess960, which brings pieces to unusual squares.
     fn opening(&self, rng: &mut impl RngExt) -> AnyPosition {
         let shuffled = Chess::chess960(rng.random_range(0..960), rng.random_range(0..960));
-        let is_shuffled = rng.random_ratio(1, 10) && !matches!(self.variant, Variant::Fairy(_));
+        let is_shuffled = rng.random_ratio(1, 10) && self.is_chess();
         let start =
             shuffled.filter(|_| is_shuffled).map_or_else(|| self.variant.start(), Into::into);
-        let mut searcher = self.searcher();
-        searcher.clear();
-        varied_opening(&start, &mut searcher, rng)
+        self.vary(&start, RandomMoves::OPENING.plies, rng)
+    }
+
+    /// Judging the random moves must not take much of a fast game's time.
+    fn vary(
+        &self,
+        start: &AnyPosition,
+        plies: RangeInclusive<u32>,
+        rng: &mut impl RngExt,
+    ) -> AnyPosition {
+        let nodes = self.nodes.saturating_mul(2).clamp(200, RandomMoves::OPENING.nodes);
+        RandomMoves { plies, nodes }.play(start, &mut self.searcher(), rng)
+    }
+
+    fn is_chess(&self) -> bool {
+        !matches!(self.variant, Variant::Fairy(_))
     }
 
     fn searcher(&self) -> std::sync::MutexGuard<'_, Searcher> {
@@ -79,6 +109,7 @@ impl TestPlay {
     /// The candidate's half-points from one opening, played with each colour.
     pub fn play_pair(&mut self, seed: u64) -> Option<usize> {
         let ([candidate, best], cancel) = (&self.0, &Cancel::new());
+        best.searcher().clear();
         let start = best.opening(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         let half_points = |color: Color| {
             self.0.iter().for_each(|engine| engine.searcher().clear());
@@ -88,6 +119,18 @@ impl TestPlay {
         };
         Color::ALL.into_iter().map(half_points).sum()
     }
+}
+
+/// A late position of a decided game in which both sides still had chances.
+fn before_the_mistake(game: &ScoredGame) -> Option<AnyPosition> {
+    game.winner?;
+    let is_level = |score: i16| score.unsigned_abs() <= LEVEL;
+    let last_level = game.plies.iter().rposition(|(_, score)| score.is_some_and(is_level))?;
+    let mut position = game.start.clone();
+    for &(mv, _) in &game.plies[..last_level.checked_sub(PLIES_BEFORE_MISTAKE)?] {
+        position.make(mv);
+    }
+    Some(position)
 }
 
 fn play_scored(

@@ -27,7 +27,7 @@ const RECIPE: Recipe =
 
 static GAMES: LazyLock<Vec<ScoredGame>> = LazyLock::new(|| {
     let mut player = SelfPlay::new(&Variant::Chess, None, 30).unwrap();
-    (0..300).map(|seed| player.play(seed, &Cancel::new()).unwrap()).collect()
+    (0..300).map(|seed| player.series(seed, &Cancel::new()).next().unwrap()).collect()
 });
 
 fn file_of(games: &[ScoredGame]) -> Vec<u8> {
@@ -77,9 +77,23 @@ fn positions() -> Vec<Chess> {
 
 #[test]
 fn a_seed_decides_its_game_whatever_was_played_before() {
-    let again = SelfPlay::new(&Variant::Chess, None, 30).unwrap().play(7, &Cancel::new()).unwrap();
+    let again =
+        SelfPlay::new(&Variant::Chess, None, 30).unwrap().series(7, &Cancel::new()).next().unwrap();
     assert_eq!(outline(&[again]), outline(&GAMES[7..8]));
     assert!((15..=50).contains(&GAMES.iter().filter(|game| game.start.is_chess960()).count()));
+}
+
+#[test]
+fn a_decided_game_is_played_again_from_later_than_its_opening() {
+    let mut player = SelfPlay::new(&Variant::Chess, None, 30).unwrap();
+    let (mut restarts, mut fresh) = (0, 0);
+    for seed in 0..40 {
+        let games: Vec<_> = player.series(seed, &Cancel::new()).take(2).collect();
+        let is_restart = games[1].start.fullmove_number() > 5;
+        assert!(games[0].winner.is_some() || !is_restart, "{seed}");
+        *if is_restart { &mut restarts } else { &mut fresh } += 1;
+    }
+    assert!(restarts > fresh && fresh > 0, "{restarts} {fresh}");
 }
 
 #[test]
@@ -254,7 +268,8 @@ fn the_trainer_and_the_search_see_a_variant_alike() {
         let network = Arc::new(model.quantise(features.clone(), WdlModel::HAND_SET).unwrap());
         model.adopt(&network);
         let mut evaluator = Evaluator::new(Some(network), 0);
-        let game = SelfPlay::new(&variant, None, 10).unwrap().play(1, &Cancel::new()).unwrap();
+        let game =
+            SelfPlay::new(&variant, None, 10).unwrap().series(1, &Cancel::new()).next().unwrap();
         let AnyPosition::Fairy(mut position) = game.start else { panic!("{name}") };
         for (mv, _) in game.plies {
             let sample = Sample::new(&features, &position, 0.5, None);
