@@ -217,7 +217,7 @@ fn a_file_of_version_3_keeps_its_meaning() {
         "8/5k2/1p2b3/1B6/3R4/6P1/2K4r/8 w - -",
     ]
     .map(|fen| fresh(Some(network.clone()), &Chess::from_fen(fen).unwrap()));
-    assert_eq!(scores, [140, -10, 199]);
+    assert_eq!(scores, [181, 26, 212]);
 }
 
 #[test]

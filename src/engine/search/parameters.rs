@@ -113,7 +113,7 @@ tunables! {
     history_penalty_limit = 1400, 600..=3500, 400;
     history_penalty_decay = 80, 0..=250, 40;
     evaluation_history_slope = 10, 0..=25, 4;
-    evaluation_history_offset = 200, -400..=800, 150;
+    evaluation_history_offset = 400, -400..=800, 150;
     correction_divisor = 160, 60..=400, 40;
 
     time_late_share = 60, 25..=100, 6;

@@ -158,6 +158,14 @@ fn pruning_never_hides_the_only_escape_from_mate() {
 }
 
 #[test]
+fn a_quiet_sacrifice_that_mates_is_not_pruned_in_a_decided_game() {
+    // Morphy's problem: only 1. Ra6 mates in two.
+    let mut rig = Rig::new("kbK5/pp6/1P6/8/8/8/8/R7 w - -");
+    let value = rig.search(None, NodeType::Cut, Window::at_least(Value(1300)), 6);
+    assert_eq!(value, Value::mate_at(4));
+}
+
+#[test]
 fn a_stored_mate_does_not_count_if_fifty_moves_come_first() {
     let mate = Value::mate_at(14);
     for (clock, counts) in [(80, true), (90, false)] {

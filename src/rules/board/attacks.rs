@@ -11,7 +11,7 @@
 //! ```
 
 use super::bitboard::Bitboard;
-use super::piece::Color;
+use super::piece::{Color, Kind};
 use super::sliders;
 use super::square::Square;
 
@@ -70,6 +70,19 @@ pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
 #[inline(always)]
 pub fn queen(from: Square, occupied: Bitboard) -> Bitboard {
     bishop(from, occupied) | rook(from, occupied)
+}
+
+/// The attacks of one of the six kinds of chess.
+#[inline(always)]
+pub(crate) fn of_kind(kind: Kind, color: Color, from: Square, occupied: Bitboard) -> Bitboard {
+    match kind {
+        Kind::PAWN => pawn(color, from),
+        Kind::KNIGHT => knight(from),
+        Kind::BISHOP => bishop(from, occupied),
+        Kind::ROOK => rook(from, occupied),
+        Kind::QUEEN => bishop(from, occupied) | rook(from, occupied),
+        _ => king(from),
+    }
 }
 
 /// What a bishop attacks on an empty board.

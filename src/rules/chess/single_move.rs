@@ -2,7 +2,7 @@
 
 use super::position::Chess;
 use super::threats::attackers;
-use crate::rules::board::{Bitboard, Color, Kind, Move, Square, attacks};
+use crate::rules::board::{Bitboard, Kind, Move, attacks};
 use crate::rules::position::Position;
 
 impl Chess {
@@ -14,7 +14,7 @@ impl Chess {
             return false;
         }
         let (kind, occupied) = (board.mover(from).kind(), board.occupied());
-        let mut reach = attacks_of(kind, us, from, occupied);
+        let mut reach = attacks::of_kind(kind, us, from, occupied);
         if kind == Kind::PAWN {
             let single = Bitboard::of(from).forward(us) & !occupied;
             let double = (single & Bitboard::relative_rank(us, 2)).forward(us) & !occupied;
@@ -29,20 +29,8 @@ impl Chess {
     #[inline(always)]
     pub(crate) fn is_direct_check(&self, mv: Move) -> bool {
         let (board, us) = (self.board(), self.side_to_move());
-        attacks_of(board.mover(mv.from()).kind(), us, mv.to(), board.occupied())
+        attacks::of_kind(board.mover(mv.from()).kind(), us, mv.to(), board.occupied())
             .contains(board.king(!us))
-    }
-}
-
-#[inline(always)]
-fn attacks_of(kind: Kind, color: Color, from: Square, occupied: Bitboard) -> Bitboard {
-    match kind {
-        Kind::PAWN => attacks::pawn(color, from),
-        Kind::KNIGHT => attacks::knight(from),
-        Kind::BISHOP => attacks::bishop(from, occupied),
-        Kind::ROOK => attacks::rook(from, occupied),
-        Kind::QUEEN => attacks::bishop(from, occupied) | attacks::rook(from, occupied),
-        _ => attacks::king(from),
     }
 }
 

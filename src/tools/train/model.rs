@@ -22,32 +22,32 @@ pub(super) const WEIGHT_LIMIT: f32 = 1.98;
 #[repr(C, align(64))]
 struct Block([f32; LANES]);
 
-/// Where a row's block begins in a [`Column`].
+/// A row's place in a [`Column`].
 #[derive(Clone, Copy)]
 pub(super) struct Row(u16);
 
 impl Row {
     #[inline(always)]
     pub const fn new(row: usize) -> Self {
-        Self((row * LANES) as u16)
+        Self(row as u16)
     }
 
     #[inline(always)]
     pub fn load<S: Simd>(self, simd: S, column: &Column) -> f32x16<S> {
-        f32x16::from_slice(simd, &column[usize::from(self.0)..][..LANES])
+        f32x16::from_slice(simd, &column[usize::from(self.0) * LANES..][..LANES])
     }
 
     #[inline(always)]
     pub fn add<S: Simd>(self, simd: S, column: &mut Column, amount: f32x16<S>) {
         let sum = self.load(simd, column) + amount;
-        sum.store_slice(&mut column[usize::from(self.0)..][..LANES]);
+        sum.store_slice(&mut column[usize::from(self.0) * LANES..][..LANES]);
     }
 }
 
 /// Sixteen neurons' weights, and whatever follows them as far as any [`Row`] could reach, so that
 /// the innermost loops need no bounds checks.
 pub(super) type Column = [f32; COLUMN_REACH];
-const COLUMN_REACH: usize = (1 << 16) + LANES;
+const COLUMN_REACH: usize = (1 << 16) * LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
