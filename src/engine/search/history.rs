@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, Piece, Square};
 use crate::rules::position::Rules;
+use crate::support::cpu;
 
 /// Pieces that the tables tell apart. A variant's further ones share a row, which does no harm.
 const PIECES: usize = 12;
@@ -141,6 +142,18 @@ pub(super) struct QuietRows<'a> {
 }
 
 impl<'a> QuietRows<'a> {
+    /// Asks for all of a side's rows at once, or each piece would wait for its own in turn.
+    #[inline(always)]
+    pub fn prefetch(&self, us: Color) {
+        for table in self.by_piece {
+            for rows in table.as_chunks::<64>().0.as_chunks::<2>().0 {
+                // A row is two cache lines.
+                cpu::prefetch(&rows[us.index()][0]);
+                cpu::prefetch(&rows[us.index()][32]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn of_piece(&self, piece: Piece, from: Square) -> PieceRows<'a> {
         let row = |table: usize| &self.by_piece[table].as_chunks().0[row_of(piece)];

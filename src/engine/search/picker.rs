@@ -115,14 +115,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             }
             Stage::GenerateNoisy => {
                 self.generate_noisy();
+                self.choose_next();
                 picker.stage = Stage::GoodNoisy;
             }
-            Stage::GoodNoisy => match take_best(&mut self.frame().untried) {
+            Stage::GoodNoisy => match self.take_next() {
                 Some(mv) if Some(mv) == picker.tt_move => {}
-                Some(mv) if self.is_good_noisy(picker, mv) => {
-                    self.prefetch_after(mv);
-                    return Some(mv);
-                }
+                Some(mv) if self.is_good_noisy(picker, mv) => return Some(mv),
                 Some(mv) => self.frame().bad_noisy.push(mv),
                 None => picker.stage = Stage::Killer,
             },
@@ -142,15 +140,13 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
                     Quiets::Checks => self.generate_quiet_checks(),
                     _ => self.generate_quiet(),
                 }
+                self.choose_next();
                 picker.stage = Stage::Quiet;
             }
-            Stage::Quiet => match take_best(&mut self.frame().untried) {
+            Stage::Quiet => match self.take_next() {
                 None => picker.stage = Stage::BadNoisy(0),
                 Some(mv) if [picker.tt_move, picker.killer].contains(&Some(mv)) => {}
-                Some(mv) => {
-                    self.prefetch_after(mv);
-                    return Some(mv);
-                }
+                Some(mv) => return Some(mv),
             },
             Stage::BadNoisy(index) => {
                 let mv = self.frame().bad_noisy.get(index).copied();
@@ -161,6 +157,21 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             Stage::Done => {}
         }
         None
+    }
+
+    /// Each move is chosen a turn early, so that its TT entry arrives while the one before is searched.
+    #[inline(always)]
+    fn choose_next(&mut self) {
+        if let Some(mv) = put_best_last(&mut self.frame().untried) {
+            self.prefetch_after(mv);
+        }
+    }
+
+    #[inline(always)]
+    fn take_next(&mut self) -> Option<Move> {
+        let next = self.frame().untried.pop()?;
+        self.choose_next();
+        Move::from_bits(next as u16)
     }
 
     #[inline(always)]
@@ -205,6 +216,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         moves.clear();
         let (Self { target, position, .. }, frame) = (&*self, self.frame_back(0));
         let (history, threats) = (self.history.rows(&frame.context), &frame.threats);
+        history.prefetch(self.us());
         let mut scorer =
             QuietScorer { target: *target, position, history, threats, moves: &mut moves };
         position.generate(self.us(), Scope::QUIET, &mut scorer);
@@ -276,14 +288,11 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 
 /// Most lists are dropped after a move or two, so picking beats sorting.
 #[inline(always)]
-fn take_best(moves: &mut Vec<i32>) -> Option<Move> {
+fn put_best_last(moves: &mut [i32]) -> Option<Move> {
+    let last = moves.len().checked_sub(1)?;
     // With the index in the low half, a plain maximum finds it without a branch.
     let indexed =
         moves.iter().enumerate().map(|(index, &packed)| (packed & !0xffff) | index as i32);
-    let best = indexed.fold(i32::MIN, i32::max) as u16;
-    if moves.is_empty() {
-        None
-    } else {
-        Move::from_bits(moves.swap_remove(usize::from(best)) as u16)
-    }
+    moves.swap(usize::from(indexed.fold(i32::MIN, i32::max) as u16), last);
+    Move::from_bits(moves[last] as u16)
 }
