@@ -50,7 +50,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         self.tt_cutoff(node)?;
         self.probe_tablebase(node)?;
 
-        self.prefetch_after(Move::NULL);
+        self.prefetch_null_move(node);
         self.evaluate(node);
         self.open_frame(node);
         self.reward_by_evaluation(node);

@@ -65,8 +65,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// zugzwang, so it needs a piece, and deep results are verified.
     #[inline(always)]
     pub(super) fn null_move_pruning(&mut self, node: &Node) -> Verdict {
-        let is_allowed = node.is_cut()
-            && node.depth >= 3
+        let is_allowed = suits_null_move(node)
             && self.position.is_zugzwang_rare()
             && self.frame_back(1).played.mv != Move::NULL
             && self.ply >= self.null_move_floor
@@ -85,6 +84,14 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             return Break(if value.is_decisive() { node.beta } else { value });
         }
         Continue(())
+    }
+
+    /// The TT entry after a null move can arrive while the position is evaluated.
+    #[inline(always)]
+    pub(super) fn prefetch_null_move(&self, node: &Node) {
+        if suits_null_move(node) {
+            self.prefetch_after(Move::NULL);
+        }
     }
 
     #[inline(always)]
@@ -144,4 +151,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let applies = !node.is_pv() && !node.beta.is_decisive();
         if applies && suffices { Break(target) } else { Continue(()) }
     }
+}
+
+#[inline(always)]
+fn suits_null_move(node: &Node) -> bool {
+    node.is_cut() && node.depth >= 3
 }
