@@ -5,6 +5,7 @@ mod data;
 mod dataset;
 mod import;
 mod model;
+mod neurons;
 mod optimiser;
 mod parallel;
 mod passes;

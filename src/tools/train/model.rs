@@ -4,15 +4,15 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use std::ops::Range;
 use std::slice::ChunksExactMut;
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::Simd;
 use rand::RngExt;
 
+use super::neurons::Neurons;
 use crate::engine::eval::attack_inputs::ATTACK_INPUTS;
 use crate::engine::eval::features::PAIR_OF_PLANES;
-use crate::engine::eval::network::{self, HIDDEN_SCALE, OUTPUT_SCALE};
+use crate::engine::eval::network::{HIDDEN_SCALE, LANES, OUTPUT_SCALE};
 use crate::engine::eval::{FeatureSet, Network, NetworkError, WdlModel};
 
-const LANES: usize = 16;
 /// An attack input has a row for the view of the side to move, and then one for the other.
 const ATTACK_ROWS: usize = 2 * ATTACK_INPUTS;
 /// Weights stay within this, so that the rounded ones pass the network's overflow checks.
@@ -33,21 +33,26 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn load<S: Simd>(self, simd: S, column: &Column) -> f32x16<S> {
-        f32x16::from_slice(simd, &column[usize::from(self.0) * LANES..][..LANES])
+    pub fn load<S: Simd>(self, simd: S, column: &Column) -> Neurons<S> {
+        Neurons::load(simd, &column[self.start()..][..LANES])
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(self, simd: S, column: &mut Column, amount: f32x16<S>) {
-        let sum = self.load(simd, column) + amount;
-        sum.store_slice(&mut column[usize::from(self.0) * LANES..][..LANES]);
+    pub fn add<S: Simd>(self, simd: S, column: &mut Column, amount: Neurons<S>) {
+        (self.load(simd, column) + amount).store(&mut column[self.start()..][..LANES]);
+    }
+
+    #[inline(always)]
+    fn start(self) -> usize {
+        usize::from(self.0) % MOST_ROWS * LANES
     }
 }
 
-/// Sixteen neurons' weights, and whatever follows them as far as any [`Row`] could reach, so that
+/// The weights of 32 neurons, and whatever follows them as far as any [`Row`] could reach, so that
 /// the innermost loops need no bounds checks.
-pub(super) type Column = [f32; COLUMN_REACH];
-const COLUMN_REACH: usize = (1 << 16) * LANES;
+pub(super) type Column = [f32; MOST_ROWS * LANES];
+/// No column has more rows than that of the attack inputs.
+const MOST_ROWS: usize = ATTACK_ROWS.next_power_of_two();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -74,10 +79,10 @@ impl Shape {
         self.hidden / LANES
     }
 
-    /// The first columns, which the attack inputs feed too. Only chess has those.
+    /// Only chess has them. They feed the first column's neurons.
     #[inline(always)]
-    pub(super) fn attack_columns(self) -> usize {
-        if self.inputs == FeatureSet::CHESS.inputs() { network::LANES / LANES } else { 0 }
+    pub(super) fn has_attack_inputs(self) -> bool {
+        self.inputs == FeatureSet::CHESS.inputs()
     }
 
     #[inline(always)]
@@ -86,20 +91,18 @@ impl Shape {
     }
 
     #[inline(always)]
-    fn attack_start(self, index: usize) -> usize {
-        self.column_start(self.columns()) + index * ATTACK_ROWS
+    fn attack_start(self) -> usize {
+        self.column_start(self.columns())
     }
 
-    /// The blocks of the attack inputs, in the order of the integer network.
-    fn attack_blocks(self) -> impl Iterator<Item = usize> {
-        let columns =
-            move |row| (0..self.attack_columns()).map(move |it| self.attack_start(it) + row);
-        (0..ATTACK_ROWS).flat_map(columns)
+    #[inline(always)]
+    fn attack_blocks(self) -> Range<usize> {
+        self.attack_start()..self.blocks()
     }
 
     #[inline(always)]
     fn blocks(self) -> usize {
-        self.attack_start(self.attack_columns())
+        self.attack_start() + usize::from(self.has_attack_inputs()) * ATTACK_ROWS
     }
 
     #[inline(always)]
@@ -113,13 +116,13 @@ impl Shape {
 pub(super) struct Model {
     pub shape: Shape,
     /// The output biases, and then columns: each has a block of every row of the integer network.
-    /// Last come the columns of the attack inputs.
+    /// Last comes the column of the attack inputs.
     blocks: Vec<Block>,
 }
 
 impl Model {
     pub fn zero(shape: Shape) -> Self {
-        Self { shape, blocks: bytemuck::zeroed_vec(shape.blocks() + COLUMN_REACH / LANES) }
+        Self { shape, blocks: bytemuck::zeroed_vec(shape.blocks() + MOST_ROWS) }
     }
 
     pub fn random(shape: Shape, rng: &mut impl RngExt) -> Self {
@@ -177,7 +180,7 @@ impl Model {
         let mut weights = Vec::new();
         for (rows, scale) in self.shape.layers().into_iter().zip([HIDDEN_SCALE, OUTPUT_SCALE]) {
             let columns =
-                || self.blocks[1..self.shape.attack_start(0)].chunks_exact(self.shape.rows());
+                || self.blocks[1..self.shape.attack_start()].chunks_exact(self.shape.rows());
             let values = rows.flat_map(|row| columns().flat_map(move |column| column[row].0));
             weights.extend(values.map(|value| round(value, scale) as i16));
         }
@@ -219,14 +222,13 @@ impl Model {
     }
 
     #[inline(always)]
-    pub fn attack_column(&self, index: usize) -> Option<&Column> {
-        (index < self.shape.attack_columns())
-            .then(|| self.column_at(self.shape.attack_start(index)))
+    pub fn attack_column(&self) -> &Column {
+        self.column_at(self.shape.attack_start())
     }
 
     #[inline(always)]
-    pub fn attack_column_mut(&mut self, index: usize) -> &mut Column {
-        self.column_at_mut(self.shape.attack_start(index))
+    pub fn attack_column_mut(&mut self) -> &mut Column {
+        self.column_at_mut(self.shape.attack_start())
     }
 
     #[inline(always)]
@@ -242,7 +244,7 @@ impl Model {
     }
 
     fn columns_mut(&mut self) -> ChunksExactMut<'_, Block> {
-        self.blocks[1..self.shape.attack_start(0)].chunks_exact_mut(self.shape.rows())
+        self.blocks[1..self.shape.attack_start()].chunks_exact_mut(self.shape.rows())
     }
 
     fn row_mut(&mut self, row: usize) -> impl Iterator<Item = &mut f32> {

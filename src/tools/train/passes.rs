@@ -1,12 +1,13 @@
 //! The forward and backward passes. They take a group of positions through one column of neurons
-//! at a time, because a column's weights fit the fastest cache and the whole model's do not.
+//! at a time, because a column's weights stay in a near cache and the whole model's do not.
 
 use std::ops::Range;
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::model::{Column, Model, Row};
+use super::neurons::Neurons;
 use super::sample::{Sample, sigmoid};
 use crate::engine::eval::features::bucket;
 
@@ -68,16 +69,16 @@ struct Group<S: Simd> {
     /// Each input that is set, in the mover's view and in the other.
     inputs: Vec<[Row; 2]>,
     /// For each case, its output so far, still spread over the lanes.
-    outputs: Vec<f32x16<S>>,
+    outputs: Vec<Neurons<S>>,
     /// For each column and case, the clipped accumulator in the mover's view and in the other. The
     /// backward pass replaces it with its slope.
-    hidden: Vec<[f32x16<S>; 2]>,
+    hidden: Vec<[Neurons<S>; 2]>,
 }
 
 impl<S: Simd> Group<S> {
     #[inline(always)]
     fn new(simd: S, model: &Model) -> Self {
-        let zero = f32x16::splat(simd, 0.0);
+        let zero = Neurons::splat(simd, 0.0);
         let hidden = vec![[zero; 2]; model.shape.columns() * GROUP];
         Self {
             cases: Vec::with_capacity(GROUP),
@@ -96,7 +97,7 @@ impl<S: Simd> Group<S> {
             let (start, row) = (self.inputs.len(), model.shape.inputs + 1 + 2 * bucket);
             sample.push_inputs(&mut self.inputs);
             let inputs = start..self.inputs.len();
-            if model.shape.attack_columns() > 0 {
+            if model.shape.has_attack_inputs() {
                 sample.push_attack_inputs(&mut self.inputs);
             }
             let (attack_inputs, output_rows) =
@@ -114,26 +115,30 @@ impl<S: Simd> Group<S> {
 
     #[inline(always)]
     fn forward(&mut self, simd: S, model: &Model, samples: &[Sample]) {
-        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
         let biases = Row::new(model.shape.inputs);
         self.load(model, samples);
-        self.outputs.fill(zero);
+        self.outputs.fill(Neurons::splat(simd, 0.0));
         for (index, hidden) in self.hidden.chunks_mut(GROUP).enumerate() {
-            let (column, attack_column) = (model.column(index), model.attack_column(index));
+            let (column, attack_column) = (model.column(index), model.attack_column());
             for ((case, output), hidden) in self.cases.iter().zip(&mut self.outputs).zip(hidden) {
                 let mut sums = [biases.load(simd, column); 2];
                 gather(simd, column, &self.inputs[case.inputs.clone()], &mut sums);
-                if let Some(column) = attack_column {
-                    gather(simd, column, &self.inputs[case.attack_inputs.clone()], &mut sums);
+                if index == 0 {
+                    gather(
+                        simd,
+                        attack_column,
+                        &self.inputs[case.attack_inputs.clone()],
+                        &mut sums,
+                    );
                 }
-                let (ours, theirs) = (sums[0].max(zero).min(one), sums[1].max(zero).min(one));
+                let (ours, theirs) = (sums[0].clipped(), sums[1].clipped());
                 *output += ours * ours * case.output_rows[0].load(simd, column)
                     + theirs * theirs * case.output_rows[1].load(simd, column);
                 *hidden = [ours, theirs];
             }
         }
         for (case, output) in self.cases.iter_mut().zip(&self.outputs) {
-            case.output = output.reduce_sum() + model.output_biases()[case.bucket];
+            case.output = output.sum() + model.output_biases()[case.bucket];
         }
     }
 
@@ -142,25 +147,24 @@ impl<S: Simd> Group<S> {
         for case in &self.cases {
             gradients.output_biases_mut()[case.bucket] += case.slope;
         }
-        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        let zero = Neurons::splat(simd, 0.0);
         for (index, hidden) in self.hidden.chunks_mut(GROUP).enumerate() {
             let (column, gradient) = (model.column(index), gradients.column_mut(index));
             let mut bias_slope = zero;
             for (case, hidden) in self.cases.iter().zip(&mut *hidden) {
-                let mut slopes = [zero; 2];
+                let (mut slopes, slope) = ([zero; 2], Neurons::splat(simd, case.slope));
                 for view in 0..2 {
                     let (clipped, row) = (hidden[view], case.output_rows[view]);
-                    row.add(simd, gradient, clipped * clipped * case.slope);
-                    let slope = clipped * row.load(simd, column) * (2.0 * case.slope);
-                    slopes[view] = clipped.simd_lt(one).select(slope, zero);
+                    row.add(simd, gradient, clipped * clipped * slope);
+                    slopes[view] = clipped.unsaturated() * row.load(simd, column) * (slope + slope);
                 }
                 bias_slope += slopes[0] + slopes[1];
                 scatter(simd, gradient, &self.inputs[case.inputs.clone()], slopes);
                 *hidden = slopes;
             }
             Row::new(model.shape.inputs).add(simd, gradient, bias_slope);
-            if index < model.shape.attack_columns() {
-                let gradient = gradients.attack_column_mut(index);
+            if index == 0 {
+                let gradient = gradients.attack_column_mut();
                 for (case, &slopes) in self.cases.iter().zip(&*hidden) {
                     scatter(simd, gradient, &self.inputs[case.attack_inputs.clone()], slopes);
                 }
@@ -170,7 +174,7 @@ impl<S: Simd> Group<S> {
 }
 
 #[inline(always)]
-fn gather<S: Simd>(simd: S, column: &Column, inputs: &[[Row; 2]], sums: &mut [f32x16<S>; 2]) {
+fn gather<S: Simd>(simd: S, column: &Column, inputs: &[[Row; 2]], sums: &mut [Neurons<S>; 2]) {
     for &[ours, theirs] in inputs {
         sums[0] += ours.load(simd, column);
         sums[1] += theirs.load(simd, column);
@@ -178,7 +182,7 @@ fn gather<S: Simd>(simd: S, column: &Column, inputs: &[[Row; 2]], sums: &mut [f3
 }
 
 #[inline(always)]
-fn scatter<S: Simd>(simd: S, gradient: &mut Column, inputs: &[[Row; 2]], slopes: [f32x16<S>; 2]) {
+fn scatter<S: Simd>(simd: S, gradient: &mut Column, inputs: &[[Row; 2]], slopes: [Neurons<S>; 2]) {
     for &[ours, theirs] in inputs {
         ours.add(simd, gradient, slopes[0]);
         theirs.add(simd, gradient, slopes[1]);
