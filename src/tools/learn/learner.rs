@@ -31,11 +31,11 @@ pub(crate) struct Settings {
     pub nodes: u64,
     /// The share of the positions that come from fast games.
     pub fast_share: f32,
-    pub lambda: f32,
     /// How many new positions the first network is worth, if there is one.
     pub prior: u64,
     /// If these are not given, they grow with the data.
     pub positions: Option<u64>,
+    pub lambda: Option<f32>,
     pub hidden: Option<usize>,
     pub buckets: Option<usize>,
     pub test_games: Option<u64>,

@@ -12,8 +12,8 @@ pub(super) const FAST_SAVING: u64 = 5;
 pub(super) const FINISH_POSITIONS: f64 = 3e6;
 /// With fewer there is no finish.
 pub(super) const LEAST_FINISH_POSITIONS: f64 = 50e3;
-/// The positions from which each hidden size and number of buckets beats the one before it.
-const SHAPES: [(f64, usize, usize); 2] = [(30e6, 256, 8), (250e6, 384, 8)];
+/// The positions from which each hidden size and number of buckets is used.
+const SHAPES: [(f64, usize, usize); 2] = [(30e6, 256, 8), (500e6, 384, 8)];
 /// A round's training looks at no more positions than about this, or a fifth of the round's time.
 const TRAINING_POSITIONS: f64 = 400e6;
 /// What the search loses in speed for each hidden neuron.
@@ -51,6 +51,12 @@ pub(super) fn prior_share(prior: f64, positions: f64) -> f32 {
     (prior / (prior + positions).max(1.0)) as f32
 }
 
+/// A target that looks further ahead says more and is noisier, and more positions average that out.
+pub(super) fn lambda(positions: f64) -> f32 {
+    let plies_ahead = (5.0 * (positions / 30e6).sqrt()).clamp(5.0, 12.5);
+    (1.0 - 1.0 / plies_ahead) as f32
+}
+
 pub(super) fn recipe(shape: Shape, positions: f64, prior_share: f32, seed: u64) -> Recipe {
     let epochs = (TRAINING_POSITIONS / positions).clamp(2.0, 6.0) as usize;
     // The more of the target is already known, the smaller the steps that it takes to learn it.
@@ -58,10 +64,18 @@ pub(super) fn recipe(shape: Shape, positions: f64, prior_share: f32, seed: u64) 
     Recipe { shape, epochs, batch: 4096, rate, huber: 1.0, seed }
 }
 
-/// Fast games are noisier, most of all through blunders, which the Huber loss plays down.
-pub(super) fn fast_recipe(shape: Shape, positions: f64, prior_share: f32, seed: u64) -> Recipe {
+/// Fast games are noisier, most of all through blunders, which the Huber loss plays down. Its bound
+/// grows with the usual miss, and so with how far the target looks ahead.
+pub(super) fn fast_recipe(
+    shape: Shape,
+    positions: f64,
+    prior_share: f32,
+    lambda: f32,
+    seed: u64,
+) -> Recipe {
+    let huber = (0.016 / (1.0 - lambda)).clamp(0.08, 1.0);
     let usual = recipe(shape, positions, prior_share, seed);
-    Recipe { epochs: usual.epochs / 2, rate: usual.rate / 2.0, huber: 0.08, ..usual }
+    Recipe { epochs: usual.epochs / 2, rate: usual.rate / 2.0, huber, ..usual }
 }
 
 /// The bias is simple, so very small steps remove it. Larger ones would learn these games by heart.
@@ -87,7 +101,17 @@ mod tests {
             let shape = shape(Shape { inputs: 768, hidden, buckets }, positions);
             (shape.hidden, shape.buckets)
         };
-        assert_eq!([1e6, 5e7, 3e8].map(|size| grown(128, 1, size)), [(128, 1), (256, 8), (384, 8)]);
+        assert_eq!([1e6, 5e7, 6e8].map(|size| grown(128, 1, size)), [(128, 1), (256, 8), (384, 8)]);
         assert_eq!(grown(512, 2, 5e7), (512, 8));
+    }
+
+    #[test]
+    fn the_target_looks_further_ahead_with_more_data() {
+        let hundredths = |value: f32| (100.0 * value).round();
+        let lambdas = [0.0, 3e7, 1.2e8, 1e10].map(lambda);
+        assert_eq!(lambdas.map(hundredths), [80.0, 80.0, 90.0, 92.0]);
+        let shape = Shape { inputs: 768, hidden: 256, buckets: 8 };
+        let huber = |lambda| hundredths(fast_recipe(shape, 1e8, 0.0, lambda, 1).huber);
+        assert_eq!([0.0, 0.8, 0.92, 1.0].map(huber), [8.0, 8.0, 20.0, 100.0]);
     }
 }

@@ -43,18 +43,22 @@ impl Learner {
         let wanted = plan::window(self.round_size(1), games.iter().map(Games::positions).sum());
         let all = Window::of(games.iter(), wanted);
         let share = plan::prior_share(self.settings.prior as f64, all.positions);
+        let lambda = self.settings.lambda.unwrap_or(plan::lambda(all.positions));
+        let first = self.folder.network(0)?.filter(|_| share > 0.0);
+        let prior = first.map(|network| Prior { network, share });
+        let target = Target { lambda, result_share: 0.0, prior };
         let shape = self.shape(best.as_deref(), all.positions)?;
         let from = best.unwrap_or_else(Network::starting_point);
         let from = Some(&*from).filter(|from| from.hidden() <= shape.hidden);
         if !all.has_fast_games {
             let recipe = plan::recipe(shape, all.positions, share, seed);
-            return self.fit(&all, share, recipe, from, listen);
+            return self.fit(&all, target, recipe, from, listen);
         }
         let unfinished = match self.folder.load(UNFINISHED)? {
             Some(network) => network,
             None => {
-                let recipe = plan::fast_recipe(shape, all.positions, share, seed);
-                let network = self.fit(&all, share, recipe, from, listen)?;
+                let recipe = plan::fast_recipe(shape, all.positions, share, lambda, seed);
+                let network = self.fit(&all, target.clone(), recipe, from, listen)?;
                 self.folder.write(UNFINISHED, &network.to_bytes())?;
                 self.folder.remove(CHECKPOINT)?;
                 network
@@ -66,22 +70,18 @@ impl Learner {
             return Ok(unfinished);
         }
         let recipe = plan::finishing_recipe(self.shape(Some(&unfinished), 0.0)?, seed);
-        self.fit(&finish, share, recipe, Some(&unfinished), listen)
+        self.fit(&finish, target, recipe, Some(&unfinished), listen)
     }
 
     fn fit(
         &mut self,
         window: &Window,
-        prior_share: f32,
+        target: Target,
         recipe: Recipe,
         from: Option<&Network>,
         listen: Listener,
     ) -> anyhow::Result<Arc<Network>> {
-        let (settings, first) = (&self.settings, self.folder.network(0)?);
-        let prior = first
-            .filter(|_| prior_share > 0.0)
-            .map(|network| Prior { network, share: prior_share });
-        let target = Target { lambda: settings.lambda, result_share: 0.0, prior };
+        let settings = &self.settings;
         let data = Dataset::open(&window.files, &settings.variant, target, settings.memory)?;
         let size = data.sizes().0 as u64;
         let mut trainer =

@@ -37,8 +37,9 @@ pub(in crate::front::cli) struct Args {
     #[arg(long, value_name = "SHARE", value_parser = fraction)]
     fast_share: Option<f32>,
     /// The target is a λ-return: the later scores and the result, fading by this much each ply
-    #[arg(long, default_value_t = 0.8, value_parser = fraction)]
-    lambda: f32,
+    /// [default: 0.8, growing to 0.92 with the data]
+    #[arg(long, value_parser = fraction)]
+    lambda: Option<f32>,
     /// How many new positions the first network is worth, so that it is not forgotten [default: 25
     /// million; in a variant, half a million]
     #[arg(long, value_name = "N")]
