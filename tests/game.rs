@@ -168,6 +168,16 @@ fn each_period_adds_the_base_time() {
 }
 
 #[test]
+fn with_no_base_time_each_side_starts_with_the_increment() {
+    let (mut game, wait) = timed(START, "0+5");
+    assert_eq!(seconds_left(&game), [5, 5]);
+    wait(3);
+    game.play("e2e4").unwrap();
+    assert_eq!(seconds_left(&game), [7, 5]);
+    assert_eq!(game.clock().unwrap().control().to_string(), "0+5");
+}
+
+#[test]
 fn a_move_after_the_flag_has_fallen_is_too_late() {
     let (mut game, wait) = timed(START, "60+30");
     wait(59);
@@ -204,7 +214,7 @@ fn the_clock_stops_with_the_game() {
 
 #[test]
 fn senseless_time_controls_are_refused() {
-    for text in ["", "0", "0+1", "-1", "1+-1", "0/60", "x/60", "1+", "nan", "inf", "1e30", "1+2+3"]
+    for text in ["", "0", "0+0", "-1", "1+-1", "0/60", "x/60", "1+", "nan", "inf", "1e30", "1+2+3"]
     {
         assert!(text.parse::<TimeControl>().is_err(), "{text}");
     }

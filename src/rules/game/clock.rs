@@ -42,6 +42,12 @@ pub(super) struct Dial {
     moves: u32,
 }
 
+impl Dial {
+    fn new(control: TimeControl) -> Self {
+        Self { remaining: control.starting_time(), moves: 0 }
+    }
+}
+
 impl Clock {
     /// A stopped clock that reads real time.
     pub fn new(control: TimeControl) -> Self {
@@ -54,7 +60,7 @@ impl Clock {
         control: TimeControl,
         now: impl Fn() -> Duration + Send + Sync + 'static,
     ) -> Self {
-        let dial = Dial { remaining: control.base(), moves: 0 };
+        let dial = Dial::new(control);
         let (controls, margin) = ([Some(control); 2], Duration::ZERO);
         Self { control, controls, margin, dials: [dial; 2], running: None, now: Arc::new(now) }
     }
@@ -62,7 +68,7 @@ impl Clock {
     /// A clock with a control for White and one for Black, unless neither is timed.
     pub(crate) fn with_odds(controls: [Option<TimeControl>; 2], margin: Duration) -> Option<Self> {
         let control = controls[0].or(controls[1])?;
-        let dials = controls.map(|own| Dial { remaining: own.unwrap_or(control).base(), moves: 0 });
+        let dials = controls.map(|own| Dial::new(own.unwrap_or(control)));
         Some(Self { controls, margin, dials, ..Self::new(control) })
     }
 

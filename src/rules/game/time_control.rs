@@ -11,6 +11,7 @@ use crate::support::text::excerpt;
 const LONGEST: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 
 /// A time control, written `[MOVES/]BASE[+INCREMENT]` in seconds or `minutes:seconds`.
+/// With no base, as in `0+1`, each side starts with one increment.
 ///
 /// ```
 /// use std::time::Duration;
@@ -51,14 +52,19 @@ impl TimeControl {
         self.moves.map(NonZeroU32::get)
     }
 
+    /// What a clock shows before the first move.
+    pub(super) fn starting_time(self) -> Duration {
+        if self.base.is_zero() { self.increment } else { self.base }
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (moves, times) = match text.split_once('/') {
             Some((moves, times)) => (Some(moves.trim().parse().ok()?), times),
             None => (None, text),
         };
         let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
-        let base = parse_time(base).filter(|base| !base.is_zero())?;
-        Some(Self { base, increment: parse_time(increment)?, moves })
+        let control = Self { base: parse_time(base)?, increment: parse_time(increment)?, moves };
+        Some(control).filter(|control| !control.starting_time().is_zero())
     }
 }
 
