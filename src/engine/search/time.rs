@@ -86,11 +86,14 @@ fn allot(clock: TimeLeft, move_number: u32, overhead: Duration) -> (Duration, Du
     (thousandths(usable, soft_share) + gained, thousandths(usable, hard_share) + gained)
 }
 
-/// The clock, less the overhead of this move and a reserve against a busy machine.
+/// The clock, less the overhead of this move and of later ones, and a reserve against a busy machine.
 fn usable_time(clock: TimeLeft, overhead: Duration) -> Duration {
     const RESERVED_MOVES: u32 = 8;
+    const EXPECTED_MOVES: u32 = 40;
     let available = clock.remaining.saturating_sub(overhead);
-    let reserve = overhead * RESERVED_MOVES;
+    let later_moves = clock.moves_to_go.map_or(EXPECTED_MOVES, |moves| moves.min(EXPECTED_MOVES));
+    let later_overhead = overhead.saturating_sub(clock.increment) * later_moves;
+    let reserve = overhead * RESERVED_MOVES + later_overhead;
     available.saturating_sub(reserve).max(available / RESERVED_MOVES)
 }
 
@@ -114,6 +117,21 @@ mod tests {
                 let (soft, hard) = allot(clock, moves_to_go.unwrap_or(90), overhead);
                 assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
                 assert_eq!(soft.is_zero(), remaining <= overhead);
+            }
+        }
+    }
+
+    #[test]
+    fn without_an_increment_the_clock_pays_the_overhead_of_forty_moves() {
+        let overhead = Duration::from_millis(10);
+        for base in [500, 600, 1000, 60_000].map(Duration::from_millis) {
+            let mut clock =
+                TimeLeft { remaining: base, increment: Duration::ZERO, moves_to_go: None };
+            for number in 1..=40 {
+                // The last iteration runs on past the soft limit.
+                let spent = 2 * allot(clock, number, overhead).0 + overhead;
+                assert!(spent < clock.remaining, "{base:?} runs out at move {number}");
+                clock.remaining -= spent;
             }
         }
     }
