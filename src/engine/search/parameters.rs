@@ -55,30 +55,30 @@ macro_rules! tunables {
 // Name = value, range, SPSA step. Margins are in evaluation units, SEE counts a pawn as 100,
 // reductions are in 1024ths of a ply, and time is in thousandths.
 tunables! {
-    aspiration_window = 12, 5..=60, 4;
+    aspiration_window = 22, 5..=60, 4;
 
     reverse_futility_depth = 8, 4..=12, 1;
-    reverse_futility_margin = 75, 30..=200, 20;
-    razor_margin = 300, 100..=700, 80;
-    razor_growth = 250, 80..=500, 60;
-    null_move_margin = 150, 0..=400, 60;
-    null_move_margin_slope = 15, 0..=40, 5;
+    reverse_futility_margin = 57, 30..=200, 20;
+    razor_margin = 232, 100..=700, 80;
+    razor_growth = 252, 80..=500, 60;
+    null_move_margin = 114, 0..=400, 60;
+    null_move_margin_slope = 16, 0..=40, 5;
     null_move_reduction = 4, 2..=6, 1;
-    null_move_surplus = 220, 80..=500, 60;
-    probcut_margin = 230, 80..=500, 50;
-    tt_probcut_margin = 300, 150..=700, 80;
+    null_move_surplus = 187, 80..=500, 60;
+    probcut_margin = 229, 80..=500, 50;
+    tt_probcut_margin = 314, 150..=700, 80;
 
-    late_move_count = 3, 1..=8, 1;
-    futility_margin = 130, 30..=350, 40;
-    futility_growth = 100, 40..=250, 30;
-    futility_complexity = 512, 0..=1536, 250;
-    bad_noisy_futility_margin = 90, 40..=250, 30;
-    history_pruning_margin = 3500, 1000..=9000, 1100;
-    see_quiet_margin = 15, 5..=60, 5;
-    see_noisy_margin = 95, 30..=200, 30;
-    see_history = 0, 0..=64, 10;
-    quiescence_futility_margin = 160, 40..=400, 50;
-    quiescence_see_margin = 30, 0..=150, 25;
+    late_move_count = 4, 1..=8, 1;
+    futility_margin = 55, 30..=350, 40;
+    futility_growth = 95, 40..=250, 30;
+    futility_complexity = 624, 0..=1536, 250;
+    bad_noisy_futility_margin = 70, 40..=250, 30;
+    history_pruning_margin = 3948, 1000..=9000, 1100;
+    see_quiet_margin = 26, 5..=60, 5;
+    see_noisy_margin = 107, 30..=200, 30;
+    see_history = 10, 0..=64, 10;
+    quiescence_futility_margin = 204, 40..=400, 50;
+    quiescence_see_margin = 19, 0..=150, 25;
 
     singular_depth = 6, 4..=10, 1;
     singular_margin = 12, 6..=64, 3;
@@ -87,34 +87,34 @@ tunables! {
     extension_limit = 16, 4..=64, 2;
     shuffle_limit = 16, 6..=100, 2;
 
-    lmr_base = 900, 0..=2000, 250;
-    lmr_growth = 430, 250..=700, 60;
+    lmr_base = 1020, 0..=2000, 250;
+    lmr_growth = 417, 250..=700, 60;
     lmr_history = 110, 30..=250, 30;
-    lmr_noisy = 1100, 0..=2500, 400;
-    lmr_cut_node = 1900, 0..=3500, 400;
-    lmr_no_tt_move = 1000, 0..=2500, 400;
-    lmr_not_improving = 700, 0..=2000, 400;
-    lmr_tt_capture = 700, 0..=2000, 400;
-    lmr_cutoffs = 1000, 0..=2500, 400;
-    lmr_alpha_raise = 600, 0..=2000, 300;
-    lmr_tt_pv = 1000, 0..=2500, 400;
-    lmr_tt_depth = 700, 0..=2000, 400;
-    lmr_check = 900, 0..=2000, 400;
+    lmr_noisy = 1848, 0..=2500, 400;
+    lmr_cut_node = 1930, 0..=3500, 400;
+    lmr_no_tt_move = 781, 0..=2500, 400;
+    lmr_not_improving = 858, 0..=2000, 400;
+    lmr_tt_capture = 1101, 0..=2000, 400;
+    lmr_cutoffs = 778, 0..=2500, 400;
+    lmr_alpha_raise = 958, 0..=2000, 300;
+    lmr_tt_pv = 1328, 0..=2500, 400;
+    lmr_tt_depth = 939, 0..=2000, 400;
+    lmr_check = 1046, 0..=2000, 400;
     lmr_forces_capture = 3072, 0..=6000, 600;
     lmr_replies = 90, 0..=160, 20;
-    lmr_complexity = 80, 0..=240, 40;
-    deeper_margin = 50, 15..=150, 20;
-    hindsight_margin = 100, 0..=300, 50;
+    lmr_complexity = 114, 0..=240, 40;
+    deeper_margin = 65, 15..=150, 20;
+    hindsight_margin = 131, 0..=300, 50;
 
-    quiet_check_bonus = 9000, 0..=20000, 3000;
-    history_bonus_slope = 320, 60..=600, 90;
-    history_bonus_limit = 2500, 600..=4500, 500;
-    history_penalty_slope = 360, 60..=700, 90;
-    history_penalty_limit = 1400, 600..=3500, 400;
-    history_penalty_decay = 80, 0..=250, 40;
-    evaluation_history_slope = 10, 0..=25, 4;
-    evaluation_history_offset = 400, -400..=800, 150;
-    correction_divisor = 160, 60..=400, 40;
+    quiet_check_bonus = 10444, 0..=20000, 3000;
+    history_bonus_slope = 356, 60..=600, 90;
+    history_bonus_limit = 2289, 600..=4500, 500;
+    history_penalty_slope = 444, 60..=700, 90;
+    history_penalty_limit = 1692, 600..=3500, 400;
+    history_penalty_decay = 79, 0..=250, 40;
+    evaluation_history_slope = 14, 0..=25, 4;
+    evaluation_history_offset = 337, -400..=800, 150;
+    correction_divisor = 240, 60..=400, 40;
 
     time_late_share = 60, 25..=100, 6;
     time_increment_share = 750, 400..=1000, 40;
