@@ -271,7 +271,7 @@ fn a_call_that_cannot_be_used_says_why_and_leaves_no_file() {
         ("random", "--plot elo.png", ".svg"),
         ("random", "--games 0", "--games"),
         ("random", "--concurrency 0", "--concurrency"),
-        ("random", "--tc 0+1", "not a time control"),
+        ("random", "--tc 0+0", "not a time control"),
         ("random", "--sprt 5,0", "below the second"),
         ("random", "--resign 600", "600,3"),
         ("random", "--timeout 0", "above 0"),
