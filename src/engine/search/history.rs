@@ -81,6 +81,14 @@ pub(super) struct History {
 }
 
 impl History {
+    /// Butterfly history knows least of the position, so it goes stale fastest as the game moves on.
+    #[inline(always)]
+    pub fn decay(&mut self) {
+        for entry in bytemuck::cast_slice_mut::<_, i16>(&mut self.butterfly) {
+            *entry -= *entry / 4;
+        }
+    }
+
     #[inline(always)]
     pub fn rows(&self, context: &QuietContext) -> QuietRows<'_> {
         let after = |back: usize| &self.continuation[context.earlier[back].index()];

@@ -1,6 +1,6 @@
 //! What the history heuristics learn from each search.
 
-use super::frame::{Candidate, Node, NodeType, Played};
+use super::frame::{Candidate, Node, Played};
 use super::history::PieceTo;
 use super::parameters::*;
 use super::units::Depth;
@@ -60,13 +60,23 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
     }
 
-    /// We expected a good reply and have none, so the opponent's quiet move was a good one. The
-    /// further the search fell below the evaluation, and the later the move came, the more it says.
+    /// The opponent tried its quiet move early, though the TT already held the refutation.
+    #[inline(always)]
+    pub(super) fn penalise_refuted_move(&mut self) {
+        let parent = self.frame_back(1);
+        if parent.played.is_quiet && parent.move_count <= 3 {
+            let (context, piece_to) = (parent.context, parent.played.piece_to);
+            self.history.update_continuation(&context, piece_to, -refuted_move_penalty());
+        }
+    }
+
+    /// We have no good reply, so the opponent's quiet move was a good one. The further the search
+    /// fell below the evaluation, and the later the move came, the more it says.
     #[inline(always)]
     fn reward_countermove(&mut self, node: &Node) {
         let parent = self.frame_back(1);
         let Played { mv, piece_to, is_quiet } = parent.played;
-        if is_quiet && node.excluded.is_none() && node.kind != NodeType::All {
+        if is_quiet && node.excluded.is_none() {
             let weight = 1
                 + i32::from(!node.in_check && node.best + 100 <= node.eval)
                 + i32::from(parent.move_count > 8);

@@ -61,6 +61,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
         if fails_high && node.depth > 0 {
             self.reward_tt_move(node);
+            self.penalise_refuted_move();
         }
         Break(entry.value)
     }

@@ -35,11 +35,29 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
         // A check forces the reply, so neither the evaluation nor the history can rule it out.
         let is_hopeless = if candidate.is_noisy {
-            picker.is_at_bad_noisy() && bad_noisy_futility_pruning(node)
+            (picker.is_at_bad_noisy() && bad_noisy_futility_pruning(node))
+                || self.capture_futility_pruning(node, candidate)
         } else {
             picker.skips_quiets() || history_pruning(node, candidate)
         };
         (is_hopeless && !candidate.gives_check) || self.see_pruning(node, candidate)
+    }
+
+    /// Even with its victim for free, the capture would leave us far below alpha.
+    #[inline(always)]
+    fn capture_futility_pruning(&self, node: &Node, candidate: Candidate) -> bool {
+        // In a variant, a capture may gain much more than its victim.
+        if self.position.as_chess().is_none() {
+            return false;
+        }
+        let victim = self.position.board().victim(candidate.mv);
+        // The evaluation counts a pawn as nearly twice what SEE does.
+        let margin = 2 * victim.map_or(0, |kind| self.position.value_of(kind))
+            + capture_futility_margin()
+            + capture_futility_growth() * expected_depth(node, candidate)
+            + candidate.history / 64;
+        let applies = !node.in_check && node.depth < 7 && candidate.mv.promotion().is_none();
+        applies && node.eval + margin <= node.alpha
     }
 
     /// There is too little depth left to make up for the material that the move loses.
@@ -69,6 +87,7 @@ fn futility_pruning(node: &Node, candidate: Candidate) -> bool {
     let depth = expected_depth(node, candidate);
     let margin = futility_margin()
         + futility_growth() * depth
+        + candidate.history * futility_history() / 1024
         + node.complexity * futility_complexity() / 1024;
     !candidate.is_noisy && !node.in_check && depth <= 8 && node.eval + margin <= node.alpha
 }

@@ -36,13 +36,17 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             && !self.fears_mate(node)
     }
 
-    /// So far above beta that the few plies left will not bring it back.
+    /// So far above beta that the few plies left will not bring it back. A quiet TT move says that
+    /// the evaluation was not enough last time.
     #[inline(always)]
     pub(super) fn reverse_futility_pruning(&self, node: &Node) -> Verdict {
         let margin = reverse_futility_margin() * (node.depth - i32::from(node.improving));
         let margin = margin.max(20) + node.complexity * futility_complexity() / 1024;
         let applies = !node.tt_pv && node.depth <= reverse_futility_depth();
-        if applies && node.estimate - margin >= node.beta {
+        if applies
+            && node.estimate - margin >= node.beta
+            && node.tt_move.is_none_or(|mv| self.position.board().is_noisy(mv))
+        {
             return Break(node.estimate.midway_to(node.beta));
         }
         Continue(())
@@ -65,8 +69,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// zugzwang, so it needs a piece, and deep results are verified.
     #[inline(always)]
     pub(super) fn null_move_pruning(&mut self, node: &Node) -> Verdict {
-        let is_allowed = suits_null_move(node)
-            && self.position.is_zugzwang_rare()
+        let is_allowed = self.position.is_zugzwang_rare()
             && self.frame_back(1).played.mv != Move::NULL
             && self.ply >= self.null_move_floor
             && node.beta >= -CRUSHING;
@@ -89,7 +92,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// The TT entry after a null move can arrive while the position is evaluated.
     #[inline(always)]
     pub(super) fn prefetch_null_move(&self, node: &Node) {
-        if suits_null_move(node) {
+        if !node.is_pv() {
             self.prefetch_after(Move::NULL);
         }
     }
@@ -151,9 +154,4 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let applies = !node.is_pv() && !node.beta.is_decisive();
         if applies && suffices { Break(target) } else { Continue(()) }
     }
-}
-
-#[inline(always)]
-fn suits_null_move(node: &Node) -> bool {
-    node.is_cut() && node.depth >= 3
 }

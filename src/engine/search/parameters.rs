@@ -63,7 +63,7 @@ tunables! {
     razor_growth = 252, 80..=500, 60;
     null_move_margin = 114, 0..=400, 60;
     null_move_margin_slope = 16, 0..=40, 5;
-    null_move_reduction = 4, 2..=6, 1;
+    null_move_reduction = 5, 2..=8, 1;
     null_move_surplus = 187, 80..=500, 60;
     probcut_margin = 229, 80..=500, 50;
     tt_probcut_margin = 314, 150..=700, 80;
@@ -72,6 +72,9 @@ tunables! {
     futility_margin = 55, 30..=350, 40;
     futility_growth = 95, 40..=250, 30;
     futility_complexity = 624, 0..=1536, 250;
+    futility_history = 5, 0..=20, 3;
+    capture_futility_margin = 150, 0..=400, 50;
+    capture_futility_growth = 120, 40..=300, 30;
     bad_noisy_futility_margin = 70, 40..=250, 30;
     history_pruning_margin = 3948, 1000..=9000, 1100;
     see_quiet_margin = 26, 5..=60, 5;
@@ -79,6 +82,7 @@ tunables! {
     see_history = 10, 0..=64, 10;
     quiescence_futility_margin = 204, 40..=400, 50;
     quiescence_see_margin = 19, 0..=150, 25;
+    quiescence_check_lead = 500, 0..=1200, 150;
 
     singular_depth = 6, 4..=10, 1;
     singular_margin = 12, 6..=64, 3;
@@ -97,6 +101,7 @@ tunables! {
     lmr_tt_capture = 1101, 0..=2000, 400;
     lmr_cutoffs = 778, 0..=2500, 400;
     lmr_alpha_raise = 958, 0..=2000, 300;
+    lmr_pv = 700, 0..=2000, 400;
     lmr_tt_pv = 1328, 0..=2500, 400;
     lmr_tt_depth = 939, 0..=2000, 400;
     lmr_check = 1046, 0..=2000, 400;
@@ -112,6 +117,7 @@ tunables! {
     history_penalty_slope = 444, 60..=700, 90;
     history_penalty_limit = 1692, 600..=3500, 400;
     history_penalty_decay = 79, 0..=250, 40;
+    refuted_move_penalty = 900, 0..=2500, 400;
     evaluation_history_slope = 14, 0..=25, 4;
     evaluation_history_offset = 337, -400..=800, 150;
     correction_divisor = 240, 60..=400, 40;

@@ -76,7 +76,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         Continue(())
     }
 
-    /// Every evasion; or else good captures, and on the first ply safe checks.
+    /// Every evasion; or else good captures, and sometimes safe checks.
     #[inline(always)]
     fn quiescence_picker(&mut self, node: &Node) -> Picker {
         if node.in_check {
@@ -86,11 +86,19 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         // The further behind we are, the more a capture must win.
         let least_gain = ((node.alpha - node.eval) / 8).min(100);
         let picker = Picker::noisy(node.tt_move, Some(least_gain - quiescence_see_margin()));
-        if node.depth == Depth::QUIESCENCE {
+        if self.tries_quiet_checks(node) {
             self.find_threats();
             return picker.with_quiet_checks();
         }
         picker
+    }
+
+    /// They cost time, which in chess pays only on the PV, and with a lead that makes mate likely.
+    #[inline(always)]
+    fn tries_quiet_checks(&self, node: &Node) -> bool {
+        let leads = node.alpha > Value(quiescence_check_lead());
+        node.depth == Depth::QUIESCENCE
+            && (node.is_pv() || leads || self.position.as_chess().is_none())
     }
 
     /// An even trade does not close a wide gap to alpha, and the third-best capture seldom does.

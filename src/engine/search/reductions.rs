@@ -47,6 +47,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             + when(is_often_refuted, lmr_cutoffs())
             + self.reduction_by_replies(node)
             + node.alpha_raises * lmr_alpha_raise()
+            - when(node.is_pv(), lmr_pv())
             - when(node.tt_pv, lmr_tt_pv())
             - when(node.tt_pv && is_well_known, lmr_tt_depth())
             - when(self.frame_back(0).in_check, lmr_check())
