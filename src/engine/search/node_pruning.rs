@@ -69,7 +69,8 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// zugzwang, so it needs a piece, and deep results are verified.
     #[inline(always)]
     pub(super) fn null_move_pruning(&mut self, node: &Node) -> Verdict {
-        let is_allowed = self.position.is_zugzwang_rare()
+        let is_allowed = self.suits_null_move(node)
+            && self.position.is_zugzwang_rare()
             && self.frame_back(1).played.mv != Move::NULL
             && self.ply >= self.null_move_floor
             && node.beta >= -CRUSHING;
@@ -92,8 +93,17 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// The TT entry after a null move can arrive while the position is evaluated.
     #[inline(always)]
     pub(super) fn prefetch_null_move(&self, node: &Node) {
-        if !node.is_pv() {
+        if self.suits_null_move(node) {
             self.prefetch_after(Move::NULL);
+        }
+    }
+
+    /// A variant's evaluation sees fewer threats, so there it is tried more sparingly.
+    #[inline(always)]
+    fn suits_null_move(&self, node: &Node) -> bool {
+        match self.position.as_chess() {
+            Some(_) => !node.is_pv(),
+            None => node.is_cut() && node.depth >= 3,
         }
     }
 
