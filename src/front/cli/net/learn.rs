@@ -40,7 +40,7 @@ pub(in crate::front::cli) struct Args {
     /// [default: 0.8, growing to 0.92 with the data]
     #[arg(long, value_parser = fraction)]
     lambda: Option<f32>,
-    /// How many new positions the first network is worth, so that it is not forgotten [default: 25
+    /// How many new positions the first network is worth, so that it is not forgotten [default: 100
     /// million; in a variant, half a million]
     #[arg(long, value_name = "N")]
     prior: Option<u64>,
@@ -75,7 +75,7 @@ pub(in crate::front::cli) struct Args {
 impl Args {
     fn settings(&self, variant: Variant) -> Settings {
         let (prior, fast_share) =
-            if let Variant::Fairy(_) = variant { (500_000, 0.0) } else { (25_000_000, 0.98) };
+            if let Variant::Fairy(_) = variant { (500_000, 0.0) } else { (100_000_000, 0.98) };
         Settings {
             variant,
             positions: self.positions.map(NonZeroU64::get),
