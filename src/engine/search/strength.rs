@@ -59,9 +59,10 @@ impl Strength {
     /// The handicap, unless this is full strength. Each `seed` misjudges positions differently.
     pub(super) fn handicap(self, seed: u64, root: &impl Position) -> Option<Handicap> {
         let level = f64::from(self.0) / f64::from(STEPS_PER_LEVEL);
+        // Fitted to the ratings, which a stronger network or search moves: see docs/strength.md.
         (self < Self::FULL).then(|| Handicap {
-            nodes: (16.0 * 1.42_f64.powf(level)) as u64,
-            noise: ((2200.0 * 0.82_f64.powf(level)) as u64).min(noise_limit(root)),
+            nodes: (9.3 * 1.42_f64.powf(level)) as u64,
+            noise: ((3000.0 * 0.82_f64.powf(level)) as u64).min(noise_limit(root)),
             seed,
         })
     }
@@ -102,8 +103,8 @@ mod tests {
         let full = |number| {
             noise(&format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 {number}"))
         };
-        assert_eq!([1, 4, 5, 10, 900].map(full), [40, 40, 80, 2200, 2200]);
-        assert_eq!(noise("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"), 2200);
+        assert_eq!([1, 4, 5, 10, 11, 900].map(full), [40, 40, 80, 2560, 3000, 3000]);
+        assert_eq!(noise("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"), 3000);
     }
 
     #[test]
