@@ -25,15 +25,11 @@ impl<T: Target, P: Evaluate> QuietScorer<'_, T, P> {
         let piece = self.position.moved_piece(like);
         let history = self.history.of_piece(piece, like.from());
         let escape_bonus = self.threats.escape_bonus(piece.kind(), like.from());
-        let (first, mut left) = (self.moves.len(), targets);
-        self.moves.extend((0..targets.count()).map(
-            #[inline(always)]
-            |_| {
-                let to = left.pop_lowest();
-                let score = history.total(to) + history.by_pawns(to) + escape_bonus(to);
-                packed(like.bits_with_target(to), score >> 2)
-            },
-        ));
+        let first = self.moves.len();
+        for to in targets {
+            let score = history.total(to) + history.by_pawns(to) + escape_bonus(to);
+            self.moves.push(packed(like.bits_with_target(to), score >> 2));
+        }
         for to in targets & self.threats.checks_by(piece.kind()) {
             let index = first + (targets.0 & (Bitboard::of(to).0 - 1)).count_ones() as usize;
             if Move::from_bits(self.moves[index] as u16).is_some_and(|mv| self.is_sound(mv)) {

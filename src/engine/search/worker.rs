@@ -117,7 +117,10 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
     ) -> Self {
         let ThreadData { history, evaluator, frames } = data;
         evaluator.reset();
-        history.decay();
+        target.run(
+            #[inline(always)]
+            || history.decay(),
+        );
         let earlier = shared.task.earlier_keys;
         let needed = earlier.len().min(position.reversible_plies().max(2));
         let moves = shared.root_moves.iter().map(|&mv| (mv, 0)).collect();
