@@ -99,14 +99,6 @@ impl Bitboard {
         Square::from_index(self.0.trailing_zeros() as u8)
     }
 
-    /// Takes out the `lowest` square.
-    #[inline(always)]
-    pub(crate) const fn pop_lowest(&mut self) -> Square {
-        let square = self.lowest();
-        self.0 &= self.0.wrapping_sub(1);
-        square
-    }
-
     /// Every square moved `step` indices on. The caller removes those that would cross an edge.
     #[inline(always)]
     pub(crate) const fn step(self, step: i8) -> Self {
