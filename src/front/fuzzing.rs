@@ -1,15 +1,24 @@
 //! What the fuzz targets in tests/fuzz run: each parser, and then a use of whatever it accepted.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
+use std::sync::LazyLock;
+
+use tempfile::NamedTempFile;
 
 use crate::engine::eval::network::ATTACK_WEIGHTS;
 use crate::engine::eval::{Evaluator, Network};
 use crate::formats::polyglot::Book;
 use crate::formats::uci::{Command, LINE_LIMIT, Reply};
 use crate::formats::{epd, pgn};
-use crate::play::arena::NamedStandings;
+use crate::play::adjudication::{DrawRule, ResignRule};
+use crate::play::arena::{
+    Conditions, MatchFile, NamedStandings, Pentanomial, Rules, Schedule, Sprt, Standings,
+};
+use crate::play::openings::{Openings, Selection};
+use crate::play::player::{PlayerSetup, PlayerSpec};
 use crate::rules::chess::Chess;
 use crate::rules::fairy::{Army, Blueprint, Movement};
+use crate::rules::game::TimeControl;
 use crate::rules::notation;
 use crate::rules::perft;
 use crate::rules::position::Position;
@@ -18,7 +27,9 @@ use crate::support::archive;
 use crate::support::text::{Line, Lines};
 use crate::tools::diagnose::{DivideLine, Suite};
 use crate::tools::train::{Target, for_each_game};
-use crate::tools::tune::{Parameter, read_parameters};
+use crate::tools::tune::{Parameter, StateFile, Tuner, read_parameters};
+
+static VARIANTS: LazyLock<Variants> = LazyLock::new(Variants::default);
 
 /// UCI lines in both directions.
 pub fn uci(input: &[u8]) {
@@ -35,12 +46,11 @@ pub fn uci(input: &[u8]) {
 
 /// A FEN, by each kind of rules.
 pub fn fen(input: &[u8]) {
-    static VARIANTS: std::sync::LazyLock<Variants> = std::sync::LazyLock::new(Variants::default);
     let text = String::from_utf8_lossy(input);
     for name in
         ["chess", "chess960", "berolina", "knightmate", "3check", "horde", "atomic", "crazyhouse"]
     {
-        if let Ok(position) = VARIANTS.get(name).expect("it is built in").position(&text) {
+        if let Ok(position) = built_in(name).position(&text) {
             exercise(&position);
         }
     }
@@ -115,13 +125,37 @@ pub fn network(input: &[u8]) {
     }
 }
 
+/// A variant's network from its three bytes of shape and its weights, in a file that is otherwise right.
+pub fn variant_network(input: &[u8]) {
+    let Some((&[kinds, flips, mirrors], weights)) = input.split_first_chunk() else { return };
+    let inputs = 128 * (usize::from(kinds % 32) + 1);
+    let length = 2 * Network::weight_count(inputs, 32, 1).expect("that shape is allowed") + 4;
+    let mut weights = weights.repeat(length.div_ceil(weights.len().max(1)));
+    weights.resize(length, 0);
+    let numbers = [2, 32, 1, 10_f32.to_bits(), 10_f32.to_bits(), 10_f32.to_bits()];
+    let (numbers, shape) = (numbers.map(u32::to_le_bytes).concat(), [kinds % 32, flips, mirrors]);
+    let file = [b"TABIYANN", &numbers[..], &shape, b"fuzz\0", &weights].concat();
+    let Ok(network) = Network::from_bytes(&with_checksum(file)) else { return };
+    let mut evaluator = Evaluator::new(Some(network.into()), 0);
+    for name in ["horde", "crazyhouse", "3check"] {
+        if let AnyPosition::Fairy(start) = built_in(name).start() {
+            evaluator.evaluate(&start);
+        }
+    }
+}
+
 /// Training data as it is, and as one game with the right checksum.
 pub fn data(input: &[u8]) {
     let target = Target { lambda: 0.8, ..Target::default() };
-    for file in [input, &[b"TABIYAGM\x01\0\0\0", &with_checksum(input.to_vec())[..]].concat()] {
-        let _ = for_each_game(file, &Variant::Chess, |game| {
-            assert!(target.count(&game) <= game.plies.len())
-        });
+    let game = with_checksum(input.to_vec());
+    let headers =
+        [("chess", &b"TABIYAGM\x01\0\0\0"[..]), ("crazyhouse", b"TABIYAGM\x02\0\0\0crazyhouse\0")];
+    for (name, header) in headers {
+        for file in [input, &[header, &game].concat()] {
+            let _ = for_each_game(file, &built_in(name), |game| {
+                assert!(target.count(&game) <= game.plies.len())
+            });
+        }
     }
 }
 
@@ -163,6 +197,65 @@ pub fn ratings(input: &[u8]) {
     for record in pgn::Reader::new(input).flatten() {
         standings.add(&record);
     }
+}
+
+/// The value of a match's flag.
+pub fn flags(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let _ = (text.parse::<PlayerSpec>(), text.parse::<DrawRule>(), text.parse::<ResignRule>());
+    let _ = text.parse::<TimeControl>();
+    if let Ok(sprt) = text.parse::<Sprt>() {
+        assert!(sprt.llr(&Pentanomial([1, 0, 20, 9, 0])).is_finite());
+    }
+}
+
+/// The file that a match or a tune goes on from. Once it is accepted, it always reads the same.
+pub fn resume(input: &[u8]) {
+    for count in [count_games, count_iterations] {
+        let mut file = NamedTempFile::new().expect("there is a temporary folder");
+        file.write_all(input).expect("the disk has room");
+        match count(&file) {
+            None => assert_eq!(std::fs::read(&file).ok().as_deref(), Some(input)),
+            accepted => assert_eq!(count(&file), accepted),
+        }
+    }
+}
+
+/// What the analysis board sends to the server.
+pub fn analysis(input: &[u8]) {
+    super::server::fuzz_analysis(input, &VARIANTS);
+}
+
+fn count_games(file: &NamedTempFile) -> Option<u64> {
+    let (mut rules, mut standings) = (match_rules(), Standings::default());
+    let schedule = Schedule::new(3, rules.format, rules.games);
+    let mut file = MatchFile::open(file.path(), true, VARIANTS.clone()).ok()?;
+    file.seed().ok()?;
+    file.resume(&schedule, &mut rules, &Conditions::parse("seed 0"), |it| standings.add(it))
+        .ok()?;
+    Some(standings.games())
+}
+
+fn count_iterations(file: &NamedTempFile) -> Option<u64> {
+    let tuner = Tuner {
+        engine: "minimax".parse().expect("it is built in"),
+        parameters: vec!["width, int, 50, 0, 100, 4, 0.1".parse().expect("it is well formed")],
+        iterations: 9,
+        setup: PlayerSetup::default(),
+        rules: match_rules(),
+        concurrency: 1,
+    };
+    let (mut file, mut count) = (StateFile::open(file.path(), true).ok()?, 0);
+    file.seed().ok()?;
+    file.resume(&tuner, |_| count += 1).ok().map(|()| count)
+}
+
+fn match_rules() -> Rules {
+    Rules::new(4, Openings::random(Selection { variant: None, plies: Some(0), count: 2, seed: 0 }))
+}
+
+fn built_in(name: &str) -> Variant {
+    VARIANTS.get(name).expect("it is built in")
 }
 
 fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {

@@ -28,5 +28,7 @@ mod startup;
 mod store;
 mod view;
 
+#[cfg(feature = "fuzzing")]
+pub(crate) use analysis::fuzz_analysis;
 pub(crate) use settings::Settings;
 pub(crate) use startup::Server;

@@ -4,6 +4,8 @@
 //! position and the moves from it. So a restart of the server loses no analysis.
 
 mod document;
+#[cfg(feature = "fuzzing")]
+mod fuzzing;
 mod job;
 mod line;
 mod pool;
@@ -12,5 +14,7 @@ mod routes;
 mod socket;
 mod worker;
 
+#[cfg(feature = "fuzzing")]
+pub(crate) use fuzzing::fuzz_analysis;
 pub(super) use pool::AnalysisPool;
 pub(super) use routes::router;
