@@ -41,6 +41,21 @@ fn a_game_comes_back_from_the_page_s_tree_as_it_went_in() {
 }
 
 #[test]
+fn an_export_keeps_only_tags_that_agree_with_its_start_and_only_so_many() {
+    let server = Server::start(&[]);
+    let with = |tags: Value| {
+        export(&server, &json!({ "variant": "chess", "fen": START, "tags": tags, "nodes": [] }))
+    };
+    assert!(with(json!([["Variant", "Standard"]])).1.contains("[Variant \"Standard\"]"));
+    for tag in [["Variant", "atomic"], ["variant", "go"], ["FEN", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"]]
+    {
+        assert_eq!(with(json!([["White", "A"], tag])), with(json!([["White", "A"]])));
+    }
+    let (status, refusal) = with(json!(vec![["White", "A"]; 2001]));
+    assert!(status == 400 && refusal.contains("tags in an analysis"), "{refusal}");
+}
+
+#[test]
 fn the_stored_analysis_of_version_1_exports_whole() {
     let stored = serde_json::from_str(include_str!("../fixtures/analysis-v1.json")).unwrap();
     let pgn =

@@ -24,6 +24,7 @@ pub(super) const FILE_BYTES: usize = 8 << 20;
 pub(super) const FILES_AT_ONCE: usize = 4;
 pub(super) const LISTED_GAMES: usize = 2000;
 pub(super) const TREE_MOVES: usize = 20_000;
+pub(super) const TREE_TAGS: usize = 2000;
 /// Each has a thread and a transposition table.
 pub(super) const ANALYSIS_PAGES: usize = 16;
 pub(super) const ANALYSIS_LINES: usize = 5;

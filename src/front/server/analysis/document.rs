@@ -7,7 +7,7 @@ use super::line::{Start, read_coordinates};
 use crate::formats::epd::holds_board;
 use crate::formats::pgn::{MoveTree, Reader, Record};
 use crate::formats::report::Score;
-use crate::front::server::limits::{LISTED_GAMES, TREE_MOVES};
+use crate::front::server::limits::{LISTED_GAMES, TREE_MOVES, TREE_TAGS};
 use crate::front::server::refusal::Refusal;
 use crate::front::server::seated_game::exact_coordinates;
 use crate::rules::game::Game;
@@ -18,6 +18,7 @@ use crate::tools::review::{Judgement, mark_fault};
 
 /// The tags by which a game is listed.
 const LISTED_TAGS: [&str; 4] = ["White", "Black", "Event", "Date"];
+const START_TAGS: [&str; 3] = ["FEN", "SetUp", "Variant"];
 
 /// What was pasted or opened. `usual` is the variant of a FEN, or of a game that names none.
 pub(super) struct Source<'a> {
@@ -147,14 +148,7 @@ struct Fault {
 impl Document {
     pub fn pgn(&self, variants: &Variants) -> Result<String, Refusal> {
         let start = self.start.position(variants)?;
-        let mut record = Record::from_game(&Game::from_position(start.clone()));
-        for (name, value) in &self.tags {
-            let is_of_start =
-                ["FEN", "SetUp", "Variant"].iter().any(|it| it.eq_ignore_ascii_case(name));
-            if !is_of_start || record.tag(name).is_none() {
-                record.set_tag(name, value);
-            }
-        }
+        let mut record = self.tags(&start, variants)?;
         self.tree(&start)?.write_to(&mut record);
         // The main line may have changed since these tags were written.
         if let Some(outcome) = record.to_game().outcome() {
@@ -165,6 +159,22 @@ impl Document {
             record.set_tag("PlyCount", plies);
         }
         Ok(record.to_string())
+    }
+
+    /// A game without moves. Tags that contradict its start are left out.
+    fn tags(&self, start: &AnyPosition, variants: &Variants) -> Result<Record, Refusal> {
+        Refusal::unless_within(self.tags.len(), TREE_TAGS, "tags in an analysis")?;
+        let mut plain = Record::from_game(&Game::from_position(start.clone()));
+        let mut full = plain.clone();
+        for (name, value) in &self.tags {
+            if !START_TAGS.iter().any(|it| it.eq_ignore_ascii_case(name)) {
+                plain.set_tag(name, value);
+            } else if plain.tag(name).is_some() {
+                continue;
+            }
+            full.set_tag(name, value);
+        }
+        Ok(if reads_back(&full, variants) { full } else { plain })
     }
 
     fn tree(&self, start: &AnyPosition) -> Result<MoveTree, Refusal> {
@@ -193,4 +203,12 @@ impl Document {
         }
         Ok(tree)
     }
+}
+
+/// Whether a reader of its PGN would find the same start.
+fn reads_back(record: &Record, variants: &Variants) -> bool {
+    let describe = |it: &Record| (Variant::of(it.start()).name().to_owned(), it.start().fen());
+    let text = record.to_string();
+    let read = Reader::with_variants(text.as_bytes(), variants.clone(), Variant::Chess).next();
+    read.and_then(Result::ok).is_some_and(|read| describe(&read) == describe(record))
 }
