@@ -234,6 +234,21 @@ fn a_learner_of_format_1_goes_on_with_games_from_elsewhere_and_keeps_its_disk_bu
 }
 
 #[test]
+fn a_learners_state_with_impossible_figures_is_refused() {
+    let temporary = tempfile::tempdir().unwrap();
+    for (sound, damaged, complaint) in [
+        ("1.25", "1.79e308", "state.json: core_hours is out of range"),
+        ("1.25", "1.0", "in round 1, core_hours is out of range"),
+        ("-3.5", "1e308", "in round 1, elo is out of range"),
+        ("11.0", "-1", "in round 1, margin is out of range"),
+    ] {
+        let state = include_str!("fixtures/learn-v1.json").replacen(sound, damaged, 1);
+        std::fs::write(temporary.path().join("state.json"), state).unwrap();
+        expect(temporary.path(), "net learn . --rounds 1", 2, complaint);
+    }
+}
+
+#[test]
 fn a_users_variant_teaches_itself_and_its_network_is_refused_for_others() {
     let temporary = with_fixtures();
     let folder = temporary.path();

@@ -11,7 +11,7 @@ use cpu_time::ProcessTime;
 
 use super::folder::{CHECKPOINT, Folder, Pace, UNFINISHED};
 use super::plan;
-use super::state::{Round, State};
+use super::state::{LARGEST_ELO, Round, State};
 use crate::engine::eval::{FeatureSet, Network};
 use crate::play::arena::Pentanomial;
 use crate::rules::board::zobrist::scramble;
@@ -23,8 +23,6 @@ use crate::tools::train::{
 
 /// How much of a test, and of the count of core-hours, a kill can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
-/// A match that one side sweeps has no finite Elo.
-const LARGEST_ELO: f64 = 800.0;
 
 pub(crate) struct Settings {
     pub variant: Variant,

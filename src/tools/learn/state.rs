@@ -1,8 +1,12 @@
 //! What a learner has done so far, as it is stored.
 
+use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "tabiya-learn 1";
+/// A match that one side sweeps has no finite Elo.
+pub(super) const LARGEST_ELO: f64 = 800.0;
+const MOST_CORE_HOURS: f64 = 1e9;
 
 /// A finished round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +23,7 @@ pub(crate) struct Round {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct State {
+pub(crate) struct State {
     format: String,
     pub variant: String,
     pub core_hours: f64,
@@ -37,11 +41,25 @@ impl State {
     pub fn from_json(json: &[u8]) -> anyhow::Result<Self> {
         let value: serde_json::Value = serde_json::from_slice(json)?;
         let format = &value["format"];
-        anyhow::ensure!(
-            format == FORMAT,
-            "its format is {format}, and this program reads \"{FORMAT}\""
-        );
-        Ok(serde_json::from_value(value)?)
+        ensure!(format == FORMAT, "its format is {format}, and this program reads \"{FORMAT}\"");
+        serde_json::from_value::<Self>(value)?.checked()
+    }
+
+    /// Refuses figures that no run could have written, since the plot cannot draw them.
+    fn checked(self) -> anyhow::Result<Self> {
+        let (mut earlier, total) = (0.0, self.core_hours);
+        ensure!((0.0..=MOST_CORE_HOURS).contains(&total), "core_hours is out of range");
+        for (number, round) in (1..).zip(&self.rounds) {
+            for (name, value, range) in [
+                ("core_hours", round.core_hours, earlier..=total),
+                ("elo", round.elo, -LARGEST_ELO..=LARGEST_ELO),
+                ("margin", round.margin, 0.0..=LARGEST_ELO),
+            ] {
+                ensure!(range.contains(&value), "in round {number}, {name} is out of range");
+            }
+            earlier = round.core_hours;
+        }
+        Ok(self)
     }
 
     /// The number of the round under way, from 1.

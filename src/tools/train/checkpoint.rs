@@ -4,7 +4,7 @@ const MAGIC: &[u8; 8] = b"TABIYACP";
 const VERSION: u32 = 2;
 
 /// Everything that changes during a run.
-pub(super) struct Checkpoint {
+pub(crate) struct Checkpoint {
     /// A hash of the recipe and the data. Another run cannot go on from here.
     pub fingerprint: u32,
     pub epochs: u32,
@@ -24,9 +24,8 @@ impl Checkpoint {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, &'static str> {
-        let (words, _) =
-            bytes.strip_prefix(MAGIC).ok_or("it is not a checkpoint")?.as_chunks::<4>();
-        let [version, fingerprint, epochs, numbers @ .., checksum] = words else {
+        let words = bytes.strip_prefix(MAGIC).ok_or("it is not a checkpoint")?.as_chunks::<4>();
+        let ([version, fingerprint, epochs, numbers @ .., checksum], []) = words else {
             return Err("it is cut short");
         };
         if u32::from_le_bytes(*version) != VERSION {
