@@ -26,7 +26,8 @@ use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::archive;
 use crate::support::text::{Line, Lines};
 use crate::tools::diagnose::{DivideLine, Suite};
-use crate::tools::train::{Target, for_each_game};
+use crate::tools::learn::State;
+use crate::tools::train::{Checkpoint, Target, for_each_game};
 use crate::tools::tune::{Parameter, StateFile, Tuner, read_parameters};
 
 static VARIANTS: LazyLock<Variants> = LazyLock::new(Variants::default);
@@ -156,6 +157,18 @@ pub fn data(input: &[u8]) {
                 assert!(target.count(&game) <= game.plies.len())
             });
         }
+    }
+}
+
+/// A learner's state, and a training checkpoint as it is and with the right header and checksum.
+pub fn learner(input: &[u8]) {
+    if let Ok(state) = State::from_json(input) {
+        assert!(super::cli::progress_svg(&state.rounds).is_ok());
+    }
+    let _ = Checkpoint::from_bytes(input);
+    let file = with_checksum([b"TABIYACP\x02\0\0\0", input].concat());
+    if let Ok(checkpoint) = Checkpoint::from_bytes(&file) {
+        assert_eq!(checkpoint.to_bytes(), file);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The front ends, which parse, call and print. Only `cli` knows of the others.
+//! The front ends, which parse, call and print. Only `cli` and `fuzzing` know of the others.
 
 #[cfg(feature = "cli")]
 pub mod cli;

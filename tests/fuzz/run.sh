@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes each parser in turn. It needs `cargo install cargo-fuzz`, and works on stable Rust.
+# Fuzzes each parser in turn. It needs `cargo install --locked cargo-fuzz`, and works on stable Rust.
 #
 # Usage: tests/fuzz/run.sh [SECONDS_EACH] [TARGET...]
 set -euo pipefail

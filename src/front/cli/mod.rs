@@ -16,3 +16,5 @@ mod terminal;
 mod tune;
 
 pub use commands::main;
+#[cfg(feature = "fuzzing")]
+pub(crate) use net::progress_svg;

@@ -8,3 +8,5 @@ mod training;
 
 pub(crate) use learner::{Event, Learner, Settings, Stage};
 pub(crate) use state::Round;
+#[cfg(feature = "fuzzing")]
+pub(crate) use state::State;

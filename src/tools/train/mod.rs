@@ -17,6 +17,8 @@ mod tests;
 mod trainer;
 mod wdl_fit;
 
+#[cfg(feature = "fuzzing")]
+pub(crate) use checkpoint::Checkpoint;
 pub(crate) use data::{DataFile, for_each_game};
 pub(crate) use dataset::Dataset;
 pub(crate) use import::Importer;

@@ -9,3 +9,5 @@ mod teacher;
 mod train;
 
 pub(super) use command::{Command, run};
+#[cfg(feature = "fuzzing")]
+pub(crate) use plot::progress_svg;

@@ -39,7 +39,7 @@ pub(super) fn losses_svg(history: &[Losses]) -> anyhow::Result<String> {
 }
 
 /// The best network's Elo as a line, and each round's candidate with its 95% range.
-pub(super) fn progress_svg(rounds: &[Round]) -> anyhow::Result<String> {
+pub(crate) fn progress_svg(rounds: &[Round]) -> anyhow::Result<String> {
     let (mut best, mut line, mut candidates) = (0.0, vec![(0.0, 0.0)], Vec::new());
     for round in rounds {
         let (hours, elo) = (round.core_hours, best + round.elo);
