@@ -79,6 +79,7 @@ impl Parameter {
         let is_whole = [self.min, self.max].iter().all(|limit| limit.fract() == 0.0);
         match self {
             _ if self.name.is_empty() => Err("it has no name"),
+            _ if self.name.contains(',') => Err("a name cannot hold a comma"),
             _ if self.min >= self.max => Err("min must be below max"),
             _ if !(self.min..=self.max).contains(&self.start) => {
                 Err("start must lie from min to max")
@@ -152,6 +153,8 @@ mod tests {
             ("\nA, 5", "line 2: 'A, 5' does not have the seven fields"),
             ("A, bool, 1, 0, 2, 1, 1", "line 1: the type is int or float"),
             ("A;float;1,5;0;2;1;1", "line 1: '1,5' is not a number"),
+            ("A, B;int;1;0;2;1;1", "line 1: a name cannot hold a comma"),
+            ("A,B\tint\t1\t0\t2\t1\t1", "line 1: a name cannot hold a comma"),
             ("A, float, nan, 0, 2, 1, 1", "line 1: 'nan' is not a number"),
             ("A, int, 3, 0, 2, 1, 1", "line 1: start must lie"),
             ("A, int, 1, 2, 0, 1, 1", "line 1: min must be below"),
