@@ -9,6 +9,7 @@ use anyhow::Context;
 use clap::Args;
 use encoding_rs::Encoding;
 
+use super::distinct::NamedFiles;
 use super::files::open_encoded;
 use super::terminal::complain;
 use crate::engine::search::{MAX_HASH, MAX_THREADS};
@@ -50,6 +51,11 @@ impl VariantArgs {
             ));
         }
         Ok(self.loaded.get_or_init(|| variants).clone())
+    }
+
+    /// The start of a command's list of files.
+    pub fn files(&self) -> NamedFiles {
+        NamedFiles::default().reads("--variant-file", self.variant_file.as_ref())
     }
 
     /// The variant that was asked for, if any.

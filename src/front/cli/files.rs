@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -53,12 +53,9 @@ pub(super) fn replace(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<
     files::replace(path, content.as_ref()).with_context(|| cannot_write(path))
 }
 
-/// Shows, before any time is spent, that a plot can be written. Its name must end in `.svg`, so
-/// that a slip of the hand cannot destroy other work.
-pub(super) fn check_plot(path: &Path) -> anyhow::Result<()> {
-    let is_svg = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
-    ensure!(is_svg, "the file of --plot must end in .svg");
-    files::draft(path).map(drop).with_context(|| cannot_write(path))
+/// The same for a file that must not exist yet.
+pub(super) fn create(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    files::create(path, content.as_ref()).with_context(|| cannot_write(path))
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -4,12 +4,14 @@
 mod analyse;
 mod args;
 mod commands;
+mod distinct;
 mod files;
 mod matches;
 mod net;
 mod perft;
 mod pgn;
 mod play;
+mod plot_file;
 #[cfg(feature = "serve")]
 mod serve;
 mod terminal;

@@ -47,6 +47,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
+    args.rules.files().check()?;
     let data = args.data.or_else(|| Some(dirs::data_dir()?.join("tabiya").join("games")));
     let data = data.context("this user has no data folder; name one with --data")?;
     args.syzygy.as_deref().map(check_tablebases).transpose()?;

@@ -7,9 +7,10 @@ use anyhow::Context;
 use clap::value_parser;
 use serde_json::json;
 
-use super::files::{check_plot, open_text, replace};
+use super::files::open_text;
 use super::matches::plot::{self, History, Panel};
 use super::matches::{GameArgs, Progress, file_to_write};
+use super::plot_file::{check_plot, write_plot};
 use super::terminal::{self, Verdict, complain};
 use crate::play::arena::Rules;
 use crate::play::player::{PlayerError, PlayerSpec};
@@ -69,6 +70,9 @@ impl Trajectory {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
+    let named = args.game.files(std::slice::from_ref(&args.engine));
+    let named = named.reads("the parameters", Some(&args.parameters));
+    named.writes("--state", args.state.as_ref()).writes("--plot", args.plot.as_ref()).check()?;
     let mut file =
         args.state.as_deref().map(|path| StateFile::open(path, args.resume)).transpose()?;
     args.plot.as_deref().map(check_plot).transpose()?;
@@ -88,7 +92,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     ));
     let printed = io::stdout().write_all(result(&args, &tuner, &path.last).as_bytes());
     if let Some(file) = &args.plot {
-        replace(file, plot::svg("iterations", &panels(&tuner.parameters, path))?)?;
+        write_plot(file, plot::svg("iterations", &panels(&tuner.parameters, path))?)?;
     }
     played?;
     Ok(printed.map(|()| Verdict::Clean)?)

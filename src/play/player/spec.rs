@@ -1,6 +1,7 @@
 //! A player as the command line names it: `stockfish,Hash=64,name=Fish`.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -118,6 +119,24 @@ impl PlayerSpec {
         let limits =
             named_limits(self.control, &self.limits).map(|(name, value)| format!("{name}={value}"));
         one_line(&limits.chain(self.settings.iter().map(text)).collect::<Vec<_>>().join(", "))
+    }
+
+    /// The files that it is made of, each under a name such as `program` or `EvalFile`: its program,
+    /// and whatever its arguments and options name, apart from logs.
+    pub fn files(&self) -> Vec<(String, PathBuf)> {
+        let (mut files, mut named, mut folder) = (Vec::new(), Vec::new(), PathBuf::new());
+        let is_log = |name: &str| name.to_ascii_lowercase().contains("log");
+        if let PlayerKind::Engine(command) = &self.kind {
+            files.extend(command.program_file().map(|path| ("program".into(), path)));
+            let arguments = command.labelled_arguments().zip(1..).filter(|(it, _)| !is_log(it.0));
+            named.extend(arguments.map(|(it, number)| (format!("argument {number}"), it.1)));
+            folder.extend(&command.folder);
+        }
+        let settings = self.settings.iter().filter(|it| !is_log(&it.name));
+        named.extend(settings.filter_map(|it| Some((it.name.clone(), it.value.as_deref()?))));
+        let paths = named.into_iter().map(|(name, value)| (name, folder.join(value)));
+        files.extend(paths.filter(|(_, path)| path.is_file()));
+        files
     }
 
     /// Takes one field after the command. Our own keys are in lower case, so that `Depth=` can

@@ -57,6 +57,8 @@ pub(in crate::front::cli) struct Args {
 }
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
+    let named = args.position.rules.files().played_by([&args.engine]);
+    named.reads("the input", args.input.as_ref()).writes("--plot", args.plot.as_ref()).check()?;
     let is_file = |path: &&Path| path.exists() || !looks_like_fen(&path.to_string_lossy());
     let Some(path) = args.input.as_deref().filter(is_file) else {
         args.refuse_game_flags("")?;

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::plot::{self, Graph, Point};
 use crate::formats::pgn::Record;
-use crate::front::cli::files::{check_plot, replace};
 use crate::front::cli::pgn::GameFile;
+use crate::front::cli::plot_file::{check_plot, write_plot};
 use crate::front::cli::terminal::{Verdict, complain, progress_bar};
 use crate::rules::board::Color;
 use crate::rules::notation::{move_number, san};
@@ -54,7 +54,7 @@ pub(super) fn analyse(
         complain(summary("All games", overall));
     }
     if let Some(file) = plot.filter(|_| analysed > 0) {
-        replace(file, plot::draw(&graphs)?)?;
+        write_plot(file, plot::draw(&graphs)?)?;
     }
     let skipped_a_game = file.faulty > 0 && options.only.is_none();
     Ok(if skipped_a_game || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })

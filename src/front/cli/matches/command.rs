@@ -7,7 +7,7 @@ use super::args::Args;
 use super::plot::{self, History};
 use super::progress::Progress;
 use super::summary::Summary;
-use crate::front::cli::files::{check_plot, replace};
+use crate::front::cli::plot_file::{check_plot, write_plot};
 use crate::front::cli::terminal::{self, Verdict, complain};
 use crate::play::arena::{
     Conditions, GameResult, Match, MatchFile, Rules, Schedule, Standings, conditions,
@@ -17,6 +17,8 @@ use crate::support::cancel::Cancel;
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     let players = args.players()?;
+    let named = args.game.files(&players);
+    named.writes("--pgn", args.pgn.as_ref()).writes("--plot", args.plot.as_ref()).check()?;
     let variants = args.game.variant.catalogue()?;
     let mut file =
         args.pgn.as_deref().map(|path| MatchFile::open(path, args.resume, variants)).transpose()?;
@@ -53,7 +55,7 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     let text = if args.json { format!("{:#}\n", summary.to_json()?) } else { summary.to_text()? };
     let printed = io::stdout().write_all(text.as_bytes());
     if let Some((path, history)) = args.plot.zip(history) {
-        replace(&path, plot::svg("games", &summary.panels(history))?)?;
+        write_plot(&path, plot::svg("games", &summary.panels(history))?)?;
     }
     played?;
     Ok(printed.map(|()| Verdict::Clean)?)

@@ -11,6 +11,7 @@ use clap::value_parser;
 
 use crate::engine::tablebase::Tablebase;
 use crate::front::cli::args::{self, LimitArgs, VariantArgs};
+use crate::front::cli::distinct::NamedFiles;
 use crate::front::cli::files::open_text;
 use crate::front::cli::terminal::{self, complain};
 use crate::play::adjudication::{Adjudication, DrawRule, ResignRule};
@@ -76,6 +77,11 @@ pub(in crate::front::cli) struct GameArgs {
 }
 
 impl GameArgs {
+    /// The files that games between these players read.
+    pub fn files(&self, players: &[PlayerSpec]) -> NamedFiles {
+        self.variant.files().reads("--openings", self.openings.as_ref()).played_by(players)
+    }
+
     /// `earlier_seed` is that of the run that is being resumed.
     pub fn setup(&self, earlier_seed: Option<u64>) -> PlayerSetup {
         PlayerSetup {

@@ -10,7 +10,8 @@ use anyhow::{Context, anyhow, ensure};
 use super::plot::losses_svg;
 use crate::engine::eval::{FeatureSet, Network};
 use crate::front::cli::args::{self, VariantArgs};
-use crate::front::cli::files::{check_plot, open, replace};
+use crate::front::cli::files::{open, replace};
+use crate::front::cli::plot_file::{check_plot, write_plot};
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
 use crate::tools::train::{Dataset, Losses, Recipe, Shape, Target, Trainer};
 
@@ -109,7 +110,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
         ));
         replace(&checkpoint, trainer.checkpoint())?;
         if let Some(path) = &args.plot {
-            replace(path, losses_svg(trainer.history())?)?;
+            write_plot(path, losses_svg(trainer.history())?)?;
         }
     }
     let network = trainer.network().context("the trained network cannot be used")?;

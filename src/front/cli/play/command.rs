@@ -24,7 +24,9 @@ struct Session {
 }
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
-    let (specs, (mut origin, mut saves)) = (args.specs()?, args.origin()?);
+    let specs = args.specs()?;
+    args.check_files(&specs)?;
+    let (mut origin, mut saves) = args.origin()?;
     let cancel = cancel_on_interrupt()?;
     let mut game = Game::from_position(origin.start().clone());
     let mut engines = [None, None];

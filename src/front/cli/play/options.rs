@@ -81,6 +81,11 @@ impl Args {
         Ok([white, black])
     }
 
+    pub(super) fn check_files(&self, players: &[PlayerSpec]) -> anyhow::Result<()> {
+        let named = self.position.rules.files().played_by(players);
+        named.reads("--pgn", self.pgn.as_ref()).reads("the moves", Some("-")).check()
+    }
+
     /// `--level` and `--elo` are short for options of minimax.
     fn spec(&self, text: &str, flag: &str) -> anyhow::Result<PlayerSpec> {
         let parse = |text: &str| text.parse::<PlayerSpec>().map_err(|why| anyhow!("{flag}: {why}"));

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow, ensure};
 use encoding_rs::Encoding;
 
 use crate::formats::pgn::{Record, StoredGame};
-use crate::front::cli::files::replace;
+use crate::front::cli::files::{create, replace};
 use crate::rules::variant::{Variant, Variants};
 use crate::support::archive;
 
@@ -50,7 +50,7 @@ impl Saves {
     pub fn save(&mut self, path: &Path, record: &Record) -> anyhow::Result<()> {
         let Ok(existing) = path.canonicalize() else {
             let text = record.to_string();
-            replace(path, &text)?;
+            create(path, &text)?;
             self.remember(path, text.as_bytes(), 0, None);
             return Ok(());
         };

@@ -40,16 +40,35 @@ impl CommandLine {
     }
 
     pub(super) fn to_command(&self) -> Result<Command, EngineError> {
-        let mut command = match &self.folder {
-            Some(folder) => self.command_in(folder)?,
-            None => Command::new(self.locate()?),
-        };
+        let mut command = Command::new(self.program_path()?);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
         command.args(&self.arguments);
         Ok(command)
     }
 
-    /// The program is looked for in the folder first.
-    fn command_in(&self, folder: &Path) -> Result<Command, EngineError> {
+    /// The program's file, if it can be found.
+    pub fn program_file(&self) -> Option<PathBuf> {
+        let path = self.program_path().ok()?;
+        let names = [path.clone(), path.with_added_extension(env::consts::EXE_EXTENSION)];
+        // `locate` leaves this search to Windows.
+        let listed = env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
+        let folders = [PathBuf::new()].into_iter().chain(env::split_paths(&listed));
+        folders
+            .flat_map(|folder| names.each_ref().map(|name| folder.join(name)))
+            .find(|it| it.is_file())
+    }
+
+    /// Each argument with its name, as in `--weights=a.bin`, or else with the argument before it.
+    pub fn labelled_arguments(&self) -> impl Iterator<Item = (&str, &str)> {
+        let earlier = [""].into_iter().chain(self.arguments.iter().map(String::as_str));
+        earlier.zip(&self.arguments).map(|(before, it)| it.split_once('=').unwrap_or((before, it)))
+    }
+
+    /// The program is looked for in its working folder first.
+    fn program_path(&self) -> Result<PathBuf, EngineError> {
+        let Some(folder) = &self.folder else { return self.locate() };
         if !folder.is_dir() {
             return Err(EngineError::Start(format!("there is no folder {}", folder.display())));
         }
@@ -57,9 +76,7 @@ impl CommandLine {
         let program = if inside.is_file() { inside } else { self.locate()? };
         // Platforms differ on which folder a relative path starts from.
         let absolute = std::path::absolute(&program).ok().filter(|path| path.is_file());
-        let mut command = Command::new(absolute.unwrap_or(program));
-        command.current_dir(folder);
-        Ok(command)
+        Ok(absolute.unwrap_or(program))
     }
 
     fn locate(&self) -> Result<PathBuf, EngineError> {
