@@ -314,7 +314,7 @@ fn a_review_gives_reasons_and_accuracy_for_the_chosen_game() {
 fn calls_that_cannot_be_carried_out_say_why() {
     let folder = Folder::with(&[("a.pgn", SCHOLAR), ("b.txt", "Dear Sir")]);
     for (arguments, words) in [
-        ("analyse a.pgn --plot a.pgn", "must end in .svg"),
+        ("analyse a.pgn --plot b.txt", "must end in .svg"),
         ("analyse a.pgn --plot no/a.svg", "cannot write"),
         ("analyse a.pgn --game 2", "has no game 2"),
         ("analyse --game 2", "--game needs a PGN file"),
