@@ -16,6 +16,7 @@ fn main() -> io::Result<()> {
                 }
             }
             Err(ReadError::Io(error)) => return Err(error),
+            Err(ReadError::Encoding(error)) => return Err(error.into()),
             Err(fault) => eprintln!("{fault}"),
         }
     }

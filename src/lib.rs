@@ -71,5 +71,6 @@ pub use rules::variant::{
 pub use rules::{fairy, notation, perft};
 pub use support::cancel::Cancel;
 pub use support::memory::ResourceError;
+pub use support::text::{Encoding, EncodingError, UnknownEncoding};
 pub use tools::diagnose;
 pub use tools::review;

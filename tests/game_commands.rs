@@ -31,6 +31,10 @@ impl Folder {
         Self(folder)
     }
 
+    fn write(&self, name: &str, bytes: &[u8]) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
@@ -106,7 +110,7 @@ fn pgn_names_the_files_that_it_cannot_use_and_reads_the_rest() {
     let run = folder.run("pgn a.zip b.txt absent.pgn c.pgn", "");
     assert_says(
         &run.err,
-        &["a.zip is compressed", "b.txt holds no PGN game", "absent.pgn", "3 of 4"],
+        &["cannot read a.zip", "b.txt holds no PGN game", "absent.pgn", "3 of 4"],
     );
     assert!(run.status == 2 && run.out.starts_with("c.pgn: 1 game,"));
 }
@@ -353,12 +357,12 @@ fn a_save_changes_only_its_own_game() {
     let legacy = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let forms: [(&str, &str, Encode); 3] = [
-        ("\u{feff}", "\n", &|text| text.into()),
-        ("", "\r\n", &legacy),
-        ("\u{feff}", "\r\n", &utf16),
+    let forms: [(&str, &str, Encode, &str); 3] = [
+        ("\u{feff}", "\n", &|text| text.into(), ""),
+        ("", "\r\n", &legacy, "--encoding windows-1251"),
+        ("\u{feff}", "\r\n", &utf16, ""),
     ];
-    for (mark, end, encode) in forms {
+    for (mark, end, encode, flag) in forms {
         let bytes = |text: &str| encode(&text.replace('\n', end));
         let above = format!("{mark}Мои лучшие партии\n{{Заметка}}\n\n1.d4  1-0\n\n");
         let (below, added) = ("\n\n{Конец}\n", "\n[Round \"9\"]\n1.c4   0-1");
@@ -366,7 +370,7 @@ fn a_save_changes_only_its_own_game() {
         let path = folder.0.path().join("a.pgn");
         fs::write(&path, bytes(&format!("{above}[White \"Карпов\"]\n1.e4 *{below}"))).unwrap();
 
-        let mut child = folder.start(&format!("{PEOPLE} --pgn a.pgn --game 2"));
+        let mut child = folder.start(&format!("{PEOPLE} --pgn a.pgn --game 2 {flag}"));
         let mut out = BufReader::new(child.stdout.take().unwrap());
         out.read_line(&mut String::new()).unwrap();
         fs::File::options().append(true).open(&path).unwrap().write_all(&bytes(added)).unwrap();
@@ -399,14 +403,37 @@ fn a_save_that_would_cost_other_text_is_refused() {
 }
 
 #[test]
-fn a_guessed_code_page_is_named_and_can_be_overruled() {
+fn a_code_page_must_be_named_only_where_text_is_shown() {
     let folder = Folder::with(&[]);
-    fs::write(folder.0.path().join("a.pgn"), b"[White \"R\xe9ti\"]\n1. e4 *").unwrap();
-    let guessed = folder.run("pgn a.pgn --to pgn", "");
-    assert!(guessed.out.contains("Réti") && guessed.err.contains("windows-1252; --encoding"));
-    let given = folder.run("pgn a.pgn --to pgn --encoding cp1251", "");
-    assert!(given.out.contains("Rйti") && given.err.is_empty());
+    folder.write("a.pgn", b"[White \"Dvo\xf8\xe1k\"]\n[Black \"B\"]\n1. e4 {+1.50/9} 1-0");
+    folder.write("a.epd", b"4k3/8/8/8/8/8/8/R3K3 w - - id \"Dvo\xf8\xe1k\"; D1 15");
+    for command in [
+        "pgn a.pgn --to pgn",
+        "analyse a.pgn --depth 1",
+        "analyse a.epd --depth 1",
+        "ratings a.pgn",
+        &format!("{PEOPLE} --pgn a.pgn"),
+    ] {
+        let bare = folder.run(command, "");
+        assert_eq!((bare.status, bare.out.as_str()), (2, ""), "{command}");
+        assert_says(&bare.err, &[":1: the text is not UTF-8", "--encoding windows-1252"]);
+        assert_says(&folder.run(&format!("{command} --encoding cp1250"), "").out, &["Dvořák"]);
+    }
+    for command in [
+        "pgn a.pgn",
+        "pgn a.pgn --to fen",
+        "pgn a.pgn --to uci",
+        "net import a.pgn --output a.games",
+        "perft 1 --suite a.epd",
+        "match random random --games 2 --openings a.pgn",
+        "match random random --games 2 --openings a.epd",
+    ] {
+        let run = folder.run(command, "");
+        assert_eq!(run.status, 0, "{command}: {}", run.err);
+    }
     assert_eq!(folder.run("pgn a.pgn --encoding klingon", "").status, 2);
+    assert_says(&run("pgn -", "1\0.\0e\x004\0").err, &["-:1: ", "--encoding utf-16le"]);
+    assert_says(&run("pgn - --encoding utf-16le", "1\0.\0e\x004\0").out, &["1 ply"]);
 }
 
 #[test]
@@ -417,31 +444,91 @@ fn archives_are_read_whole_or_reported() {
     let zstd =
         ruzstd::encoding::compress_to_vec(&game[..], ruzstd::encoding::CompressionLevel::Fastest);
     let skippable = b"\x50\x2a\x4d\x18\x02\0\0\0ab";
-    let mut tar = tar::Builder::new(Vec::new());
-    for (name, bytes) in [("1.pgn.bz2", &bzip2[..]), ("._2.pgn", b"1. e9"), ("2.pgn", game)] {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(bytes.len() as u64);
-        tar.append_data(&mut header, name, bytes).unwrap();
-    }
-    let tar = tar.into_inner().unwrap();
+    let files = [("1.pgn.bz2", &bzip2[..]), ("x/._2.pgn", b"1. e9"), ("2.pgn", game)];
+    let (tar, zip) = (tar_of(&files), zip_of(&files));
+    // The header of `zstd --long=31`, and the game as one raw block.
+    let block = ((game.len() as u32) << 3 | 1).to_le_bytes();
+    let long_window = [b"\x28\xb5\x2f\xfd\0\xa8", &block[..3], game].concat();
     let folder = Folder::with(&[]);
     let count = |bytes: &[u8]| {
         fs::write(folder.0.path().join("a"), bytes).unwrap();
         folder.run("pgn a", "")
     };
     let frames = [skippable, &zstd[..], skippable, &zstd].concat();
-    for archive in [gzip(game).repeat(2), bzip2.repeat(2), frames, gzip(&tar), tar.clone()] {
+    let streams = [gzip(game).repeat(2), bzip2.repeat(2), frames, long_window.repeat(2)];
+    for archive in streams.into_iter().chain([gzip(&tar), tar.clone(), gzip(&zip), zip.clone()]) {
         assert_eq!(count(&archive).out, "a: 2 games, 0 faulty, 4 plies\n");
     }
     let mut flipped = zstd.clone();
     *flipped.last_mut().unwrap() ^= 1;
     let nested = (0..5).fold(game.to_vec(), |bytes, _| gzip(&bytes));
     let cut_tar = &tar[..tar.len() - 1024 - 512 + 5];
-    for damaged in [&gzip(game)[..30], &bzip2[..30], &zstd[..20], &flipped, cut_tar, &nested] {
+    for damaged in [&gzip(game)[..30], &bzip2[..30], &zstd[..20], &flipped, cut_tar, &zip[..90]] {
         let run = count(damaged);
         assert!(run.status == 2 && run.err.contains("damaged or cut off"), "{}", run.err);
     }
-    assert_says(&count(b"PK\x03\x04").err, &["unzip -p"]);
+    assert_says(&count(&nested).err, &["nested beyond the limit"]);
+    assert_says(&count(b"\xfd7zXZ\0").err, &["unxz"]);
+}
+
+fn tar_of(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut tar = tar::Builder::new(Vec::new());
+    for &(name, bytes) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        tar.append_data(&mut header, name, bytes).unwrap();
+    }
+    tar.into_inner().unwrap()
+}
+
+/// Each size comes after its file, as macOS writes it.
+fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new_stream(Vec::new());
+    for &(name, bytes) in files {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn each_file_of_an_archive_has_its_own_byte_order_mark() {
+    let marked = "\u{feff}[White \"Dvořák\"] 1. e4 *\n";
+    let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let files =
+        [("a", &utf16[..]), ("b", b"[White \"Dvo\xf8\xe1k\"] 1. d4 *"), ("c", marked.as_bytes())];
+    let folder = Folder::with(&[]);
+    for archive in [tar_of(&files), zip_of(&files)] {
+        folder.write("all", &archive);
+        assert_eq!(folder.run("pgn all", "").out, "all: 3 games, 0 faulty, 3 plies\n");
+        let written = folder.run("pgn all --to pgn --encoding windows-1250", "").out;
+        assert_eq!(written.matches("Dvořák").count(), 3, "{written}");
+    }
+}
+
+#[test]
+fn output_that_goes_to_a_file_in_use_is_refused_before_it_starts() {
+    let folder = Folder::with(&[("a.pgn", SCHOLAR), ("b.pgn", SCHOLAR)]);
+    let path = folder.0.path().join("a.pgn");
+    fs::hard_link(&path, folder.0.path().join("link.pgn")).unwrap();
+    for arguments in [
+        "pgn b.pgn a.pgn --to pgn",
+        "pgn link.pgn",
+        "pgn - --to pgn",
+        "analyse a.pgn --depth 1",
+        "ratings a.pgn",
+        "net import a.pgn --output a.games",
+    ] {
+        let mut command = Command::new(TABIYA);
+        command.args(arguments.split(' ')).current_dir(&folder.0);
+        if arguments.contains(" - ") {
+            command.stdin(fs::File::open(&path).unwrap());
+        }
+        let run =
+            command.stdout(fs::File::options().append(true).open(&path).unwrap()).output().unwrap();
+        assert_says(&String::from_utf8_lossy(&run.stderr), &["and standard output are the same file"]);
+        assert_eq!((run.status.code(), folder.read("a.pgn").as_str()), (Some(2), SCHOLAR));
+    }
 }
 
 #[test]

@@ -32,6 +32,10 @@ fn read(bytes: &[u8]) -> Vec<String> {
     in_chunks(7)
 }
 
+fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(order).collect()
+}
+
 fn movetext(pgn: &str) -> String {
     let written = pgn.parse::<Record>().unwrap().to_string();
     written.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
@@ -94,9 +98,9 @@ fn files_read_alike_however_they_were_saved() {
     for text in texts {
         assert_eq!(read(text.as_bytes()), clean, "{text}");
     }
-    let latin1: Vec<u8> = CLEAN.chars().map(|symbol| symbol as u8).collect();
-    let utf16: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!((read(&latin1), read(&utf16)), (clean.clone(), clean));
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(read(&utf16(&format!("\u{feff}{CLEAN}"), order)), clean);
+    }
 }
 
 #[test]
@@ -373,27 +377,73 @@ fn a_repeated_event_tag_does_not_split_the_written_game() {
 }
 
 #[test]
-fn code_pages_are_told_apart() {
-    use encoding_rs::{GBK, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1253};
-    for (code_page, name, comment) in [
-        (WINDOWS_1251, "Карпов, Анатолий", "Белые стоят лучше."),
-        (WINDOWS_1250, "Dvořák, Jiří", "Bílý má převahu, černý se těžko brání."),
-        (WINDOWS_1250, "Świercz, Dariusz", "Białe mają przewagę."),
-        (WINDOWS_1253, "Παπαϊωάννου, Ιωάννης", "Τα λευκά έχουν πλεονέκτημα."),
-        (WINDOWS_1252, "Muñoz, José", "Las blancas están mejor."),
-        (WINDOWS_1252, "Hübner, Robert", "Weiß steht besser."),
-        (WINDOWS_1252, "Høi, Carsten", "Hvid står bedst."),
-        (WINDOWS_1252, "Ståhlberg", "±"),
-        (WINDOWS_1252, "Anon", "½-½"),
-        (WINDOWS_1252, "O’Kelly", "“Good” – or not…"),
-        (WINDOWS_1252, "Anon", "a\u{a0}b"),
-        (WINDOWS_1252, "Anon", "±"),
-        (GBK, "丁立人", "白方的局面更好，黑方很难防守。"),
+fn a_code_page_is_read_when_it_is_given_and_never_guessed() {
+    for (code_page, name) in [
+        ("windows-1251", "Карпов"),
+        ("windows-1250", "Dvořák"),
+        ("windows-1253", "Ιωάννης"),
+        ("windows-1252", "O’Kelly"),
+        ("gbk", "丁立人"),
     ] {
-        let text = format!("[White \"{name}\"]\n1. e4 {{{comment}}} *\n");
-        let joined = [CLEAN.as_bytes(), &code_page.encode(&text).0, CLEAN.as_bytes()].concat();
-        assert_eq!(read(&joined), read(format!("{CLEAN}{text}{CLEAN}").as_bytes()));
+        let text = format!("1. d4 *\n[Site \"?\"]\n[White \"{name}\"]\n1. e4 *\n1. c4 *");
+        let encoder = encoding_rs::Encoding::for_label(code_page.as_bytes()).unwrap();
+        let bytes = encoder.encode(&text).0;
+        let mut given = Reader::with_encoding(&bytes[..], code_page.parse().unwrap());
+        assert_eq!(given.nth(1).unwrap().unwrap().tag("White"), Some(name));
+        let mut expected = read(text.as_bytes());
+        expected[1] = "line 3: the text is not UTF-8".into();
+        assert_eq!(read(&bytes), expected);
+        assert_eq!(Reader::new(&bytes[..]).lossy().flatten().count(), 3);
     }
+}
+
+#[test]
+fn only_the_game_whose_text_does_not_decode_is_refused() {
+    let refused = |bytes: &[u8]| -> Vec<_> {
+        read(bytes)
+            .into_iter()
+            .map(|game| game.strip_suffix(": the text is not UTF-8").map(String::from))
+            .collect()
+    };
+    let line = |number: u32| Some(format!("line {number}"));
+    assert_eq!(refused(b"Caf\xe9\n1. e4 *"), [None]);
+    assert_eq!(refused("1. e4 {\u{fffd}} *".as_bytes()), [None]);
+    assert_eq!(refused(b"1. e4 {a\n\xe9\n} *\n1. d4 *"), [line(2), None]);
+    assert_eq!(refused(b"1. e4 *\n\n{\xe9}\n1. d4 *"), [None, line(3)]);
+    assert_eq!(refused(b"1. e4 *\n\n{\xe9}"), [line(3)]);
+    let mut greek = Reader::with_encoding(&b"1. e4 {\xff} *"[..], "windows-1253".parse().unwrap());
+    assert_eq!(
+        greek.next().unwrap().unwrap_err().to_string(),
+        "line 1: the text is not windows-1253"
+    );
+}
+
+#[test]
+fn moves_are_read_without_their_code_page_or_not_at_all() {
+    let first = |bytes: &'static [u8]| Reader::new(bytes).lossy().next().unwrap();
+    let game = first(b"[Result \"1/2-1/2\"] 1. e4 \xb1 e5\xb1 \xbd-\xbd").unwrap();
+    assert_eq!((game.moves().len(), game.result()), (2, "1/2-1/2"));
+    // A Cyrillic letter for the knight must not leave a pawn's move behind.
+    assert!(matches!(first(b"1. e4 e5 2. \xcaf3 *"), Err(ReadError::Encoding(_))));
+}
+
+#[test]
+fn utf16_with_no_mark_or_joined_to_other_text_is_an_error() {
+    let last = |bytes: &[u8]| Reader::new(bytes).lossy().last().unwrap().unwrap_err().to_string();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let (bare, marked) = (utf16(CLEAN, order), utf16(&format!("\u{feff}{CLEAN}"), order));
+        assert!(last(&bare).starts_with("line 1: the text has zero bytes"));
+        for parts in
+            [[CLEAN.as_bytes(), &bare], [CLEAN.as_bytes(), &marked], [&marked, CLEAN.as_bytes()]]
+        {
+            assert!(last(&parts.concat()).starts_with("line 11: UTF-16 is joined"));
+        }
+        assert_eq!(read(&marked.repeat(2)), read(CLEAN.repeat(2).as_bytes()));
+    }
+    assert_eq!(
+        read(format!("我的对局、ゲームの記録\n{CLEAN}\0\0\0\0").as_bytes()),
+        read(CLEAN.as_bytes())
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ const LONGEST_RETRY_MS = 3000;
 const FINAL = ["no-such-game", "wrong-token", "unreadable-game"];
 
 /**
- * A refusal is thrown in the server's words.
+ * A refusal is thrown in the server's words, with its code as the cause.
  * @param {string} path
  * @param {RequestInit} [request]
  */
@@ -16,8 +16,9 @@ export async function send(path, request) {
   const response = await fetch(`/api${path}`, request).catch(() => {
     throw new Error("the server cannot be reached");
   });
-  if (!response.ok) throw new Error((await response.json()).message);
-  return response;
+  if (response.ok) return response;
+  const { message, code } = await response.json();
+  throw new Error(message, { cause: code });
 }
 
 /** @param {object} body */

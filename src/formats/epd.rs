@@ -17,7 +17,7 @@ use std::str::FromStr;
 
 use crate::rules::position::FenError;
 use crate::rules::variant::{AnyPosition, Variant};
-use crate::support::text::{Line, Lines, excerpt};
+use crate::support::text::{EncodingError, Line, Lines, excerpt};
 
 pub(crate) const LINE_LIMIT: usize = 1 << 20;
 const QUOTES: [char; 3] = ['"', '“', '”'];
@@ -59,22 +59,43 @@ pub enum EpdError {
         /// What is wrong with it.
         problem: String,
     },
+    /// A record has bytes that do not decode. The lines after it can still be read.
+    #[error(transparent)]
+    Encoding(#[from] EncodingError),
 }
 
-/// The records of a file. Blank lines, comment lines and a title above the first are skipped.
-/// A line may take 1 MiB.
+/// The records of a file in UTF-8, or in UTF-16 with a byte order mark; for others see
+/// [`Encoding::decode`](crate::Encoding::decode). Blank lines, comment lines and a title above the
+/// first are skipped. A line may take 1 MiB.
 pub fn records(source: impl BufRead) -> impl Iterator<Item = Result<Epd, EpdError>> {
-    let mut in_title = true;
-    Lines::of_file(source, LINE_LIMIT).zip(1..).filter_map(move |(text, line)| {
-        let record = match text {
-            Err(error) => return Some(Err(error.into())),
-            Ok(Line::TooLong) => Err("it is longer than the limit of 1 MiB".into()),
-            Ok(Line::Text(text)) if is_comment(&text) => return None,
-            Ok(Line::Text(text)) if in_title && !holds_board(&text) => return None,
-            Ok(Line::Text(text)) => Epd::parse(&text, line),
+    read(source).map(|(record, undecoded)| undecoded.map_or(record, |error| Err(error.into())))
+}
+
+/// The same, for a use that shows no operand and so need not know the code page.
+pub(crate) fn lossy_records(source: impl BufRead) -> impl Iterator<Item = Result<Epd, EpdError>> {
+    read(source).map(|(record, _)| record)
+}
+
+fn read(
+    source: impl BufRead,
+) -> impl Iterator<Item = (Result<Epd, EpdError>, Option<EncodingError>)> {
+    let (mut lines, mut line, mut in_title) = (Lines::of_file(source, LINE_LIMIT), 0, true);
+    std::iter::from_fn(move || {
+        let (record, undecoded) = loop {
+            line += 1;
+            match lines.next()? {
+                Err(error) => return Some((Err(error.into()), None)),
+                Ok(Line::TooLong) => {
+                    break (Err("it is longer than the limit of 1 MiB".into()), None);
+                }
+                Ok(Line::Text(text)) if is_comment(&text) || in_title && !holds_board(&text) => {}
+                Ok(Line::Text(text)) => {
+                    break (Epd::parse(&text, line), lines.undecoded(&text, line as u64));
+                }
+            }
         };
         in_title = false;
-        Some(record.map_err(|problem| EpdError::Record { line, problem }))
+        Some((record.map_err(|problem| EpdError::Record { line, problem }), undecoded))
     })
 }
 

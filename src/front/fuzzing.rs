@@ -1,6 +1,6 @@
 //! What the fuzz targets in tests/fuzz run: each parser, and then a use of whatever it accepted.
 
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Write};
 use std::sync::LazyLock;
 
 use tempfile::NamedTempFile;
@@ -24,7 +24,7 @@ use crate::rules::perft;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::archive;
-use crate::support::text::{Line, Lines};
+use crate::support::text::{Encoding, Line, Lines};
 use crate::tools::diagnose::{DivideLine, Suite};
 use crate::tools::learn::State;
 use crate::tools::train::{Checkpoint, Target, for_each_game};
@@ -81,7 +81,7 @@ pub fn epd(input: &[u8]) {
 
 /// A PGN file. What is written of each game reads back to the same moves.
 pub fn pgn(input: &[u8]) {
-    for record in pgn::Reader::new(input).flatten() {
+    for record in pgn::Reader::new(input).lossy().flatten() {
         let text = record.to_string();
         let again = pgn::Reader::new(text.as_bytes()).next().and_then(Result::ok);
         assert!(again.is_some_and(|again| again.moves().eq(record.moves())), "{text}");
@@ -180,11 +180,11 @@ pub fn book(input: &[u8]) {
     }
 }
 
-/// A compressed file or a tar archive.
+/// A compressed file or an archive.
 pub fn archive(input: &[u8]) {
-    // A few bytes may stand for gigabytes.
-    if let Ok(content) = archive::unpack(Cursor::new(input.to_vec())) {
-        let _ = io::copy(&mut content.take(1 << 20), &mut io::sink());
+    if let Ok(mut text) = archive::unpack(Cursor::new(input.to_vec()), Encoding::default(), 1 << 20)
+    {
+        let _ = io::copy(&mut text, &mut io::sink());
     }
 }
 

@@ -29,6 +29,17 @@ async function paste(page, text) {
   await page.click("#open-text");
 }
 
+test("a file in a code page opens once its encoding is chosen", async () => {
+  const page = await quietBoard();
+  await page.click("#open");
+  const buffer = Buffer.from('1. d4 *\n[White "Dvo\xf8\xe1k"]\n1. e4 *', "latin1");
+  await page.setInputFiles("#file", { name: "games.pgn", mimeType: "text/plain", buffer });
+  await shows(page, "#open-error", "the text is not UTF-8");
+  await page.selectOption("#encoding", "windows-1250");
+  await page.click("#game-list button:has-text('Dvořák')");
+  await shows(page, "#near", "Dvořák");
+});
+
 test("a tree is grown, promoted, commented and cut, and outlasts a reload and a restart", async () => {
   const page = await quietBoard();
   await drag("e2", "e4")(page);

@@ -18,14 +18,14 @@ fn answer(client: &mut Client, request: Value, kind: &str) -> Value {
     client.find(|message| message["id"] == id && message["type"] == kind)
 }
 
-fn import(server: &Server, query: &str, text: &str) -> Value {
+fn import(server: &Server, query: &str, text: impl AsRef<[u8]>) -> Value {
     let request = format!("POST /api/analysis/import{query}");
     serde_json::from_str(&server.http(&request, "Host: localhost", text).1).unwrap()
 }
 
 fn export(server: &Server, tree: &Value) -> (u16, String) {
     let headers = "Host: localhost\r\nContent-Type: application/json";
-    server.http("POST /api/analysis/export", headers, &tree.to_string())
+    server.http("POST /api/analysis/export", headers, tree.to_string())
 }
 
 #[test]
@@ -38,6 +38,30 @@ fn a_game_comes_back_from_the_page_s_tree_as_it_went_in() {
         let tree = &import(&server, "", text)["tree"];
         assert_eq!(export(&server, tree), (200, text.parse::<Record>().unwrap().to_string()));
     }
+}
+
+#[test]
+fn an_import_takes_archives_and_asks_for_a_code_page() {
+    let server = Server::start(&[]);
+    let zip = |bytes: &[u8]| {
+        let mut zip = zip::ZipWriter::new_stream(Vec::new());
+        zip.start_file("a.pgn", zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, bytes).unwrap();
+        zip.finish().unwrap().into_inner()
+    };
+    let games = b"1. d4 *\n[White \"Dvo\xf8\xe1k\"]\n1. e4 *";
+    for file in [games.to_vec(), zip(games)] {
+        let refusal = import(&server, "", &file);
+        assert_eq!(refusal["code"], "wrong-encoding");
+        assert_eq!(refusal["message"], "line 2: the text is not UTF-8; choose the file's encoding");
+        let tree = &import(&server, "?encoding=windows-1250&game=2", &file)["tree"];
+        assert_eq!(tree["tags"][0], json!(["White", "Dvořák"]));
+    }
+    assert_eq!(import(&server, "?encoding=klingon", games)["code"], "bad-request");
+    // Zstandard with a window of 2 GiB, and blocks that each stand for 128 KiB of spaces.
+    let bomb = [&b"\x28\xb5\x2f\xfd\0\xa8"[..], &b"\x02\0\x10 ".repeat(1000)].concat();
+    let message = &import(&server, "", bomb)["message"];
+    assert_eq!(message, "the archive unpacks to more than the limit of 32 MiB");
 }
 
 #[test]

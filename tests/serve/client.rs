@@ -54,11 +54,12 @@ impl Server {
     }
 
     /// The status and the body of the answer.
-    pub fn http(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
+    pub fn http(&self, request: &str, headers: &str, body: impl AsRef<[u8]>) -> (u16, String) {
+        let body = body.as_ref();
         let (mut stream, mut answer, length) = (self.stream(), String::new(), body.len());
         let fixed = format!("Connection: close\r\nContent-Length: {length}");
-        let text = format!("{request} HTTP/1.1\r\n{fixed}\r\n{headers}\r\n\r\n{body}");
-        stream.write_all(text.as_bytes()).unwrap();
+        let text = format!("{request} HTTP/1.1\r\n{fixed}\r\n{headers}\r\n\r\n");
+        stream.write_all(&[text.as_bytes(), body].concat()).unwrap();
         stream.read_to_string(&mut answer).unwrap();
         (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
     }
@@ -69,7 +70,7 @@ impl Server {
 
     pub fn post(&self, path: &str, body: Value) -> Value {
         let headers = format!("Host: {}\r\nContent-Type: application/json", self.address);
-        let (status, answer) = self.http(&format!("POST {path}"), &headers, &body.to_string());
+        let (status, answer) = self.http(&format!("POST {path}"), &headers, body.to_string());
         let answer: Value = serde_json::from_str(&answer).unwrap();
         assert_eq!(status == 200, answer["type"] != "refused", "{status} {answer}");
         answer

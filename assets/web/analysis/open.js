@@ -12,7 +12,7 @@ const FILE_BYTES = 8 << 20;
 
 /**
  * @param {string | Blob} source a FEN, PGN, or nothing for the start
- * @param {Record<string, string>} choice of the `variant`, and of the `game`
+ * @param {Record<string, string>} choice of the `variant`, the `game` and the `encoding`
  * @returns {Promise<Imported>}
  */
 export async function read(source, choice) {
@@ -47,9 +47,10 @@ function gameRow({ tags = [], result, plies = 0, error }, number, onclick) {
 async function open(source, choice) {
   try {
     setText(byId("open-error"), "");
+    byId("encoding-field").hidden = !choice?.encoding;
     const { tree, games = [], more } = await read(source, { variant: field("variant").value, ...choice });
     if (tree) return openTree(tree);
-    const rows = games.map((game, index) => gameRow(game, index + 1, () => open(source, { game: String(index + 1) })));
+    const rows = games.map((game, index) => gameRow(game, index + 1, () => open(source, { ...choice, game: String(index + 1) })));
     byId("game-list").replaceChildren(...rows);
     setText(byId("games-title"), more ? `Choose from the first ${games.length} games` : `Choose from ${games.length} games`);
     byId("games").hidden = false;
@@ -58,7 +59,15 @@ async function open(source, choice) {
   } catch (error) {
     byId("games").hidden = true;
     setText(byId("open-error"), explain(error));
+    if (error instanceof Error && error.cause === "wrong-encoding") offerEncodings(source);
   }
+}
+
+/** @param {string | Blob} source */
+function offerEncodings(source) {
+  byId("encoding-field").hidden = false;
+  field("encoding").value = "";
+  field("encoding").onchange = () => open(source, { encoding: field("encoding").value });
 }
 
 function listSaved() {

@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::support::text::EncodingError;
+
 /// Why a [`Reader`](super::Reader) has no game to give.
 ///
 /// ```
@@ -21,6 +23,10 @@ pub enum ReadError {
     /// One game is faulty. The reader goes on with the next.
     #[error("line {}: {}", .0.line, .0)]
     Game(Fault),
+    /// A game has bytes that do not decode, so the file needs its [`Encoding`](crate::Encoding). The
+    /// reader goes on with the next game.
+    #[error(transparent)]
+    Encoding(EncodingError),
 }
 
 /// What is wrong with a game, and where. It prints all but its line; see [`ReadError`].

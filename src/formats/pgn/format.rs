@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Cursor, Read};
 use super::tag::starts_tag;
 use super::word::starts_moves;
 use crate::formats::epd::holds_board;
-use crate::support::text::{Line, Lines};
+use crate::support::text::{Line, Lines, as_utf16_bytes};
 
 /// How much of a file is looked at.
 const HEAD_BYTES: u64 = 1 << 16;
@@ -21,7 +21,8 @@ impl Format {
     pub fn of(mut source: impl BufRead) -> io::Result<(Option<Self>, impl BufRead)> {
         let mut head = Vec::new();
         source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        let format = Lines::new(&head[..], usize::MAX).flatten().find_map(Self::of_line);
+        let lines: Vec<_> = Lines::of_file(&head[..], usize::MAX).collect::<io::Result<_>>()?;
+        let format = lines.into_iter().find_map(Self::of_line);
         Ok((format, Cursor::new(head).chain(source)))
     }
 
@@ -34,4 +35,14 @@ impl Format {
             _ => (has_tag || starts_moves(text) || text.starts_with('{')).then_some(Self::Pgn),
         }
     }
+}
+
+/// Whether a line is really PGN in single bytes that follows UTF-16, and so was decoded in pairs. It
+/// would pass for a line of prose, however many games it holds.
+pub(super) fn is_pgn_taken_for_utf16(line: &str) -> bool {
+    let is_pgn = |line: &str| starts_tag(line) || line.starts_with("1.") && starts_moves(line);
+    !line.is_ascii()
+        && as_utf16_bytes(line).any(|bytes| {
+            String::from_utf8_lossy(&bytes).split(['\n', '\r', '\u{feff}']).any(is_pgn)
+        })
 }

@@ -2,11 +2,10 @@
 
 use std::io::{self, BufRead};
 
-use encoding_rs::Encoding;
 use memchr::{memchr, memchr_iter, memchr2};
 
 use super::tag;
-use crate::support::text::Window;
+use crate::support::text::{Encoding, EncodingError, Window};
 
 /// The most bytes in one game, and so in one token.
 pub(super) const GAME_LIMIT: usize = 16 << 20;
@@ -48,15 +47,14 @@ pub(super) struct Lexer<R> {
     pub offset: u64,
     /// The line ends between the last token and the next.
     pub line_ends: u32,
+    /// The first bytes in a token that did not decode, until this is taken.
+    pub undecoded: Option<EncodingError>,
 }
 
 impl<R: BufRead> Lexer<R> {
-    pub fn new(source: R) -> Self {
-        Self { window: Window::of_file(source), line: 1, last_line: 1, offset: 0, line_ends: 1 }
-    }
-
-    pub fn encoding(&self) -> Option<&'static Encoding> {
-        self.window.encoding()
+    pub fn new(source: R, encoding: Encoding) -> Self {
+        let window = Window::of_file(source, encoding);
+        Self { window, line: 1, last_line: 1, offset: 0, line_ends: 1, undecoded: None }
     }
 
     /// Skips to the next token and returns its first byte.
@@ -195,7 +193,8 @@ impl<R: BufRead> Lexer<R> {
 
     /// Skips text that is no part of a game: to the end of the line, or to where a tag may start.
     pub fn skip_prose(&mut self) -> io::Result<()> {
-        self.take(self.window.text().ceil_char_boundary(1));
+        self.skip(self.window.text().ceil_char_boundary(1));
+        (self.line_ends, self.last_line) = (0, self.line);
         self.skip_until(|bytes| memchr2(b'\n', b'[', bytes))
     }
 
@@ -217,12 +216,21 @@ impl<R: BufRead> Lexer<R> {
 
     #[inline]
     fn take(&mut self, length: usize) -> &str {
+        self.check_decoded(length);
         self.offset += length as u64;
         (self.line_ends, self.last_line) = (0, self.line);
         self.window.consume(length)
     }
 
+    #[inline]
+    fn check_decoded(&mut self, length: usize) {
+        if self.window.has_replaced() && self.undecoded.is_none() {
+            self.undecoded = self.window.undecoded(&self.window.text()[..length], self.line);
+        }
+    }
+
     fn take_lines(&mut self, length: usize) -> &str {
+        self.check_decoded(length);
         self.line += memchr_iter(b'\n', &self.window.bytes()[..length]).count() as u64;
         self.take(length)
     }

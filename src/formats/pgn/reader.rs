@@ -4,20 +4,21 @@ use std::io::{self, BufRead};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use encoding_rs::Encoding;
-
 use super::allowance::Allowance;
 use super::builder::Builder;
 use super::error::{Fault, ReadError};
+use super::format::is_pgn_taken_for_utf16;
 use super::header::Header;
 use super::lexer::{GAME_LIMIT, Lexer, Token};
 use super::record::Record;
 use super::tag::starts_tag;
 use super::word::{Word, is_move_zero, starts_moves};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
+use crate::support::text::{Encoding, EncodingError, Flaw, REPLACEMENT};
 
-/// The games of a PGN source, one at a time, with every move checked. It reads UTF-8, UTF-16 and
-/// legacy code pages, which it guesses, and skips text between games.
+/// The games of a PGN source, one at a time, with every move checked. It skips text between games.
+/// The source is in UTF-8, unless a byte order mark or [`with_encoding`](Self::with_encoding) says
+/// otherwise.
 ///
 /// A game may take 16 MiB, and hold 1,000 tags, 250,000 plies, 100,000 comments and glyphs, and
 /// 50,000 variations nested 1,024 deep.
@@ -41,6 +42,7 @@ pub struct Reader<R> {
     /// The line of a comment between games that is never closed, until it is reported.
     unclosed_comment: Option<u64>,
     broken: bool,
+    is_lossy: bool,
     /// Whether comments that stand apart from a game become part of it.
     gathers_comments: bool,
     /// The lines of the last game, unless it shares one with other text.
@@ -85,7 +87,30 @@ impl<R: BufRead> Reader<R> {
 
     /// A reader that looks up Variant tags in `variants`, and takes a game without one as `usual`.
     pub fn with_variants(source: R, variants: Variants, usual: Variant) -> Self {
-        let (lexer, start) = (Lexer::new(source), usual.start());
+        Self::of(Lexer::new(source, Encoding::default()), variants, usual)
+    }
+
+    /// A reader of a source in `encoding`, unless it has a byte order mark. To give variants too,
+    /// pass [`Encoding::decode`] to `with_variants`.
+    pub fn with_encoding(source: R, encoding: Encoding) -> Self {
+        Self::of(Lexer::new(source, encoding), Variants::default(), Variant::Chess)
+    }
+
+    /// Gives U+FFFD for bytes in tags and comments that do not decode, in place of an error. That
+    /// suits a program that needs only the moves.
+    ///
+    /// ```
+    /// let mut games = tabiya::pgn::Reader::new(&b"1. Nf3 {R\xe9ti} *"[..]).lossy();
+    /// assert_eq!(games.next().unwrap()?.moves().len(), 1);
+    /// # Ok::<(), tabiya::pgn::ReadError>(())
+    /// ```
+    #[must_use]
+    pub fn lossy(self) -> Self {
+        Self { is_lossy: true, ..self }
+    }
+
+    fn of(lexer: Lexer<R>, variants: Variants, usual: Variant) -> Self {
+        let start = usual.start();
         Self {
             lexer,
             variants,
@@ -95,6 +120,7 @@ impl<R: BufRead> Reader<R> {
             skipped_text: false,
             unclosed_comment: None,
             broken: false,
+            is_lossy: false,
             gathers_comments: true,
             lines: None,
         }
@@ -103,11 +129,6 @@ impl<R: BufRead> Reader<R> {
     /// Whether the source has held anything but games and spaces.
     pub(crate) fn has_skipped_text(&self) -> bool {
         self.skipped_text || !self.preface.is_empty()
-    }
-
-    /// What the source so far is in, if not UTF-8.
-    pub(crate) fn encoding(&self) -> Option<&'static Encoding> {
-        self.lexer.encoding()
     }
 
     /// Makes each record hold only what stands on its `last_lines`.
@@ -149,10 +170,17 @@ impl<R: BufRead> Reader<R> {
         self.read_afterword(&mut draft)?;
         let ends_line = self.lexer.peek()?.is_none() || self.lexer.line > self.lexer.last_line;
         self.lines = first_line.filter(|_| ends_line).map(|first| first..=self.lexer.last_line);
+        let undecoded = self.lexer.undecoded.take();
         self.read_last_comments(&mut draft)?;
-        match draft.content {
-            Ok(builder) => Ok(Some(builder.finish())),
-            Err(fault) => Err(ReadError::Game(Fault { game: self.games, ..*fault })),
+        let undecoded = undecoded.or(self.lexer.undecoded.filter(|_| self.preface.is_empty()));
+        let game = draft.content.map(Builder::finish);
+        match (game, undecoded) {
+            (Err(fault), Some(error)) if fault.cause.contains(REPLACEMENT) => {
+                Err(ReadError::Encoding(EncodingError { line: fault.line, ..error }))
+            }
+            (_, Some(error)) if !self.is_lossy => Err(ReadError::Encoding(error)),
+            (Err(fault), _) => Err(ReadError::Game(Fault { game: self.games, ..*fault })),
+            (Ok(record), _) => Ok(Some(record)),
         }
     }
 
@@ -169,6 +197,9 @@ impl<R: BufRead> Reader<R> {
             let starts_game = if first == b'[' { starts_tag } else { starts_moves };
             if starts_game(self.lexer.glimpse()?) {
                 return Ok(true);
+            }
+            if is_pgn_taken_for_utf16(self.lexer.glimpse()?) {
+                return Err(EncodingError { line: self.lexer.line, flaw: Flaw::Joined }.into());
             }
             self.skipped_text = true;
             self.lexer.skip_prose()?;

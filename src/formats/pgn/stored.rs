@@ -1,13 +1,12 @@
 //! Rewrites one game of a file, and leaves every other byte as it is.
 
+use std::io::BufRead;
 use std::ops::{Range, RangeInclusive};
-
-use encoding_rs::{Encoding, UTF_8};
 
 use super::reader::Reader;
 use super::record::Record;
 use crate::rules::variant::{Variant, Variants};
-use crate::support::text::{RawLines, encode};
+use crate::support::text::{Encoding, RawLines, encode};
 
 /// Why a game cannot be written back.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +14,7 @@ pub(crate) enum RewriteError {
     #[error("its copy of this game has been changed or removed")]
     Changed,
     #[error("the game has letters that its encoding, {0}, lacks")]
-    Unencodable(&'static str),
+    Unencodable(Encoding),
     #[error("the game would run into the text beside it")]
     Merged,
 }
@@ -25,10 +24,7 @@ pub(crate) struct StoredGame {
     bytes: Vec<u8>,
     /// Its place in the file, from 0, which tells it from copies of itself.
     index: usize,
-    /// What the user says that the file is in.
-    given: Option<&'static Encoding>,
-    /// What it is in.
-    encoding: &'static Encoding,
+    encoding: Encoding,
     variants: Variants,
     usual: Variant,
 }
@@ -39,17 +35,13 @@ impl StoredGame {
     pub fn find(
         content: &[u8],
         index: usize,
-        given: Option<&'static Encoding>,
+        given: Encoding,
         variants: Variants,
         usual: Variant,
     ) -> Option<(Self, Record)> {
-        let mut stored = Self { bytes: Vec::new(), index, given, encoding: UTF_8, variants, usual };
-        let decoded = given.map(|encoding| encoding.decode(content));
-        let mut reader = stored.reader(decoded.as_ref().map_or(content, |text| text.0.as_bytes()));
-        let record = reader.nth(index)?.ok()?;
-        reader.by_ref().for_each(drop);
-        stored.encoding =
-            decoded.as_ref().map(|text| text.1).or(reader.encoding()).unwrap_or(UTF_8);
+        let encoding = given.of(content);
+        let mut stored = Self { bytes: Vec::new(), index, encoding, variants, usual };
+        let record = stored.reader(content).nth(index)?.ok()?;
         stored.bytes = content[stored.games(content).get(index)?.clone()?].into();
         Some((stored, record))
     }
@@ -82,15 +74,15 @@ impl StoredGame {
         Ok(())
     }
 
-    fn reader<'a>(&self, text: &'a [u8]) -> Reader<&'a [u8]> {
+    fn reader<'a>(&self, content: &'a [u8]) -> Reader<impl BufRead + use<'a>> {
+        let text = self.encoding.decode(content);
         Reader::with_variants(text, self.variants.clone(), self.usual.clone())
             .without_outer_comments()
     }
 
     /// The bytes of each game that has its lines to itself.
     fn games(&self, content: &[u8]) -> Vec<Option<Range<usize>>> {
-        let decoded = self.given.map(|encoding| encoding.decode(content).0);
-        let mut reader = self.reader(decoded.as_ref().map_or(content, |text| text.as_bytes()));
+        let mut reader = self.reader(content);
         let mut lines = RawLines::new(content, self.encoding).zip(1..);
         let mut bytes_of = |game: RangeInclusive<u64>| {
             let (first, number) = lines.find(|(_, number)| number == game.start())?;
@@ -104,11 +96,6 @@ impl StoredGame {
     fn encode_game(&self, content: &[u8], record: &Record) -> Result<Vec<u8>, RewriteError> {
         let line_end = RawLines::new(content, self.encoding).first_end().unwrap_or("\n");
         let text = record.to_string().trim_end().replace('\n', line_end);
-        // A file joined from several sources may hold this game in UTF-8 among others that are not.
-        let is_utf8 = self.encoding.is_single_byte()
-            && !self.bytes.is_ascii()
-            && str::from_utf8(&self.bytes).is_ok();
-        encode(&text, if is_utf8 { UTF_8 } else { self.encoding })
-            .ok_or(RewriteError::Unencodable(self.encoding.name()))
+        encode(&text, self.encoding).ok_or(RewriteError::Unencodable(self.encoding))
     }
 }

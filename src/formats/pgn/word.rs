@@ -1,6 +1,7 @@
 //! What the words between a game's brackets and comments mean.
 
 use crate::rules::notation::is_spelled_like_a_move;
+use crate::support::text::REPLACEMENT;
 
 /// The signs that annotators type in place of `$` and a number.
 const GLYPHS: [(&str, u8); 42] = [
@@ -76,6 +77,9 @@ impl<'a> Word<'a> {
             "" => Self::Filler,
             "1-0" | "1–0" | "1:0" => Self::Result("1-0"),
             "0-1" | "0–1" | "0:1" => Self::Result("0-1"),
+            // A code page's `½`, and a sign such as `±`, whose absence changes no move.
+            "\u{fffd}-\u{fffd}" => Self::Result("1/2-1/2"),
+            _ if text.ends_with(REPLACEMENT) => Self::of(text.trim_end_matches(['\u{fffd}', '\\'])),
             "1/2-1/2" | "1/2–1/2" | "1/2" | "½-½" | "½–½" | "½:½" | "0.5-0.5" => {
                 Self::Result("1/2-1/2")
             }

@@ -1,13 +1,12 @@
 //! Flags that mean the same in every command.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use clap::Args;
-use encoding_rs::Encoding;
 
 use super::distinct::NamedFiles;
 use super::files::open_encoded;
@@ -17,6 +16,7 @@ use crate::formats::limits::Limits;
 use crate::rules::game::Game;
 use crate::rules::notation;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
+use crate::support::text::{Encoding, EncodingError, Flaw};
 
 #[derive(Args, Clone, Debug, Default)]
 pub(super) struct VariantArgs {
@@ -104,22 +104,32 @@ impl PositionArgs {
 
 #[derive(Args, Clone, Copy, Debug, Default)]
 pub(super) struct TextArgs {
-    /// The file's encoding, such as windows-1251 [default: guessed]
-    #[arg(long, value_name = "NAME", value_parser = encoding)]
-    pub encoding: Option<&'static Encoding>,
+    /// The encoding of a file with no byte order mark, such as windows-1252
+    #[arg(long, value_name = "NAME", default_value = "utf-8")]
+    pub encoding: Encoding,
 }
 
 impl TextArgs {
     pub fn open(self, path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
         open_encoded(path, self.encoding)
     }
-}
 
-fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    [name.into(), format!("windows-{name}")]
-        .iter()
-        .find_map(|label: &String| Encoding::for_label_no_replacement(label.as_bytes()))
-        .ok_or("write a name such as utf-8, windows-1250, windows-1251, koi8-r or gbk")
+    /// The error for a file that failed while it was read, with the cure if that is this flag.
+    pub fn cannot_read(self, path: &Path, error: impl Into<io::Error>) -> anyhow::Error {
+        let (error, name) = (error.into(), path.display());
+        let Some(EncodingError { line, flaw }) = EncodingError::within(&error) else {
+            return anyhow!(error).context(format!("cannot read {name}"));
+        };
+        let (flaw, cure) = match flaw {
+            Flaw::Bytes(_) if self.encoding != Encoding::default() => {
+                (Flaw::Bytes(self.encoding), "; give another --encoding")
+            }
+            Flaw::Bytes(_) => (flaw, "; give its code page, most likely --encoding windows-1252"),
+            Flaw::Unmarked => (flaw, "; give --encoding utf-16le, or else utf-16be"),
+            Flaw::Joined => (flaw, ""),
+        };
+        anyhow!("{name}:{line}: {flaw}{cure}")
+    }
 }
 
 #[derive(Args, Clone, Debug)]

@@ -29,8 +29,8 @@ enum Identity {
 }
 
 impl NamedFiles {
-    pub fn reads(mut self, role: &str, path: Option<impl AsRef<Path>>) -> Self {
-        self.read.extend(path.and_then(|path| match path.as_ref() {
+    pub fn reads(mut self, role: &str, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        self.read.extend(paths.into_iter().filter_map(|path| match path.as_ref() {
             path if path == "-" => Named::stream("standard input", Handle::stdin()),
             path => Named::file(role, path),
         }));

@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, bail};
-use encoding_rs::Encoding;
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use anyhow::Context;
 
+use crate::support::text::Encoding;
 use crate::support::{archive, files};
 
 const BUFFER: usize = 1 << 16;
@@ -17,28 +16,15 @@ pub(super) fn open(path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
     Ok(Box::new(BufReader::with_capacity(BUFFER, open_unbuffered(path)?)))
 }
 
-/// The same, unpacked if it is an archive.
+/// The same as text, unpacked if it is an archive.
 pub(super) fn open_text(path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
-    open_encoded(path, None)
+    open_encoded(path, Encoding::default())
 }
 
-/// The same, turned into UTF-8 if its encoding is given. A byte order mark overrides that.
-pub(super) fn open_encoded(
-    path: &Path,
-    encoding: Option<&'static Encoding>,
-) -> anyhow::Result<Box<dyn BufRead>> {
-    let name = path.display();
-    let mut source = match archive::unpack(open_unbuffered(path)?) {
-        Err(advice) if advice.kind() == io::ErrorKind::Unsupported => {
-            bail!("{name} is compressed; {advice}")
-        }
-        source => source.with_context(|| format!("cannot read {name}"))?,
-    };
-    if encoding.is_some() {
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        source = Box::new(decoder.encoding(encoding).bom_override(true).build(source));
-    }
-    Ok(Box::new(BufReader::with_capacity(BUFFER, source)))
+/// The same, for files that are in `encoding` unless they have a byte order mark.
+pub(super) fn open_encoded(path: &Path, encoding: Encoding) -> anyhow::Result<Box<dyn BufRead>> {
+    archive::unpack(open_unbuffered(path)?, encoding, u64::MAX)
+        .with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn open_unbuffered(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {

@@ -21,6 +21,8 @@ pub(super) const LINE_PLIES: usize = 4000;
 pub(super) const REVIEW_PLIES: usize = 1000;
 /// An imported file, or a tree to export.
 pub(super) const FILE_BYTES: usize = 8 << 20;
+/// What an imported archive holds.
+pub(super) const UNPACKED_BYTES: u64 = 32 << 20;
 pub(super) const FILES_AT_ONCE: usize = 4;
 pub(super) const LISTED_GAMES: usize = 2000;
 pub(super) const TREE_MOVES: usize = 20_000;

@@ -6,11 +6,14 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
 use super::limits::{MESSAGES_A_SECOND, OFFERS};
+use crate::support::text::EncodingError;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Refusal {
     #[error("{0}")]
     BadRequest(String),
+    #[error("{0}; choose the file's encoding")]
+    WrongEncoding(EncodingError),
     #[error("this server does not answer to '{0}'; start it with --allow-host if it should")]
     WrongHost(String),
     #[error("this server takes requests only from its own page")]
@@ -75,6 +78,7 @@ impl Refusal {
     fn kind(&self) -> (&'static str, StatusCode) {
         match self {
             Self::BadRequest(_) => ("bad-request", StatusCode::BAD_REQUEST),
+            Self::WrongEncoding(_) => ("wrong-encoding", StatusCode::BAD_REQUEST),
             Self::WrongHost(_) => ("wrong-host", StatusCode::FORBIDDEN),
             Self::WrongOrigin => ("wrong-origin", StatusCode::FORBIDDEN),
             Self::NoSuchRoute => ("no-such-route", StatusCode::NOT_FOUND),

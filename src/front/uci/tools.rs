@@ -105,7 +105,7 @@ pub(super) fn generate_fens(
 
 fn read_book(engine: &Engine, path: &str) -> Result<Vec<AnyPosition>, Box<dyn std::error::Error>> {
     let mut book = Vec::new();
-    for record in epd::records(BufReader::new(File::open(path)?)) {
+    for record in epd::lossy_records(BufReader::new(File::open(path)?)) {
         let epd::Epd { line, fen, .. } = record?;
         let rules =
             if engine.variant.name() == "chess" { Variant::guess(&fen) } else { engine.rules() };

@@ -106,7 +106,7 @@ impl<'a> Sample<'a> {
     }
 
     fn read_epd(&mut self, source: impl BufRead) -> Result<(), BookError> {
-        for record in epd::records(source) {
+        for record in epd::lossy_records(source) {
             let epd::Epd { line, fen, .. } = record?;
             // A Chess960 book also holds positions that could be standard chess.
             let variant = self.variant.clone().filter(|known| !matches!(known, Variant::Chess));
@@ -123,7 +123,8 @@ impl<'a> Sample<'a> {
 
     fn read_pgn(&mut self, source: impl BufRead, variants: Variants) -> Result<(), BookError> {
         let usual = self.selection.variant.clone().unwrap_or_default();
-        for (record, number) in pgn::Reader::with_variants(source, variants, usual).zip(1..) {
+        for (record, number) in pgn::Reader::with_variants(source, variants, usual).lossy().zip(1..)
+        {
             let record = record?;
             let mut opening = Game::from_position(record.start().clone());
             let plies = self.selection.plies.unwrap_or(usize::MAX);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -199,9 +199,9 @@ fn lines(bytes: &[u8]) -> Result<Vec<String>, LoadError> {
     if bytes.len() > SIZE_LIMIT {
         return Err(LoadError::TooLarge);
     }
-    let text = |line| match line {
-        Ok(Line::Text(text)) => Ok(text),
-        _ => Err(LoadError::TooLarge),
+    let text = |line: io::Result<Line>| match line.map_err(LoadError::NotText)? {
+        Line::Text(text) => Ok(text),
+        Line::TooLong => Err(LoadError::TooLarge),
     };
-    Lines::new(bytes, usize::MAX).map(text).collect()
+    Lines::of_file(bytes, usize::MAX).map(text).collect()
 }

@@ -86,6 +86,9 @@ pub enum LoadError {
     /// It has no header, so it is not a variant file.
     #[error("the variant file has no header such as [name:chess]")]
     NoVariants,
+    /// It is UTF-16 with no byte order mark, or no text at all.
+    #[error("the variant file, {0}")]
+    NotText(io::Error),
 }
 
 /// A variant cannot be added under the name of a built-in variant.

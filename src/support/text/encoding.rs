@@ -1,124 +1,145 @@
-//! Turns bytes into text, a chunk at a time.
+//! Turns bytes into text: by their byte order mark, else by the encoding given, else as UTF-8.
 
-use std::collections::BTreeSet;
+use std::io::{self, BufRead, BufReader, Read};
+use std::str::FromStr;
+use std::{error, fmt};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-/// How much of the start of a text tells UTF-16 from the rest.
-const SAMPLE: usize = 4096;
-/// How much of a text, from its first word that is not UTF-8, decides its code page.
-const CODE_PAGE_SAMPLE: usize = 1 << 20;
-/// A longer word is decoded in parts.
-const WORD_LIMIT: usize = 1024;
+/// Stands for bytes that do not decode.
+pub(crate) const REPLACEMENT: &str = "\u{fffd}";
 
-pub(super) enum Transcoder {
-    /// UTF-8, but for the words that are not, which are in this code page once it is known. Files
-    /// joined from several sources mix the two.
-    Bytes(Option<&'static Encoding>),
-    Utf16(encoding_rs::Decoder),
+/// The encoding of a file that has no byte order mark. The default is UTF-8, and the names are those
+/// that web browsers know.
+///
+/// ```
+/// use tabiya::{Encoding, pgn::Reader};
+///
+/// let encoding: Encoding = "windows-1250".parse()?;
+/// let mut games = Reader::with_encoding(&b"[White \"Dvo\xf8\xe1k\"] 1. e4 *"[..], encoding);
+/// assert_eq!(games.next().unwrap()?.tag("White"), Some("Dvořák"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// `source` in UTF-8, for a reader that takes no encoding. Bytes that do not decode come out as
+    /// bytes that are not UTF-8.
+    ///
+    /// ```
+    /// let suite = &b"4k3/8/8/8/8/8/8/4K3 w - - id \"R\xe9ti\";"[..];
+    /// let text = "windows-1252".parse::<tabiya::Encoding>()?.decode(suite);
+    /// assert_eq!(tabiya::epd::records(text).next().unwrap()?.operand("id"), Some("Réti"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn decode<R: Read>(self, source: R) -> impl BufRead + use<R> {
+        BufReader::with_capacity(1 << 16, Decoder::new(source, self))
+    }
+
+    /// What `content` is in: that of its byte order mark, or else this.
+    pub(crate) fn of(self, content: &[u8]) -> Self {
+        encoding_rs::Encoding::for_bom(content).map_or(self, |(marked, _)| Self(marked))
+    }
 }
 
-impl Transcoder {
-    /// Whether `start` is enough for `detect`. A whole line must be: its sender may await a reply.
-    pub fn can_detect(start: &[u8]) -> bool {
-        start.len() >= SAMPLE || start.iter().any(|byte| matches!(byte, b'\n' | b'\r'))
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(UTF_8)
     }
+}
 
-    pub fn detect(start: &[u8], code_page: Option<&'static Encoding>) -> Self {
-        let sample = &start[..start.len().min(SAMPLE)];
-        let little = is_utf16(sample, u16::from_le_bytes).then_some(UTF_16LE);
-        let utf16 = little.or(is_utf16(sample, u16::from_be_bytes).then_some(UTF_16BE));
-        utf16
-            .map(Encoding::new_decoder_with_bom_removal)
-            .map_or(Self::Bytes(code_page), Self::Utf16)
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.0.name())
     }
+}
 
-    /// What the text has turned out to be, if not UTF-8.
-    pub fn encoding(&self) -> Option<&'static Encoding> {
-        match self {
-            Self::Bytes(code_page) => *code_page,
-            Self::Utf16(decoder) => Some(decoder.encoding()),
+impl FromStr for Encoding {
+    type Err = UnknownEncoding;
+
+    fn from_str(name: &str) -> Result<Self, UnknownEncoding> {
+        let known = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known(name).or_else(|| known(&format!("windows-{name}"))).map(Self).ok_or(UnknownEncoding)
+    }
+}
+
+/// No [`Encoding`] has the name that was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("write an encoding such as utf-8, windows-1252, windows-1250, windows-1251 or gbk")]
+#[non_exhaustive]
+pub struct UnknownEncoding;
+
+/// A line is not text in the encoding that it was read in.
+///
+/// ```
+/// use tabiya::pgn::{ReadError, Reader};
+///
+/// let mut games = Reader::new(&b"1. e4\n{R\xe9ti} *"[..]);
+/// let Some(Err(ReadError::Encoding(error))) = games.next() else { panic!() };
+/// assert_eq!(error.to_string(), "line 2: the text is not UTF-8");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {flaw}")]
+pub struct EncodingError {
+    /// The line of the file, from 1.
+    pub line: u64,
+    pub(crate) flaw: Flaw,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("the text is not {0}")]
+    Bytes(Encoding),
+    #[error("the text has zero bytes between its letters, as in UTF-16 with no byte order mark")]
+    Unmarked,
+    #[error("UTF-16 is joined to other text here; save each part as UTF-8")]
+    Joined,
+}
+
+impl EncodingError {
+    /// The one that `error` is, or holds as an error of input.
+    pub(crate) fn within(error: &(dyn error::Error + 'static)) -> Option<Self> {
+        let held = || error.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref();
+        error.downcast_ref().or_else(held).copied()
+    }
+}
+
+impl From<EncodingError> for io::Error {
+    fn from(error: EncodingError) -> Self {
+        Self::new(io::ErrorKind::InvalidData, error)
+    }
+}
+
+/// UTF-8, but for the bytes that do not decode. They must stay invalid, because sound UTF-8 may
+/// hold the replacement character itself.
+pub(super) struct Decoder<R> {
+    reader: DecodeReaderBytes<R, Vec<u8>>,
+    replaces: bool,
+}
+
+impl<R: Read> Decoder<R> {
+    pub fn new(source: R, encoding: Encoding) -> Self {
+        let given = Some(encoding.0).filter(|&given| given != UTF_8);
+        let reader = DecodeReaderBytesBuilder::new()
+            .encoding(given)
+            .bom_override(true)
+            .utf8_passthru(given.is_none())
+            .build(source);
+        Self { reader, replaces: given.is_some() }
+    }
+}
+
+impl<R: Read> Read for Decoder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.reader.read(buffer)?;
+        let mut rest = &mut buffer[..if self.replaces { length } else { 0 }];
+        while let Some(at) = memchr::memmem::find(rest, REPLACEMENT.as_bytes()) {
+            // This makes it the start of a longer character, which is cut short.
+            rest[at] = 0xf1;
+            rest = &mut rest[at..];
         }
+        Ok(length)
     }
-
-    /// Appends the text of `bytes`, and returns how many it used. Unless these are the `last`, it
-    /// may leave some until it has seen more.
-    pub fn decode(&mut self, bytes: &[u8], last: bool, text: &mut String) -> usize {
-        match self {
-            Self::Bytes(code_page) => decode_words(bytes, last, code_page, text),
-            Self::Utf16(decoder) => {
-                text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-                decoder.decode_to_string(bytes, text, last).1
-            }
-        }
-    }
-}
-
-/// A byte order mark is not proof enough: two stray bytes must not garble all that follows them.
-fn is_utf16(sample: &[u8], unit: fn([u8; 2]) -> u16) -> bool {
-    let units = || sample.as_chunks().0.iter().map(|&pair| unit(pair));
-    let ascii = units().filter(|unit| matches!(unit, 9..127)).count();
-    let mostly_ascii = ascii >= 2 && 4 * ascii > sample.len();
-    let lines_agree = !sample.contains(&b'\n') || units().any(|unit| unit == u16::from(b'\n'));
-    mostly_ascii || (units().next() == Some(0xfeff) && lines_agree)
-}
-
-fn decode_words(
-    bytes: &[u8],
-    last: bool,
-    code_page: &mut Option<&'static Encoding>,
-    text: &mut String,
-) -> usize {
-    let whole = if last { bytes } else { whole_words(bytes) };
-    if let Ok(valid) = str::from_utf8(whole) {
-        text.push_str(valid);
-        return whole.len();
-    }
-    let mut used = 0;
-    for word in whole.split_inclusive(ends_word) {
-        match str::from_utf8(word) {
-            Ok(valid) => text.push_str(valid),
-            Err(_) if code_page.is_none() && !last && bytes.len() - used < CODE_PAGE_SAMPLE => {
-                break;
-            }
-            Err(_) => {
-                let code_page = code_page.get_or_insert_with(|| guess_code_page(&bytes[used..]));
-                text.push_str(&code_page.decode_without_bom_handling(word).0);
-            }
-        }
-        used += word.len();
-    }
-    used
-}
-
-/// Spaces, quotes and line ends are part of no longer character in any code page.
-fn ends_word(byte: &u8) -> bool {
-    *byte < b'0'
-}
-
-fn whole_words(bytes: &[u8]) -> &[u8] {
-    let from_end = |is_cut: fn(&u8) -> bool| bytes.iter().rev().take(WORD_LIMIT).position(is_cut);
-    let unfinished = match from_end(ends_word) {
-        Some(length) => length,
-        None if bytes.len() < WORD_LIMIT => bytes.len(),
-        None => from_end(|byte| !matches!(byte, 0x80..0xc0)).map_or(0, |length| length + 1),
-    };
-    &bytes[..bytes.len() - unfinished]
-}
-
-fn guess_code_page(bytes: &[u8]) -> &'static Encoding {
-    let words = bytes[..bytes.len().min(CODE_PAGE_SAMPLE)].split(ends_word);
-    let letters = |word: &[u8]| {
-        word.iter().filter(|byte| matches!(byte, b'A'..=b'Z' | b'a'..=b'z' | 128..)).count()
-    };
-    // A sign on its own, such as `±` or `½`, would pass for another code page's letter.
-    let words: BTreeSet<_> =
-        words.filter(|word| letters(word) > 1 && str::from_utf8(word).is_err()).collect();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for word in &words {
-        detector.feed(&[word, &b" "[..]].concat(), false);
-    }
-    // One name cannot tell the Latin code pages apart. This domain favours the Western one.
-    detector.guess((words.len() < 2).then_some(b"fr"), Utf8Detection::Deny)
 }

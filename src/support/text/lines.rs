@@ -1,7 +1,8 @@
-//! Reads lines in bounded memory, whatever their encoding and line ends.
+//! Reads lines in bounded memory, whatever their line ends.
 
 use std::io::{self, BufRead};
 
+use super::encoding::{Encoding, EncodingError};
 use super::window::Window;
 
 /// One line of input, without its line end.
@@ -12,23 +13,27 @@ pub(crate) enum Line {
     TooLong,
 }
 
-/// The lines of UTF-8, UTF-16 or legacy text, ended by LF, CR LF or CR. A byte order mark is
-/// dropped.
+/// Lines ended by LF, CR LF or CR. A byte order mark is dropped, and bytes that do not decode
+/// become `REPLACEMENT`.
 pub(crate) struct Lines<R> {
     window: Window<R>,
     limit: usize,
 }
 
 impl<R: BufRead> Lines<R> {
-    /// Lines of up to `limit` bytes, each handed over as soon as its end arrives. What is not
-    /// Unicode is Windows-1252.
+    /// Lines of UTF-8 of up to `limit` bytes, each handed over as soon as its end arrives.
     pub fn new(source: R, limit: usize) -> Self {
         Self { window: Window::of_dialogue(source), limit }
     }
 
-    /// The same, but it reads ahead to guess the code page.
+    /// The same for a file, which may also be in UTF-16 if it has a byte order mark.
     pub fn of_file(source: R, limit: usize) -> Self {
-        Self { window: Window::of_file(source), limit }
+        Self { window: Window::of_file(source, Encoding::default()), limit }
+    }
+
+    /// The error, if bytes did not decode in `text`, which is the line of this number.
+    pub fn undecoded(&self, text: &str, line: u64) -> Option<EncodingError> {
+        self.window.undecoded(text, line)
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {
@@ -78,20 +83,16 @@ mod tests {
     }
 
     #[test]
-    fn every_encoding_and_line_end_gives_the_same_lines() {
+    fn every_line_end_gives_the_same_lines() {
         for (mark, end) in [("", "\n"), ("\u{feff}", "\r\n"), ("", "\r"), ("", "\r\n")] {
             let text = format!("{mark}Réti ♘f3 🨀{end}{end}last");
-            let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-            for bytes in [text.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-                let bytes: Vec<u8> = bytes;
-                assert_eq!(lines(&bytes), ["Réti ♘f3 🨀", "", "last"], "{bytes:?}");
-            }
+            assert_eq!(lines(text.as_bytes()), ["Réti ♘f3 🨀", "", "last"], "{text:?}");
         }
     }
 
     #[test]
-    fn windows_1252_may_be_mixed_with_utf8() {
-        assert_eq!(lines(b"R\xe9ti \xc3\xa9\n\x93caf\xe9"), ["Réti é", "“café"]);
+    fn bytes_that_are_not_utf8_are_not_guessed_at() {
+        assert_eq!(lines(b"R\xe9ti \xc3\xa9\ncaf\xe9"), ["R\u{fffd}ti é", "caf\u{fffd}"]);
     }
 
     #[test]
@@ -114,7 +115,7 @@ mod tests {
                 Err(io::ErrorKind::WouldBlock.into())
             }
         }
-        for (bytes, text) in [(&b"\n"[..], ""), (b"d\r", "d"), (b"\xe9\n", "é")] {
+        for (bytes, text) in [(&b"\n"[..], ""), (b"d\r", "d"), (b"\xe9\n", "\u{fffd}")] {
             let mut lines = Lines::new(BufReader::new(bytes.chain(Stalled)), 20);
             assert_eq!(lines.next().unwrap().unwrap(), Line::Text(text.into()));
         }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
+use super::encoding::Encoding;
 
 /// The bytes of `text`, unless the encoding lacks one of its characters.
-pub(crate) fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
+pub(crate) fn encode(text: &str, Encoding(encoding): Encoding) -> Option<Vec<u8>> {
     let utf16 = |order: fn(u16) -> [u8; 2]| Some(text.encode_utf16().flat_map(order).collect());
     if encoding == UTF_16LE {
         utf16(u16::to_le_bytes)
@@ -17,6 +19,11 @@ pub(crate) fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>>
     }
 }
 
+/// The bytes that `text` came from if it was decoded as UTF-16, in either order.
+pub(crate) fn as_utf16_bytes(text: &str) -> impl Iterator<Item = Vec<u8>> {
+    [UTF_16LE, UTF_16BE].into_iter().filter_map(|order| encode(text, Encoding(order)))
+}
+
 /// Where each line lies in bytes that have not been decoded, without its byte order mark and end.
 pub(crate) struct RawLines<'a> {
     bytes: &'a [u8],
@@ -26,7 +33,7 @@ pub(crate) struct RawLines<'a> {
 }
 
 impl<'a> RawLines<'a> {
-    pub fn new(bytes: &'a [u8], encoding: &'static Encoding) -> Self {
+    pub fn new(bytes: &'a [u8], encoding: Encoding) -> Self {
         let ends =
             ["\r\n", "\r", "\n"].map(|end| (end, encode(end, encoding).unwrap_or(end.into())));
         Self { bytes, start: 0, ends }
@@ -52,7 +59,7 @@ impl Iterator for RawLines<'_> {
         let rest = self.bytes.get(self.start..)?;
         let (end, length) =
             self.next_end().map_or((self.bytes.len(), 1), |(at, end)| (at, end.1.len()));
-        let mark = Encoding::for_bom(rest).map_or(0, |(_, length)| length);
+        let mark = encoding_rs::Encoding::for_bom(rest).map_or(0, |(_, length)| length);
         let start = std::mem::replace(&mut self.start, end + length);
         Some(start + mark..end)
     }

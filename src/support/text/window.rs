@@ -1,51 +1,75 @@
 //! The one path by which users' text comes in.
 
-use std::io::{self, BufRead};
+use std::io::{self, Read};
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use memchr::{memchr, memchr_iter};
 
-use super::encoding::Transcoder;
+use super::encoding::{Decoder, Encoding, EncodingError, Flaw, REPLACEMENT};
 
-/// The most bytes decoded at once, so that a source held in memory is not copied whole.
-const CHUNK: usize = 1 << 16;
+const CHUNK: usize = 1 << 14;
 
-/// A sliding view of a source in UTF-8, UTF-16 or a code page, as UTF-8 whose lines end in LF.
+/// A sliding view of a source, as UTF-8 whose lines end in LF. Bytes that do not decode become
+/// `REPLACEMENT`.
 pub(crate) struct Window<R> {
-    source: R,
-    transcoder: Option<Transcoder>,
-    /// The code page, where it is not to be guessed.
-    code_page: Option<&'static Encoding>,
-    undecoded: Vec<u8>,
+    source: Source<R>,
+    encoding: Encoding,
+    chunk: Vec<u8>,
+    /// How many bytes at the start of `chunk` are a character that the last read cut short.
+    unfinished: usize,
     text: String,
     consumed: usize,
+    /// The line on which `text` ends.
+    last_line: u64,
     after_return: bool,
+    has_replaced: bool,
     ended: bool,
+    /// Why the text ends before the source does.
+    failure: Option<EncodingError>,
 }
 
-impl<R: BufRead> Window<R> {
-    /// It reads ahead when it has to guess a code page.
-    pub fn of_file(source: R) -> Self {
+enum Source<R> {
+    File(Decoder<R>),
+    /// Looking for a byte order mark would stall on a first line of one letter.
+    Dialogue(R),
+}
+
+impl<R: Read> Window<R> {
+    pub fn of_file(source: R, encoding: Encoding) -> Self {
+        Self::new(Source::File(Decoder::new(source, encoding)), encoding)
+    }
+
+    /// UTF-8 from a sender that waits for an answer.
+    pub fn of_dialogue(source: R) -> Self {
+        Self::new(Source::Dialogue(source), Encoding::default())
+    }
+
+    fn new(source: Source<R>, encoding: Encoding) -> Self {
         Self {
             source,
-            transcoder: None,
-            code_page: None,
-            undecoded: Vec::new(),
+            encoding,
+            chunk: vec![0; CHUNK],
+            unfinished: 0,
             text: String::new(),
             consumed: 0,
+            last_line: 1,
             after_return: false,
+            has_replaced: false,
             ended: false,
+            failure: None,
         }
     }
 
-    /// It reads only when asked for more, so it suits a sender that waits for an answer. The code
-    /// page is Windows-1252.
-    pub fn of_dialogue(source: R) -> Self {
-        Self { code_page: Some(WINDOWS_1252), ..Self::of_file(source) }
+    /// Whether some bytes so far have not decoded.
+    #[inline]
+    pub fn has_replaced(&self) -> bool {
+        self.has_replaced
     }
 
-    /// What the text so far is in, if not UTF-8.
-    pub fn encoding(&self) -> Option<&'static Encoding> {
-        self.transcoder.as_ref()?.encoding()
+    /// The error, if bytes did not decode in `text`, which came from here and starts on `line`.
+    pub fn undecoded(&self, text: &str, line: u64) -> Option<EncodingError> {
+        let at = self.has_replaced.then(|| text.find(REPLACEMENT))??;
+        let line = line + count_lines(&text.as_bytes()[..at]);
+        Some(EncodingError { line, flaw: Flaw::Bytes(self.encoding) })
     }
 
     /// The text that has been read and not yet consumed.
@@ -93,32 +117,69 @@ impl<R: BufRead> Window<R> {
         let known = self.text.len();
         while self.text.len() == known && !self.ended {
             self.read()?;
-            if self.transcoder.is_some() || self.ended || Transcoder::can_detect(&self.undecoded) {
-                let transcoder = self
-                    .transcoder
-                    .get_or_insert_with(|| Transcoder::detect(&self.undecoded, self.code_page));
-                let used = transcoder.decode(&self.undecoded, self.ended, &mut self.text);
-                self.undecoded.drain(..used);
-                self.unify_line_ends(known);
-            }
+            self.unify_line_ends(known);
+            self.stop_at_utf16(known);
         }
-        Ok(self.text.len() > known)
+        self.last_line += count_lines(&self.text.as_bytes()[known..]);
+        match self.failure.take_if(|_| self.text.len() == known) {
+            Some(failure) => Err(failure.into()),
+            None => Ok(self.text.len() > known),
+        }
     }
 
     fn read(&mut self) -> io::Result<()> {
-        let chunk = match self.source.fill_buf() {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
-            chunk => chunk?,
+        let room = &mut self.chunk[self.unfinished..];
+        let read = match &mut self.source {
+            Source::File(decoder) => decoder.read(room),
+            Source::Dialogue(source) => source.read(room),
         };
-        let length = chunk.len().min(CHUNK);
-        self.undecoded.extend_from_slice(&chunk[..length]);
-        self.source.consume(length);
-        self.ended = length == 0;
+        let length = match read {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
+            read => self.unfinished + read?,
+        };
+        self.ended = length == self.unfinished;
+        let mut rest = &self.chunk[..length];
+        self.unfinished = loop {
+            let error = match str::from_utf8(rest) {
+                Ok(valid) => {
+                    self.text.push_str(valid);
+                    break 0;
+                }
+                Err(error) => error,
+            };
+            let (valid, after) = rest.split_at(error.valid_up_to());
+            self.text.push_str(&String::from_utf8_lossy(valid));
+            let Some(invalid) = error.error_len().or(self.ended.then_some(after.len())) else {
+                break after.len();
+            };
+            self.text.push_str(REPLACEMENT);
+            (rest, self.has_replaced) = (&after[invalid..], true);
+        };
+        self.chunk.copy_within(length - self.unfinished..length, 0);
         Ok(())
     }
 
+    /// UTF-16 that passes for UTF-8 has a zero beside each letter, and none of its games would be
+    /// found. A run of zeros is only padding.
+    fn stop_at_utf16(&mut self, from: usize) {
+        let new = &self.text.as_bytes()[from..];
+        if matches!(self.source, Source::Dialogue(_)) || memchr(0, new).is_none() {
+            return;
+        }
+        let Some(at) = new.windows(3).position(|bytes| matches!(bytes, [0, 1..=255, 0])) else {
+            return;
+        };
+        let line = self.last_line + count_lines(&new[..at]);
+        // Its byte order mark, if it has one, is what did not decode.
+        let is_joined =
+            line > 1 || self.has_replaced && self.text[..from + at].contains(REPLACEMENT);
+        let flaw = if is_joined { Flaw::Joined } else { Flaw::Unmarked };
+        (self.failure, self.ended) = (Some(EncodingError { line, flaw }), true);
+        self.text.truncate(from + at);
+    }
+
     fn unify_line_ends(&mut self, from: usize) {
-        if !self.after_return && memchr::memchr(b'\r', &self.text.as_bytes()[from..]).is_none() {
+        if !self.after_return && memchr(b'\r', &self.text.as_bytes()[from..]).is_none() {
             return;
         }
         for piece in self.text.split_off(from).split_inclusive('\r') {
@@ -128,4 +189,8 @@ impl<R: BufRead> Window<R> {
             self.text.extend(self.after_return.then_some('\n'));
         }
     }
+}
+
+fn count_lines(bytes: &[u8]) -> u64 {
+    memchr_iter(b'\n', bytes).count() as u64
 }

@@ -33,7 +33,7 @@ impl Suite {
     /// rights tell chess from Chess960. A bad line is noted, and the rest are still read.
     pub fn read(source: impl BufRead, variant: Option<Variant>) -> io::Result<Self> {
         let mut reader = Reader { suite: Self::default(), variant, owner: Owner::Title };
-        for (text, line) in Lines::new(source, LINE_LIMIT).zip(1..) {
+        for (text, line) in Lines::of_file(source, LINE_LIMIT).zip(1..) {
             let read = match text? {
                 Line::Text(text) => reader.read_line(&text, line),
                 Line::TooLong => {

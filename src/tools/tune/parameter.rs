@@ -36,7 +36,7 @@ pub(crate) enum ParameterError {
 /// Reads a line for each parameter. Blank lines, `#` comments and a heading are skipped.
 pub(crate) fn read_parameters(source: impl BufRead) -> Result<Vec<Parameter>, ParameterError> {
     let mut parameters: Vec<Parameter> = Vec::new();
-    for (text, line) in Lines::new(source, LINE_LIMIT).zip(1..) {
+    for (text, line) in Lines::of_file(source, LINE_LIMIT).zip(1..) {
         let refuse = |problem| ParameterError::Line { line, problem };
         let Line::Text(text) = text? else {
             return Err(refuse("it is longer than the limit of 64 KiB".into()));

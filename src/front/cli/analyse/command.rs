@@ -68,8 +68,8 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
         return position::analyse(&game, args.analyst(lines)?, &limits, lines, args.json);
     };
     ensure!(args.position.moves.is_none(), "--moves is for a position, not a file");
-    let (format, source) = Format::of(args.text.open(path)?)
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let (format, source) =
+        Format::of(args.text.open(path)?).map_err(|error| args.text.cannot_read(path, error))?;
     let format = format
         .with_context(|| format!("{} holds neither EPD positions nor PGN games", path.display()))?;
     let source: Box<dyn BufRead> = Box::new(source);
@@ -78,9 +78,10 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
         ensure!(args.lines.is_none(), "--lines is for a position or games, and this is EPD");
         let variant = args.position.rules.chosen()?;
         let limits = args.limits_or(TIME_FOR_EACH);
-        suite::analyse(path, source, variant.as_ref(), args.analyst(1)?, &limits, args.json)
+        let analyst = args.analyst(1)?;
+        suite::analyse(path, source, args.text, variant.as_ref(), analyst, &limits, args.json)
     } else {
-        let file = GameFile::new(path, source, &args.position.rules)?;
+        let file = GameFile::new(path, source, args.text, &args.position.rules)?;
         let lines = usize::from(args.lines.unwrap_or(1));
         let options = games::Options {
             effort: args.effort(lines),

@@ -3,11 +3,12 @@
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use serde_json::json;
 
 use crate::formats::epd::{self, EpdError};
 use crate::formats::limits::Limits;
+use crate::front::cli::args::TextArgs;
 use crate::front::cli::terminal::{Verdict, complain};
 use crate::rules::game::Game;
 use crate::rules::notation::san;
@@ -20,6 +21,7 @@ use crate::tools::review::{Pv, score_json};
 pub(super) fn analyse(
     path: &Path,
     source: impl BufRead,
+    text: TextArgs,
     variant: Option<&Variant>,
     mut analyst: Analyst,
     limits: &Limits,
@@ -30,7 +32,8 @@ pub(super) fn analyse(
         let (line, problem) = match record {
             Ok(epd) => (epd.line, Problem::new(&epd, variant)),
             Err(EpdError::Record { line, problem }) => (line, Err(anyhow!(problem))),
-            Err(error) => return Err(error).context(format!("cannot read {name}")),
+            Err(EpdError::Io(error)) => return Err(text.cannot_read(path, error)),
+            Err(EpdError::Encoding(error)) => return Err(text.cannot_read(path, error)),
         };
         let Ok(problem) =
             problem.map_err(|error| complain(format_args!("{name}:{line}: {error:#}")))

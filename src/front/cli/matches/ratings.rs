@@ -30,6 +30,7 @@ pub(in crate::front::cli) struct Args {
 }
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
+    args.rules.files().reads("the input", &args.files).check()?;
     let (variants, usual) = (args.rules.catalogue()?, args.rules.chosen()?.unwrap_or_default());
     let (mut games, mut verdict, mut skipped) = (NamedStandings::default(), Verdict::Clean, 0);
     for path in &args.files {

@@ -7,6 +7,7 @@ use anyhow::Context;
 
 use crate::engine::eval::WdlModel;
 use crate::front::cli::args::{TextArgs, VariantArgs};
+use crate::front::cli::distinct::NamedFiles;
 use crate::front::cli::pgn::GameFile;
 use crate::front::cli::terminal::Verdict;
 use crate::rules::variant::Variant;
@@ -31,6 +32,8 @@ pub(in crate::front::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
+    let named = NamedFiles::default().reads("the input", &args.files).reads("--net", &args.net);
+    named.writes("--output", Some(&args.output)).check()?;
     let model = super::teacher::choose(args.net.as_deref(), &Variant::Chess)?
         .map_or(WdlModel::HAND_SET, |network| network.wdl);
     let cannot_write = || format!("cannot write to {}", args.output.display());
@@ -45,7 +48,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     let mut importer = Importer::open(&args.output, player, model).with_context(cannot_write)?;
     let mut verdict = Verdict::Clean;
     for path in &args.files {
-        let mut games = GameFile::new(path, args.text.open(path)?, &VariantArgs::default())?;
+        let mut games = GameFile::open(path, args.text, &VariantArgs::default())?.lossy();
         while let Some(record) = games.next_sound()? {
             importer.offer(&record).with_context(cannot_write)?;
         }

@@ -15,7 +15,7 @@ use crate::rules::position::Position;
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
-    /// PGN files, which may be .gz, .bz2, .zst or .tar, or - for standard input
+    /// PGN files, which may be .zip, .gz, .bz2, .zst or .tar, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print every sound game in this form, instead of the counts
@@ -49,6 +49,7 @@ struct Counts {
 }
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
+    args.rules.files().reads("the input", &args.files).check()?;
     args.rules.chosen()?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let (mut total, mut unread) = (Counts::default(), 0);
@@ -78,11 +79,11 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
 
 /// A failure to write ends the command; a failure to read, the inner error, ends only this file.
 fn read_file(path: &Path, args: &Args, out: &mut impl Write) -> io::Result<anyhow::Result<Counts>> {
-    let mut file =
-        match args.text.open(path).and_then(|source| GameFile::new(path, source, &args.rules)) {
-            Ok(file) => file,
-            Err(error) => return Ok(Err(error)),
-        };
+    let mut file = match GameFile::open(path, args.text, &args.rules) {
+        Ok(file) if matches!(args.to, Some(Form::Pgn)) => file,
+        Ok(file) => file.lossy(),
+        Err(error) => return Ok(Err(error)),
+    };
     let mut plies = 0;
     loop {
         match file.next_sound() {

@@ -3,15 +3,16 @@
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use crate::formats::pgn::{Fault, ReadError, Reader, Record};
-use crate::front::cli::args::VariantArgs;
+use crate::front::cli::args::{TextArgs, VariantArgs};
 use crate::front::cli::terminal::complain;
 
 /// The games of one file.
 pub(in crate::front::cli) struct GameFile {
     path: PathBuf,
+    text: TextArgs,
     reader: Reader<Box<dyn BufRead>>,
     /// The games met so far, faulty or not.
     pub games: u64,
@@ -19,10 +20,25 @@ pub(in crate::front::cli) struct GameFile {
 }
 
 impl GameFile {
-    pub fn new(path: &Path, source: Box<dyn BufRead>, rules: &VariantArgs) -> anyhow::Result<Self> {
+    pub fn open(path: &Path, text: TextArgs, rules: &VariantArgs) -> anyhow::Result<Self> {
+        Self::new(path, text.open(path)?, text, rules)
+    }
+
+    /// The same, for a `source` that `text` has opened already.
+    pub fn new(
+        path: &Path,
+        source: Box<dyn BufRead>,
+        text: TextArgs,
+        rules: &VariantArgs,
+    ) -> anyhow::Result<Self> {
         let reader =
             Reader::with_variants(source, rules.catalogue()?, rules.chosen()?.unwrap_or_default());
-        Ok(Self { path: path.into(), reader, games: 0, faulty: 0 })
+        Ok(Self { path: path.into(), text, reader, games: 0, faulty: 0 })
+    }
+
+    /// For a command that shows no tag or comment, and so need not know their code page.
+    pub fn lossy(self) -> Self {
+        Self { reader: self.reader.lossy(), ..self }
     }
 
     /// The next sound game. Faulty ones on the way are reported.
@@ -44,16 +60,13 @@ impl GameFile {
                     self.games > 0 || !self.reader.has_skipped_text(),
                     "{name} holds no PGN game"
                 );
-                if let Some(guess) = self.reader.encoding().filter(|it| it.is_ascii_compatible()) {
-                    let guess = guess.name();
-                    complain(format_args!(
-                        "note: {name} is not UTF-8, and was read as {guess}; --encoding names another"
-                    ));
-                }
                 return Ok(None);
             }
             Some(Err(ReadError::Io(error))) => {
-                return Err(error).context(format!("cannot read {name}"));
+                return Err(self.text.cannot_read(&self.path, error));
+            }
+            Some(Err(ReadError::Encoding(error))) => {
+                return Err(self.text.cannot_read(&self.path, error));
             }
             Some(Err(ReadError::Game(fault))) => Err(fault),
             Some(Ok(record)) => Ok(record),

@@ -147,7 +147,7 @@ impl Args {
     }
 
     fn stored_game(&self, path: &Path) -> anyhow::Result<Record> {
-        let mut file = GameFile::new(path, self.text.open(path)?, &self.position.rules)?;
+        let mut file = GameFile::open(path, self.text, &self.position.rules)?;
         let (name, number) = (path.display(), self.game.unwrap_or(1));
         let game = loop {
             let game = file.next_any()?.with_context(|| format!("{name} has no game {number}"))?;

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use encoding_rs::Encoding;
 
 use crate::formats::pgn::{Record, StoredGame};
 use crate::front::cli::files::{create, replace};
 use crate::rules::variant::{Variant, Variants};
 use crate::support::archive;
+use crate::support::text::Encoding;
 
 /// A file is rewritten in memory.
 const SIZE_LIMIT: u64 = 64 << 20;
@@ -29,12 +29,7 @@ impl Saves {
 
     /// Lets saving replace the game at `index` of a file, and returns it. There is none if the file
     /// is a pipe, an archive or too large.
-    pub fn adopt(
-        &mut self,
-        path: &Path,
-        index: usize,
-        encoding: Option<&'static Encoding>,
-    ) -> Option<Record> {
+    pub fn adopt(&mut self, path: &Path, index: usize, encoding: Encoding) -> Option<Record> {
         let content = read(path).ok()?;
         if archive::is_packed(&content) {
             return None;
@@ -51,7 +46,7 @@ impl Saves {
         let Ok(existing) = path.canonicalize() else {
             let text = record.to_string();
             create(path, &text)?;
-            self.remember(path, text.as_bytes(), 0, None);
+            self.remember(path, text.as_bytes(), 0, Encoding::default());
             return Ok(());
         };
         let name = path.display();
@@ -72,7 +67,7 @@ impl Saves {
         path: &Path,
         content: &[u8],
         index: usize,
-        encoding: Option<&'static Encoding>,
+        encoding: Encoding,
     ) -> Option<Record> {
         let (copy, record) =
             StoredGame::find(content, index, encoding, self.variants.clone(), self.usual.clone())?;

@@ -1,19 +1,23 @@
 //! Turns a FEN or PGN into the page's tree of moves, and that tree into PGN.
 
+use std::io::{Cursor, Read};
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::line::{Start, read_coordinates};
 use crate::formats::epd::holds_board;
-use crate::formats::pgn::{MoveTree, Reader, Record};
+use crate::formats::pgn::{MoveTree, ReadError, Reader, Record};
 use crate::formats::report::Score;
-use crate::front::server::limits::{LISTED_GAMES, TREE_MOVES, TREE_TAGS};
+use crate::front::server::limits::{LISTED_GAMES, TREE_MOVES, TREE_TAGS, UNPACKED_BYTES};
 use crate::front::server::refusal::Refusal;
 use crate::front::server::seated_game::exact_coordinates;
 use crate::rules::game::Game;
 use crate::rules::notation::san;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
+use crate::support::archive;
+use crate::support::text::{Encoding, EncodingError, Flaw};
 use crate::tools::review::{Judgement, mark_fault};
 
 /// The tags by which a game is listed.
@@ -25,34 +29,66 @@ pub(super) struct Source<'a> {
     pub bytes: &'a [u8],
     pub variants: &'a Variants,
     pub usual: Variant,
+    pub encoding: Encoding,
 }
 
 impl Source<'_> {
     /// The tree of the start if there is no text, of a FEN, or of the only or chosen game; and
     /// otherwise the list of games.
     pub fn import(&self, chosen: Option<usize>) -> Result<Value, Refusal> {
-        if let Some(position) = self.position()? {
+        let text = self.text()?;
+        if let Some(position) = self.position(&text)? {
             return tree(&Record::from_game(&Game::from_position(position)));
         }
-        let mut games =
-            Reader::with_variants(self.bytes, self.variants.clone(), self.usual.clone());
-        let first = games.nth(chosen.map_or(0, |number| number.saturating_sub(1)));
+        let mut games = Reader::with_variants(&text[..], self.variants.clone(), self.usual.clone())
+            .map(|game| self.readable(game));
+        let earlier = chosen.map_or(0, |number| number.saturating_sub(1));
+        games.by_ref().take(earlier).try_for_each(|game| game.map(drop))?;
+        let first = games.next();
         let first = first.ok_or_else(|| match chosen {
             Some(number) => Refusal::BadRequest(format!("this text has no game {number}")),
             None => Refusal::bad_request("this is neither a FEN nor PGN"),
         })?;
         let mut others = games.peekable();
         if chosen.is_some() || others.peek().is_none() {
-            return tree(&first.map_err(Refusal::bad_request)?);
+            return tree(&first?.map_err(Refusal::bad_request)?);
         }
         let listed = [first].into_iter().chain(others.by_ref()).take(LISTED_GAMES);
-        let rows =
-            listed.map(|game| game.map_or_else(|error| json!({ "error": error.to_string() }), row));
-        Ok(json!({ "games": rows.collect::<Vec<_>>(), "more": others.next().is_some() }))
+        let faulty = |error: ReadError| json!({ "error": error.to_string() });
+        let rows = listed.map(|game| Ok(game?.map_or_else(faulty, row)));
+        let rows = rows.collect::<Result<Vec<_>, Refusal>>()?;
+        Ok(json!({ "games": rows, "more": others.next().is_some() }))
     }
 
-    fn position(&self) -> Result<Option<AnyPosition>, Refusal> {
-        let Ok(text) = str::from_utf8(self.bytes) else { return Ok(None) };
+    fn text(&self) -> Result<Vec<u8>, Refusal> {
+        let mut text = Vec::new();
+        archive::unpack(Cursor::new(self.bytes.to_vec()), self.encoding, UNPACKED_BYTES)
+            .and_then(|mut source| source.read_to_end(&mut text))
+            .map_err(Refusal::bad_request)?;
+        Ok(text)
+    }
+
+    /// A game or its own fault, unless the whole file needs another encoding.
+    fn readable(
+        &self,
+        game: Result<Record, ReadError>,
+    ) -> Result<Result<Record, ReadError>, Refusal> {
+        let error = match &game {
+            Err(ReadError::Encoding(error)) => {
+                Some(EncodingError { flaw: Flaw::Bytes(self.encoding), ..*error })
+            }
+            Err(ReadError::Io(error)) => EncodingError::within(error),
+            _ => None,
+        };
+        match error {
+            Some(error) if error.flaw == Flaw::Joined => Err(Refusal::bad_request(error)),
+            Some(error) => Err(Refusal::WrongEncoding(error)),
+            None => Ok(game),
+        }
+    }
+
+    fn position(&self, text: &[u8]) -> Result<Option<AnyPosition>, Refusal> {
+        let Ok(text) = str::from_utf8(text) else { return Ok(None) };
         let position = match text.split_whitespace().next() {
             None => Ok(self.usual.random_start(&mut rand::rng())),
             Some(word) if !holds_board(word) => return Ok(None),

@@ -67,9 +67,10 @@ async fn position(
 struct Choice {
     variant: Option<String>,
     game: Option<usize>,
+    encoding: Option<String>,
 }
 
-/// The body is a file's bytes, so that the PGN reader decides on their encoding.
+/// The body is a file's bytes, which may be an archive or in any encoding.
 async fn import(
     State(context): Shared,
     choice: Result<Query<Choice>, QueryRejection>,
@@ -79,9 +80,12 @@ async fn import(
     let Query(choice) = choice.map_err(|error| Refusal::BadRequest(error.body_text()))?;
     let bytes = body::read(request.into_body(), FILE_BYTES).await?;
     let usual = context.settings.variant(choice.variant.as_deref())?;
+    let encoding = choice.encoding.map(|name| name.parse()).transpose();
+    let encoding = encoding.map_err(Refusal::bad_request)?.unwrap_or_default();
     let imported = spawn_blocking(move || {
         let _held = permit;
-        Source { bytes: &bytes, variants: &context.settings.variants, usual }.import(choice.game)
+        let variants = &context.settings.variants;
+        Source { bytes: &bytes, variants, usual, encoding }.import(choice.game)
     });
     imported.await?.map(Json)
 }
