@@ -526,7 +526,10 @@ fn output_that_goes_to_a_file_in_use_is_refused_before_it_starts() {
         }
         let run =
             command.stdout(fs::File::options().append(true).open(&path).unwrap()).output().unwrap();
-        assert_says(&String::from_utf8_lossy(&run.stderr), &["and standard output are the same file"]);
+        assert_says(
+            &String::from_utf8_lossy(&run.stderr),
+            &["and standard output are the same file"],
+        );
         assert_eq!((run.status.code(), folder.read("a.pgn").as_str()), (Some(2), SCHOLAR));
     }
 }
@@ -580,4 +583,33 @@ fn a_plot_replaces_only_a_plain_file() {
     let _socket = std::os::unix::net::UnixListener::bind(&path).unwrap();
     assert_says(&folder.run("analyse a.pgn --depth 1 --plot a.svg", "").err, &["not a plain file"]);
     assert!(path.exists() && !path.is_file());
+}
+
+#[test]
+fn a_variant_castles_from_a_shuffled_start_and_a_dropped_right_is_named() {
+    let fen = "8/8/8/8/8/8/2k5/rR4K1 w Q - 0 1";
+    let uci = |chess960: bool| {
+        let options = format!(
+            "setoption name UCI_Chess960 value {chess960}\nsetoption name UCI_Variant value atomic"
+        );
+        run("", &format!("{options}\nposition fen {fen}\nd\n")).out
+    };
+    assert!(uci(true).contains("rR4K1 w B - 0 1") && !uci(true).contains("dropped"));
+    assert_says(&uci(false), &["info string castling 'Q' is dropped", "rR4K1 w - - 0 1"]);
+    let shuffled = run("perft 1 --divide --variant atomic --fen '4k3/8/8/8/8/8/8/1R4K1 w Q -'", "");
+    assert!(shuffled.out.contains("g1b1: 1") && shuffled.err.is_empty(), "{}", shuffled.out);
+
+    let sloppy = "4k3/8/8/8/8/8/8/4K2R w KQk -";
+    let folder = Folder::with(&[
+        ("a.pgn", &format!("[FEN \"{sloppy}\"] *")),
+        ("a.epd", &format!("{sloppy} ;D1 15")),
+    ]);
+    for command in [
+        &format!("perft 1 --fen '{sloppy}'"),
+        "pgn a.pgn",
+        "perft 1 --suite a.epd",
+        "analyse a.epd --depth 1",
+    ] {
+        assert_says(&folder.run(command, "").err, &["castling 'Qk' is dropped"]);
+    }
 }

@@ -233,7 +233,9 @@ fn loose_san_finds_the_move_or_says_why_not() {
         ("Qd1", "Qd1 is illegal: White has no queen"),
         ("Nbc2", "Nbc2 is illegal: White has no knight on the b-file"),
         ("0-0-0", "0-0-0 is illegal: White has no right to castle queenside"),
-        ("Zf3", "'Zf3' is not a move"),
+        ("EXD5", "exd5"),
+        ("Zf3", "Zf3 is illegal: no piece has the letter Z; the English letters are K Q R B N P"),
+        ("zf3", "'zf3' is not a move"),
     ] {
         assert_eq!(read(text), expected);
     }
@@ -533,5 +535,86 @@ fn a_date_is_exported_if_it_can_mean_only_one() {
         "",
     ] {
         assert_eq!(written(kept), kept);
+    }
+}
+
+#[test]
+fn another_language_s_piece_is_never_taken_for_a_pawn() {
+    for (moves, letter) in [
+        ("1. d4 d5 2. Ff4", 'F'),
+        ("1. D4 D5 2. FF4", 'F'),
+        ("1. d4 d5 2. Dd3", 'D'),
+        ("1. d4 e5 2. Dxe5", 'D'),
+        ("1. c4 d5 2. Cxd5", 'C'),
+        ("1. e4 e5 2. Sf3", 'S'),
+        ("1. a4 b5 2. axb5 a6 3. bxa6 Bb7 4. axb7 h6 5. bxa8=D", 'D'),
+    ] {
+        let cause = fault(&format!("{moves} *")).cause;
+        assert!(cause.contains(&format!("no piece has the letter {letter};")), "{cause}");
+    }
+}
+
+#[test]
+fn a_double_forfeit_is_not_castling() {
+    let ready = "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7";
+    for (moves, expected) in [
+        ("0-0".into(), "*".into()),
+        ("0-0 {Both absent.}".into(), "{ Both absent. } *".into()),
+        (format!("{ready} 0-0"), format!("{ready} *")),
+        (format!("{ready} 4. 0-0 {{a}} 0-0 0-0"), format!("{ready} 4. O-O {{ a }} 4... O-O *")),
+        (format!("{ready} 4. 0-0 *"), format!("{ready} 4. O-O *")),
+    ] {
+        let games = read(format!("[Result \"0-0\"]\n\n{moves}\n").repeat(2).as_bytes());
+        let tail = format!("[Result \"0-0\"]\n\n{expected}\n\n");
+        assert!(games.len() == 2 && games.iter().all(|game| game.ends_with(&tail)), "{games:?}");
+    }
+}
+
+#[test]
+fn the_board_settles_the_result_of_a_game_that_ends_on_it() {
+    let (mate, repetition) = ("1. f3 e5 2. g4 Qh4#", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8");
+    let stalemate = "[FEN \"7k/8/5K2/6Q1/8/8/8/8 w - - 0 1\"] 1. Qg6";
+    let giveaway = "[Variant \"Antichess\"][FEN \"8/8/8/8/8/8/p7/R7 w - - 0 1\"] 1. Rxa2";
+    let game = |result, moves| format!("[Result \"{result}\"]\n{moves}");
+    for (right, wrong, moves) in [
+        ("0-1", "1-0", mate),
+        ("0-1", "1/2-1/2", mate),
+        ("1/2-1/2", "1-0", stalemate),
+        ("0-1", "1-0", giveaway),
+    ] {
+        assert_eq!(game(right, moves).parse::<Record>().unwrap().result(), right);
+        for text in [game(wrong, moves), format!("{moves} {wrong}")] {
+            assert!(fault(&text).cause.contains("but the board says"), "{text}");
+        }
+    }
+    assert_eq!(game("½-½", repetition).parse::<Record>().unwrap().result(), "1/2-1/2");
+    assert!(fault(&game("1-0", repetition)).cause.contains("cut off"));
+    let late = format!("[Termination \"time forfeit\"] {mate} 1-0");
+    assert_eq!(late.parse::<Record>().unwrap().result(), "1-0");
+}
+
+#[test]
+fn a_written_fen_has_its_set_up_tag() {
+    let fen = "[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"]";
+    for before in ["", "[SetUp \"0\"]", "[Setup \"1\"]"] {
+        let written = &read(format!("{before}{fen} *").as_bytes())[0];
+        assert!(
+            written.contains(&format!("[Result \"*\"]\n[SetUp \"1\"]\n{fen}\n\n")),
+            "{written}"
+        );
+    }
+    assert!(!read(b"[FEN \"\"] 1. e4 *")[0].contains("SetUp"));
+}
+
+#[test]
+fn a_variant_may_start_shuffled() {
+    for name in ["Crazyhouse960", "crazyhouse 960", "Crazyhouse Chess960", "Crazyhouse"] {
+        let text = format!(
+            "[Variant \"{name}\"]\n[FEN \"1rk4r/8/8/8/8/8/8/1RK4R[] w KQkq - 0 1\"]\n1. O-O O-O-O *"
+        );
+        let record: Record = text.parse().unwrap();
+        assert_eq!(record.end().fen(), "2kr3r/8/8/8/8/8/8/1R3RK1[] w - - 2 2", "{name}");
+        let again: Record = Record::from_game(&record.to_game()).to_string().parse().unwrap();
+        assert_eq!(again.end().fen(), record.end().fen());
     }
 }

@@ -142,7 +142,7 @@ impl Epd {
     /// The position, as chess or, if its castling rights need that, as Chess960. For another
     /// variant, give `fen` to [`Variant::position`].
     pub fn position(&self) -> Result<AnyPosition, FenError> {
-        Variant::guess(&self.fen).position(&self.fen)
+        Variant::Chess.infer(&self.fen)
     }
 
     /// The operands of an opcode, in either case; none if it is absent.

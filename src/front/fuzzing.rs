@@ -75,7 +75,7 @@ pub fn san(input: &[u8]) {
 /// An EPD file.
 pub fn epd(input: &[u8]) {
     for record in epd::records(input).flatten() {
-        let _ = (Variant::guess(&record.fen).position(&record.fen), record.operand("bm"));
+        let _ = (record.position(), record.operand("bm"));
     }
 }
 

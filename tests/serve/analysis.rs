@@ -65,6 +65,12 @@ fn an_import_takes_archives_and_asks_for_a_code_page() {
 }
 
 #[test]
+fn an_import_names_a_castling_right_that_it_drops() {
+    let tree = &import(&Server::start(&[]), "", "4k3/8/8/8/8/8/8/4K2R w KQ - 0 1")["tree"];
+    assert!(tree["comments"][0].as_str().unwrap().contains("castling 'Q' is dropped"), "{tree}");
+}
+
+#[test]
 fn an_export_keeps_only_tags_that_agree_with_its_start_and_only_so_many() {
     let server = Server::start(&[]);
     let with = |tags: Value| {

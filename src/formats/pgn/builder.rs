@@ -4,9 +4,10 @@ use super::allowance::Allowance;
 use super::error::Fault;
 use super::line::{Line, LineId, Ply};
 use super::record::Record;
-use crate::rules::board::Move;
+use crate::rules::board::{Bitboard, Move};
+use crate::rules::game::Outcome;
 use crate::rules::notation::{move_number, parse_san};
-use crate::rules::position::{Position, Undo};
+use crate::rules::position::{Position, Sealed, Undo};
 use crate::rules::variant::{AnyPosition, with_rules};
 use crate::support::text::excerpt;
 
@@ -113,20 +114,41 @@ impl Builder {
                 return Err(Fault::new(cause).into());
             }
         }
-        Ok(())
+        self.check_against_board()
     }
 
-    /// Takes the end of moves that give no result. If the tags give one, some moves are lost.
+    /// Takes the end of moves that give no result. If the tags give one that the board does not, some
+    /// moves are lost.
     pub fn break_off(&mut self) -> Result<(), Box<Fault>> {
-        match self.record.result() {
-            "*" => Ok(()),
-            tagged => {
-                let cause = format!(
-                    "it is cut off: the Result tag says {tagged}, but the moves end with no result"
-                );
-                Err(Fault::new(cause).into())
-            }
+        let tagged = self.record.result();
+        if tagged == "*" {
+            return Ok(());
         }
+        let status = self.record.to_game().status();
+        if status.is_final() || status.is_claimable_draw() && tagged == "1/2-1/2" {
+            return self.check_against_board();
+        }
+        let cause = format!(
+            "it is cut off: the Result tag says {tagged}, but the moves end with no result"
+        );
+        Err(Fault::new(cause).into())
+    }
+
+    /// A position with no legal move has one result, unless the game was lost before it arose.
+    fn check_against_board(&self) -> Result<(), Box<Fault>> {
+        let (position, mut can_move) = (&self.here.position, false);
+        position.visit_moves(Bitboard::FULL, Bitboard::FULL, &mut |_| can_move = true);
+        if can_move {
+            return Ok(());
+        }
+        let (given, outcome) = (self.record.result(), Outcome::without_moves(position));
+        let termination = self.record.tag("Termination").unwrap_or_default().to_lowercase();
+        let is_forfeit = matches!(&*termination, "time forfeit" | "rules infraction");
+        if given == "*" || given == outcome.result() || is_forfeit {
+            return Ok(());
+        }
+        let cause = format!("the result is {given}, but the board says: {outcome}");
+        Err(Fault { fen: Some(position.fen()), ..Fault::new(cause) }.into())
     }
 
     pub fn finish(self) -> Record {

@@ -1,8 +1,10 @@
 //! A game's tags, as they are read.
 
 use super::allowance::Allowance;
+use super::builder::Builder;
 use super::error::Fault;
-use super::tag;
+use super::{tag, word};
+use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::text::excerpt;
 
 /// A game's tags, and the lines of the two that can be wrong.
@@ -23,9 +25,7 @@ impl Header {
         let malformed =
             || Fault::new(format!("'{}' is not a tag like [Name \"value\"]", excerpt(text)));
         let (name, value) = tag::parse(text).ok_or_else(malformed)?;
-        let given = || {
-            Some((value.trim().to_owned(), line)).filter(|(text, _)| !matches!(&**text, "" | "?"))
-        };
+        let given = || tag::is_given(&value).then(|| (value.trim().to_owned(), line));
         if name.eq_ignore_ascii_case("FEN") {
             self.fen = given();
         } else if name.eq_ignore_ascii_case("Variant") {
@@ -33,6 +33,39 @@ impl Header {
         }
         self.tags.push((name, value));
         Ok(())
+    }
+
+    pub fn is_double_forfeit(&self) -> bool {
+        let mut tags = self.tags.iter();
+        tags.any(|(name, value)| {
+            word::is_double_forfeit(value) && name.eq_ignore_ascii_case("Result")
+        })
+    }
+
+    /// The game before its first move. `usual` has the rules of one that names none, and their start.
+    pub fn set_up(
+        mut self,
+        variants: &Variants,
+        (usual, usual_start): &(Variant, AnyPosition),
+    ) -> Result<Builder, Box<Fault>> {
+        if self.variant.is_none() && !matches!(usual, Variant::Chess) {
+            // Written out, the game must say by itself what it is.
+            self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("Variant"));
+            self.tags.push(("Variant".into(), usual.name().into()));
+        }
+        let fault = |line, cause| Box::new(Fault { line, ..Fault::new(cause) });
+        let named = self.variant.map(|(name, line)| {
+            variants.of_tag(&name).map_err(|error| fault(line, error.to_string()))
+        });
+        let start = match (named.transpose()?, self.fen) {
+            (None, None) => usual_start.clone(),
+            (Some(variant), None) => variant.start(),
+            (named, Some((fen, line))) => {
+                let start = named.as_ref().unwrap_or(usual).infer(&fen);
+                start.map_err(|error| fault(line, error.to_string()))?
+            }
+        };
+        Ok(Builder::new(self.tags, start))
     }
 
     /// Whether the tag that `text` starts with belongs to the next game, since this one has it.

@@ -6,13 +6,15 @@ use std::str::FromStr;
 
 use super::allowance::Allowance;
 use super::builder::Builder;
+use super::draft::Draft;
 use super::error::{Fault, ReadError};
 use super::format::is_pgn_taken_for_utf16;
 use super::header::Header;
 use super::lexer::{GAME_LIMIT, Lexer, Token};
+use super::need::Need;
 use super::record::Record;
 use super::tag::starts_tag;
-use super::word::{Word, is_move_zero, starts_moves};
+use super::word::{Word, is_double_forfeit, is_move_zero, starts_moves};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::text::{Encoding, EncodingError, Flaw, REPLACEMENT};
 
@@ -42,41 +44,11 @@ pub struct Reader<R> {
     /// The line of a comment between games that is never closed, until it is reported.
     unclosed_comment: Option<u64>,
     broken: bool,
-    is_lossy: bool,
+    need: Need,
     /// Whether comments that stand apart from a game become part of it.
     gathers_comments: bool,
     /// The lines of the last game, unless it shares one with other text.
     lines: Option<RangeInclusive<u64>>,
-}
-
-/// A game that is being read. After its first fault, the rest is only skipped.
-struct Draft<T> {
-    content: Result<T, Box<Fault>>,
-    /// The offset in the source beyond which it is too large.
-    deadline: u64,
-}
-
-impl<T> Draft<T> {
-    #[inline]
-    fn update(&mut self, line: u64, change: impl FnOnce(&mut T) -> Result<(), Box<Fault>>) {
-        if let Ok(content) = &mut self.content
-            && let Err(mut fault) = change(content)
-        {
-            fault.line = line;
-            self.content = Err(fault);
-        }
-    }
-
-    fn fail(&mut self, line: u64, cause: &str) {
-        self.update(line, |_| Err(Fault::new(cause).into()));
-    }
-
-    #[inline]
-    fn check_size(&mut self, line: u64, offset: u64) {
-        if offset > self.deadline {
-            self.fail(line, "the game is larger than the limit of 16 MiB");
-        }
-    }
 }
 
 impl<R: BufRead> Reader<R> {
@@ -106,7 +78,13 @@ impl<R: BufRead> Reader<R> {
     /// ```
     #[must_use]
     pub fn lossy(self) -> Self {
-        Self { is_lossy: true, ..self }
+        Self { need: Need::Moves, ..self }
+    }
+
+    /// For a use that needs only the players and the result. A game whose moves cannot be read
+    /// comes without them.
+    pub(crate) fn outcomes(self) -> Self {
+        Self { need: Need::Outcome, ..self }
     }
 
     fn of(lexer: Lexer<R>, variants: Variants, usual: Variant) -> Self {
@@ -120,7 +98,7 @@ impl<R: BufRead> Reader<R> {
             skipped_text: false,
             unclosed_comment: None,
             broken: false,
-            is_lossy: false,
+            need: Need::Everything,
             gathers_comments: true,
             lines: None,
         }
@@ -157,31 +135,51 @@ impl<R: BufRead> Reader<R> {
             self.preface.clear();
         }
         let first_line = (self.lexer.line_ends > 0).then_some(self.lexer.line);
+        let mut draft = self.read_game()?;
+        let ends_line = self.lexer.peek()?.is_none() || self.lexer.line > self.lexer.last_line;
+        self.lines = first_line.filter(|_| ends_line).map(|first| first..=self.lexer.last_line);
+        let undecoded = self.lexer.undecoded.take();
+        self.read_last_comments(&mut draft)?;
+        let undecoded = undecoded.or(self.lexer.undecoded.filter(|_| self.preface.is_empty()));
+        match (draft.content.map(Builder::finish), undecoded) {
+            (Err(fault), Some(error)) if fault.cause.contains(REPLACEMENT) => {
+                Err(ReadError::Encoding(EncodingError { line: fault.line, ..error }))
+            }
+            (Ok(record), Some(error)) if self.need.lacks_text(&record) => {
+                Err(ReadError::Encoding(error))
+            }
+            (Err(fault), _) => Err(ReadError::Game(Fault { game: self.games, ..*fault })),
+            (Ok(record), _) => Ok(Some(record)),
+        }
+    }
+
+    /// From the first tag to the comments after the result.
+    fn read_game(&mut self) -> io::Result<Draft<Builder>> {
         let stray_line = self.starts_midway()?.then_some(self.lexer.line);
-        let Draft { content, deadline } = self.read_tags()?;
-        let mut draft = Draft { content: content.and_then(|header| self.set_up(header)), deadline };
+        let Draft { content: header, deadline } = self.read_tags()?;
+        let tags_suffice = self.need == Need::Outcome;
+        let spare_tags = header.as_ref().ok().filter(|_| tags_suffice).map(|it| it.tags.clone());
+        let is_double_forfeit = header.as_ref().is_ok_and(Header::is_double_forfeit);
+        let content = header.and_then(|header| header.set_up(&self.variants, &self.usual));
+        let mut draft = Draft { content, deadline };
         if let Some(line) = stray_line {
             draft.fail(line, "these moves have no tags and do not start at move 1");
         }
         for comment in self.preface.drain(..) {
             draft.update(self.lexer.line, |builder| builder.comment(&comment));
         }
-        self.read_moves(&mut draft)?;
-        self.read_afterword(&mut draft)?;
-        let ends_line = self.lexer.peek()?.is_none() || self.lexer.line > self.lexer.last_line;
-        self.lines = first_line.filter(|_| ends_line).map(|first| first..=self.lexer.last_line);
-        let undecoded = self.lexer.undecoded.take();
-        self.read_last_comments(&mut draft)?;
-        let undecoded = undecoded.or(self.lexer.undecoded.filter(|_| self.preface.is_empty()));
-        let game = draft.content.map(Builder::finish);
-        match (game, undecoded) {
-            (Err(fault), Some(error)) if fault.cause.contains(REPLACEMENT) => {
-                Err(ReadError::Encoding(EncodingError { line: fault.line, ..error }))
-            }
-            (_, Some(error)) if !self.is_lossy => Err(ReadError::Encoding(error)),
-            (Err(fault), _) => Err(ReadError::Game(Fault { game: self.games, ..*fault })),
-            (Ok(record), _) => Ok(Some(record)),
+        let result = self.read_moves(&mut draft, is_double_forfeit)?;
+        if let Some(tags) = spare_tags.filter(|_| draft.content.is_err()) {
+            draft.content = Ok(Builder::new(tags, AnyPosition::default()));
         }
+        draft.update(self.lexer.last_line, |builder| {
+            match result.or(tags_suffice.then_some("*")) {
+                Some(result) => builder.conclude(result),
+                None => builder.break_off(),
+            }
+        });
+        self.read_afterword(&mut draft)?;
+        Ok(draft)
     }
 
     /// Whether what comes is the rest of some game, such as moves after its result.
@@ -281,32 +279,12 @@ impl<R: BufRead> Reader<R> {
         Ok(draft)
     }
 
-    fn set_up(&self, mut header: Header) -> Result<Builder, Box<Fault>> {
-        if header.variant.is_none() && !matches!(self.usual.0, Variant::Chess) {
-            // Written out, the game must say by itself what it is.
-            header.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("Variant"));
-            header.tags.push(("Variant".into(), self.usual.0.name().into()));
-        }
-        let fault = |line, cause| Box::new(Fault { line, ..Fault::new(cause) });
-        let named = header.variant.map(|(name, line)| {
-            self.variants.get(&name).map_err(|error| fault(line, error.to_string()))
-        });
-        let start = match (named.transpose()?, header.fen) {
-            (None, None) => self.usual.1.clone(),
-            (Some(variant), None) => variant.start(),
-            (named, Some((fen, line))) => {
-                let variant = match named.unwrap_or_else(|| self.usual.0.clone()) {
-                    Variant::Chess => Variant::guess(&fen),
-                    other => other,
-                };
-                variant.position(&fen).map_err(|error| fault(line, error.to_string()))?
-            }
-        };
-        Ok(Builder::new(header.tags, start))
-    }
-
-    /// Reads to the end of the game.
-    fn read_moves(&mut self, draft: &mut Draft<Builder>) -> io::Result<()> {
+    /// Reads to the end of the game, and returns the result there.
+    fn read_moves(
+        &mut self,
+        draft: &mut Draft<Builder>,
+        is_forfeited: bool,
+    ) -> io::Result<Option<&'static str>> {
         let (mut depth, mut opened_on) = (0_u64, 0);
         let first_number = if is_move_zero(self.lexer.glimpse()?) { b'0' } else { b'1' };
         while let Some(first) = self.lexer.peek()? {
@@ -318,11 +296,13 @@ impl<R: BufRead> Reader<R> {
             let line = self.lexer.line;
 
             match self.lexer.token(first)? {
-                Token::Word(text) => match Word::of(text) {
-                    Word::Result(result) if depth == 0 => {
-                        draft.update(line, |builder| builder.conclude(result));
-                        return Ok(());
+                Token::Word(text) if is_forfeited && depth == 0 && is_double_forfeit(text) => {
+                    if self.ends_or_castles(draft)? {
+                        return Ok(Some("*"));
                     }
+                }
+                Token::Word(text) => match Word::of(text) {
+                    Word::Result(result) if depth == 0 => return Ok(Some(result)),
                     word => draft.update(line, |builder| add_word(builder, word)),
                 },
                 Token::Comment(text) => draft.update(line, |builder| builder.comment(text)),
@@ -345,8 +325,27 @@ impl<R: BufRead> Reader<R> {
         if depth > 0 {
             draft.fail(opened_on, "the variation that opens here is never closed");
         }
-        draft.update(self.lexer.last_line, Builder::break_off);
-        Ok(())
+        Ok(None)
+    }
+
+    /// Takes a `0-0` where the Result tag says the same, and says whether it is that result. It is
+    /// castling if more than comments follow.
+    fn ends_or_castles(&mut self, draft: &mut Draft<Builder>) -> io::Result<bool> {
+        let (line, mut comments) = (self.lexer.line, Vec::new());
+        while self.lexer.peek()? == Some(b'{') && self.lexer.line_ends < 2 && comments.len() < 1024
+        {
+            comments.extend(self.outer_comment()?.filter(|_| draft.content.is_ok()));
+            draft.check_size(line, self.lexer.offset);
+        }
+        let ends = match self.lexer.peek()? {
+            Some(first) => self.lexer.at_tag(first)? || self.lexer.line_ends > 1,
+            None => true,
+        };
+        if !ends {
+            draft.update(line, |builder| builder.play("0-0"));
+        }
+        draft.update(line, |builder| comments.iter().try_for_each(|text| builder.comment(text)));
+        Ok(ends)
     }
 
     /// Whether a line starts again from the first move, as in a list of games without tags or results.

@@ -4,12 +4,11 @@ use std::time::SystemTime;
 
 use super::date;
 use super::line::{Line, LineId, Ply};
+use super::word::Word;
 use crate::rules::board::Move;
 use crate::rules::game::{Ending, Game};
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
-
-pub(super) const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
 
 /// A game with its tags, comments and variations. All its moves are legal or null. It prints as
 /// PGN that ends in a blank line, and parses from PGN.
@@ -115,8 +114,12 @@ impl Record {
     }
 
     /// `1-0`, `0-1`, `1/2-1/2` or `*`. The reader fills in the Result tag from the end of the moves.
+    /// Any other tag, such as `0-0` for a double forfeit, counts as `*`.
     pub fn result(&self) -> &'static str {
-        RESULTS.into_iter().find(|&result| self.tag("Result") == Some(result)).unwrap_or("*")
+        match self.tag("Result").map(|text| Word::of(text.trim())) {
+            Some(Word::Result(result)) => result,
+            _ => "*",
+        }
     }
 
     /// The position before the first move.

@@ -24,6 +24,11 @@ pub(super) fn is_unique(name: &str) -> bool {
         || matches!(name, "SetUp" | "FEN" | "Variant")
 }
 
+/// Whether a tag's value says anything.
+pub(super) fn is_given(value: &str) -> bool {
+    !matches!(value.trim(), "" | "?")
+}
+
 /// Whether `text` starts with a tag, and not with some other use of a bracket.
 pub(super) fn starts_tag(text: &str) -> bool {
     split_name(text).is_some_and(|(name, rest)| rest.starts_with(QUOTES) || name == "Event")

@@ -125,6 +125,12 @@ fn without_number(text: &str) -> &str {
     if is_numbered && !is_whole { rest } else { text }
 }
 
+/// Whether `text` is the result of a game that both sides lost. It is also castling.
+#[inline]
+pub(super) fn is_double_forfeit(text: &str) -> bool {
+    matches!(text, "0-0" | "0–0" | "0:0")
+}
+
 /// Whether `text` starts with the move number 0.
 #[inline]
 pub(super) fn is_move_zero(text: &str) -> bool {

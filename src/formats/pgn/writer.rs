@@ -37,8 +37,15 @@ fn write_tags(record: &Record, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let mut others: Vec<_> = record.tags().collect();
     for (name, unknown) in roster {
         let index = others.iter().position(|(known, _)| known.eq_ignore_ascii_case(name));
-        write_tag(name, index.map_or(unknown, |index| others.remove(index).1), f)?;
+        let given = index.map(|index| others.remove(index).1);
+        // A result that is known has one spelling.
+        write_tag(
+            name,
+            given.filter(|_| name != "Result" || unknown == "*").unwrap_or(unknown),
+            f,
+        )?;
     }
+    announce_fen(&mut others);
     let mut written: Vec<_> = roster.map(|(name, _)| name).into();
     for (name, value) in others {
         // A second one would be read as the start of the next game.
@@ -50,6 +57,18 @@ fn write_tags(record: &Record, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         }
     }
     writeln!(f)
+}
+
+/// Other programs ignore a FEN tag unless `[SetUp "1"]` stands with it.
+fn announce_fen(tags: &mut Vec<(&str, &str)>) {
+    let is_fen =
+        |&(name, value): &(&str, &str)| name.eq_ignore_ascii_case("FEN") && tag::is_given(value);
+    let Some(fen) = tags.iter().position(is_fen) else { return };
+    tags[fen].0 = "FEN";
+    match tags.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case("SetUp")) {
+        Some(tag) => *tag = ("SetUp", "1"),
+        None => tags.insert(fen, ("SetUp", "1")),
+    }
 }
 
 fn write_tag(name: &str, value: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

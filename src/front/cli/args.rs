@@ -95,9 +95,7 @@ impl PositionArgs {
         let variant = self.rules.chosen()?;
         match &self.fen {
             None => Ok(variant.unwrap_or_default().start()),
-            Some(fen) => {
-                variant.unwrap_or_else(|| Variant::guess(fen)).position(fen).context("--fen")
-            }
+            Some(fen) => Variant::position_by(variant.as_ref(), fen).context("--fen"),
         }
     }
 }

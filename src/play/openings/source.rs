@@ -109,9 +109,8 @@ impl<'a> Sample<'a> {
         for record in epd::lossy_records(source) {
             let epd::Epd { line, fen, .. } = record?;
             // A Chess960 book also holds positions that could be standard chess.
-            let variant = self.variant.clone().filter(|known| !matches!(known, Variant::Chess));
-            let variant = variant.unwrap_or_else(|| Variant::guess(&fen));
-            (variant.position(&fen).map_err(|error| error.to_string()))
+            let variant = self.variant.clone().unwrap_or_default();
+            (variant.infer(&fen).map_err(|error| error.to_string()))
                 .and_then(|start| self.offer(Game::from_position(start)))
                 .map_err(|problem| BookError::Unplayable {
                     place: format!("line {line}"),

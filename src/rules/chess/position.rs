@@ -90,10 +90,7 @@ impl Chess {
 
     /// Whether some castling right exists only under the rules of Chess960.
     pub(crate) fn needs_chess960(&self) -> bool {
-        let board = self.board();
-        self.setup.castling.into_iter().any(|rook| {
-            !matches!(rook.file(), 0 | 7) || board.king(board.mover(rook).color()).file() != 4
-        })
+        self.setup.needs_chess960()
     }
 
     /// The square that a pawn has just passed, if the capture is legal or the FEN named it.

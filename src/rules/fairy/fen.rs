@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::definition::Definition;
 use super::state::State;
 use crate::rules::board::{Bitboard, Color, Kind, Square, attacks};
-use crate::rules::position::{FenError, Pocket, Setup, kind_of};
+use crate::rules::position::{CastlingStyle, FenDialect, FenError, Pocket, Setup, kind_of};
 use crate::support::text::excerpt;
 
 /// Both hands together. With the board's 64, any count fits a byte.
@@ -17,6 +17,15 @@ const LICHESS_CHECKS: u8 = 3;
 
 /// Reads a FEN and checks it, except for its en passant chance. The key is not set.
 pub(super) fn read(definition: &Definition, fen: &str) -> Result<State, FenError> {
+    read_with(definition, fen, definition.start.castling_style)
+}
+
+/// The same, with another meaning for `K` and `Q`.
+pub(super) fn read_with(
+    definition: &Definition,
+    fen: &str,
+    castling: CastlingStyle,
+) -> Result<State, FenError> {
     let mut fields: Vec<_> = fen.trim_start_matches('\u{feff}').split_whitespace().collect();
     let checks_left = match definition.rules.check_counting {
         true => take_checks(definition, &mut fields).map_err(|it| FenError::Field("checks", it))?,
@@ -29,7 +38,8 @@ pub(super) fn read(definition: &Definition, fen: &str) -> Result<State, FenError
         false => (board.into(), Bitboard::EMPTY),
     };
     let rest = fields.get(1..).unwrap_or_default().join(" ");
-    let mut setup = definition.dialect().parse_unchecked(&format!("{board} {rest}"))?;
+    let dialect = FenDialect { castling, ..definition.dialect() };
+    let mut setup = dialect.parse_unchecked(&format!("{board} {rest}"))?;
     check_kings(definition, &setup)?;
     check_pawns(definition, &setup)?;
     let promoted = definition.kinds(|piece| piece.promoted_to.contains(&true)).into_iter();

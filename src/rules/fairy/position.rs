@@ -11,8 +11,8 @@ use super::tables::Tables;
 use super::{ending, fen, material, see};
 use crate::rules::board::{Bitboard, Color, Kind, Move, Piece, Square, attacks};
 use crate::rules::position::{
-    EnPassant, FenError, GameEnd, GameValue, Pocket, Position, Record, Rules, Scope, Sealed, Setup,
-    Sink, Undo,
+    CastlingStyle, EnPassant, FenError, GameEnd, GameValue, Pocket, Position, Record, Rules, Scope,
+    Sealed, Setup, Sink, Undo,
 };
 use crate::support::cpu::{Target, with_target};
 
@@ -31,24 +31,47 @@ pub struct Fairy {
     state: State,
     army: Arc<Army>,
     tables: Arc<Tables>,
+    chess960: bool,
 }
 
 impl Fairy {
     /// Reads a FEN written with the army's letters. The two counters may be left out, and a
-    /// castling right or en passant square that cannot be used is dropped.
+    /// castling right or en passant square that cannot be used is dropped. File letters that name a
+    /// rook which only Chess960 could castle with make it a Chess960 position.
     ///
     /// Pockets follow the board as `[QNp]` or as a ninth rank, and `~` follows a promoted piece.
     /// Checks are given as those left, `3+3` before the counters, or those made, `+0+0` after them.
     pub fn from_fen(army: Arc<Army>, fen: &str) -> Result<Self, FenError> {
-        let mut state = fen::read(&army.definition, fen)?;
+        let state = fen::read(&army.definition, fen)?;
+        let is_usual = army.definition.start.castling_style == CastlingStyle::Standard;
+        let chess960 = is_usual && state.setup.needs_chess960();
+        Ok(Self::of(army, state, chess960))
+    }
+
+    /// Reads the FEN of a game from a shuffled start, where `K` and `Q` name the outermost rooks.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use tabiya::{Fairy, Position, fairy::Army};
+    ///
+    /// let position = Fairy::from_chess960_fen(Arc::new(Army::chess()), "4k3/8/8/8/8/8/8/1R4K1 w Q -")?;
+    /// assert!(position.is_chess960() && position.fen().ends_with("w B - 0 1"));
+    /// # Ok::<(), tabiya::FenError>(())
+    /// ```
+    pub fn from_chess960_fen(army: Arc<Army>, fen: &str) -> Result<Self, FenError> {
+        let state = fen::read_with(&army.definition, fen, CastlingStyle::Outermost)?;
+        Ok(Self::of(army, state, true))
+    }
+
+    fn of(army: Arc<Army>, mut state: State, chess960: bool) -> Self {
         let chance = state.setup.en_passant.take();
         state.setup.key = state.fresh_key();
-        let mut position = Self { state, tables: Arc::clone(army.tables()), army };
+        let mut position = Self { state, tables: Arc::clone(army.tables()), army, chess960 };
         if let Some(EnPassant { passed, pawn }) = chance {
             let origin = passed.step(passed.index() as i8 - pawn.index() as i8);
             position.offer_en_passant(origin, pawn, Record::All);
         }
-        Ok(position)
+        position
     }
 
     /// The rules that this position is played by.
@@ -169,7 +192,7 @@ impl Position for Fairy {
     }
 
     fn is_chess960(&self) -> bool {
-        false
+        self.chess960
     }
 
     fn fen(&self) -> String {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::rules::board::Color;
-use crate::rules::position::EndRule;
+use crate::rules::position::{EndRule, Position};
 
 /// What the rules say of the position on the board. Mate outranks every draw.
 ///
@@ -129,6 +129,13 @@ impl Outcome {
     /// A draw.
     pub fn draw(ending: Ending) -> Self {
         Self { winner: None, ending }
+    }
+
+    /// That of a position with no legal move.
+    pub(crate) fn without_moves(position: &impl Position) -> Self {
+        let end = position.end_without_moves();
+        let winner = end.value.winner(position.side_to_move());
+        Self { winner, ending: Ending::Rule(Status::of(end.rule)) }
     }
 
     /// `1-0`, `0-1` or `1/2-1/2`.

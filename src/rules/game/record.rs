@@ -252,10 +252,8 @@ impl Game {
     pub fn outcome(&self) -> Option<Outcome> {
         self.declared.clone().or_else(|| {
             let status = Some(self.status()).filter(|status| status.is_final())?;
-            let end = self.position.end_without_moves();
-            let winner = end.value.winner(self.side_to_move());
-            let winner = winner.filter(|_| status == Status::of(end.rule));
-            Some(Outcome { winner, ending: Ending::Rule(status) })
+            let (ending, stuck) = (Ending::Rule(status), Outcome::without_moves(&self.position));
+            Some(if stuck.ending == ending { stuck } else { Outcome::draw(ending) })
         })
     }
 

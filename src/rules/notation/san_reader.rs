@@ -12,7 +12,8 @@ use crate::support::text::excerpt;
 
 /// The legal move that SAN names. It also takes coordinates, long algebraic notation, figurines,
 /// either case, `0-0`, `e8q`, `@e4` and `e.p.`, and does not mind a wrong `x`, `+` or `#`. Where `b` could
-/// be a file or a bishop, it is the file.
+/// be a file or a bishop, it is the file. A capital that is no piece's letter, as in the French `Ff4`,
+/// is an error.
 ///
 /// ```
 /// use tabiya::Chess;
@@ -47,7 +48,8 @@ enum Failure {
 
 fn drop(position: &impl Position, letter: Option<u8>, to: Square) -> Result<Move, Failure> {
     let kind = letter.map_or(Some(Kind::PAWN), |letter| position.kind_of(char::from(letter)));
-    drops::find(position, kind.ok_or(Failure::Syntax)?, to).map_err(Failure::Illegal)
+    let kind = kind.ok_or_else(|| unknown_piece(position, [letter]))?;
+    drops::find(position, kind, to).map_err(Failure::Illegal)
 }
 
 fn castle(position: &impl Position, kingside: bool) -> Result<Move, Failure> {
@@ -67,7 +69,10 @@ fn castle(position: &impl Position, kingside: bool) -> Result<Move, Failure> {
 fn resolve(position: &impl Position, travel: Travel) -> Result<Move, Failure> {
     let read = |as_piece| Query::new(position, travel, as_piece);
     let capital = travel.letters[0].is_some_and(|letter| letter.is_ascii_uppercase());
-    let query = read(capital).or_else(|| read(!capital)).ok_or(Failure::Syntax)?;
+    let other_way = || read(!capital).filter(|_| !capital || capital_may_be_file(travel));
+    let query = read(capital).or_else(other_way).ok_or_else(|| {
+        unknown_piece(position, [travel.letters[0].filter(|_| capital), travel.promotion])
+    })?;
     if let Some(mv) = query.answer(position)? {
         return Ok(mv);
     }
@@ -78,6 +83,32 @@ fn resolve(position: &impl Position, travel: Travel) -> Result<Move, Failure> {
     let far = query.file.is_some_and(|file| file.abs_diff(query.to.file()) > 1);
     let meant = if far && query.kind.is_some() { &as_piece } else { &query };
     as_piece.answer(position)?.ok_or_else(|| Failure::Illegal(meant.obstacle(position)))
+}
+
+/// `Ff4`, `Cxd4` and `Dxe5` are moves of pieces in other languages, and must not become a pawn's.
+fn capital_may_be_file(travel: Travel) -> bool {
+    let own_file = b'A' + travel.to.file();
+    travel.from_rank.is_some() || travel.all_capitals && travel.letters[0] != Some(own_file)
+}
+
+/// The failure for text that has these letters where a piece's would stand.
+#[cold]
+fn unknown_piece(
+    position: &impl Position,
+    letters: impl IntoIterator<Item = Option<u8>>,
+) -> Failure {
+    let mut capitals = letters.into_iter().flatten().filter(u8::is_ascii_uppercase).map(char::from);
+    let Some(letter) = capitals.find(|&letter| position.kind_of(letter).is_none()) else {
+        return Failure::Syntax;
+    };
+    let known = position.letters().iter().rev().filter(|&&known| known != 0);
+    let known: String =
+        known.map(|&known| format!(" {}", char::from(known.to_ascii_uppercase()))).collect();
+    let hint =
+        if ('A'..='H').contains(&letter) { ", and a pawn's file is in lower case" } else { "" };
+    Failure::Illegal(format!(
+        "no piece has the letter {letter}; the English letters are{known}{hint}"
+    ))
 }
 
 /// One reading of a move's text.

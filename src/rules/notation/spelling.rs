@@ -26,6 +26,8 @@ pub(super) struct Travel {
     pub from_rank: Option<u8>,
     pub captures: bool,
     pub to: Square,
+    /// Even the file of `to` is a capital, so case says nothing.
+    pub all_capitals: bool,
     pub promotion: Option<u8>,
 }
 
@@ -100,5 +102,6 @@ fn travel(symbols: &[u8], captures: bool) -> Option<Travel> {
     let letters = [origin.first().copied(), origin.get(1).copied()];
     let to = Square::from_ascii(file, rank)?;
     let well_formed = origin.len() <= 2 && origin.iter().all(u8::is_ascii_alphabetic);
-    well_formed.then_some(Travel { letters, from_rank, captures, to, promotion })
+    let all_capitals = file.is_ascii_uppercase();
+    well_formed.then_some(Travel { letters, from_rank, captures, to, all_capitals, promotion })
 }

@@ -1,5 +1,6 @@
 //! What every kind of position offers, and the state and FEN syntax that they share.
 
+mod dropped_rights;
 mod ending;
 mod fen;
 mod pocket;
@@ -7,6 +8,7 @@ mod setup;
 mod sink;
 mod traits;
 
+pub(crate) use dropped_rights::DroppedRights;
 pub use ending::GameValue;
 pub(crate) use ending::{EndRule, GameEnd};
 pub use fen::FenError;

@@ -61,6 +61,14 @@ impl Setup {
             ^ self.side.choose(0, zobrist::BLACK_TO_MOVE)
     }
 
+    /// Whether some castling right exists only under the rules of Chess960.
+    pub(crate) fn needs_chess960(&self) -> bool {
+        self.castling.into_iter().any(|rook| {
+            let king = castling_king(&self.board, self.board.mover(rook).color());
+            !matches!(rook.file(), 0 | 7) || king.file() != 4
+        })
+    }
+
     /// Plays a move of `us`, the side to move. It leaves no en passant chance: that takes rules.
     #[inline(always)]
     pub(crate) fn make(&mut self, us: Color, mv: Move, record: Record) -> Undo {

@@ -93,6 +93,16 @@ impl Variants {
         }
     }
 
+    /// The variant of a PGN's Variant tag. In one such as `Crazyhouse960`, the number says only that
+    /// the FEN tag has a shuffled start.
+    pub(crate) fn of_tag(&self, name: &str) -> Result<Variant, UnknownVariant> {
+        self.get(name).or_else(|unknown| {
+            let key = canonical(name);
+            let base = ["chess960", "960"].iter().find_map(|suffix| key.strip_suffix(suffix));
+            base.and_then(|base| self.get(base).ok()).ok_or(unknown)
+        })
+    }
+
     /// Makes a variant known by its name. It replaces one that was added or loaded earlier, or one
     /// of the seven from Lichess.
     pub fn add(&mut self, army: Army) -> Result<(), NameTaken> {

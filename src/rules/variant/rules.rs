@@ -6,7 +6,7 @@ use super::any_position::AnyPosition;
 use super::names;
 use crate::rules::chess::{Chess, STANDARD_FEN};
 use crate::rules::fairy::{Army, Fairy};
-use crate::rules::position::{FenError, Position};
+use crate::rules::position::{DroppedRights, FenError, Position};
 
 /// The rules that a game is played by.
 ///
@@ -66,22 +66,57 @@ impl Variant {
         names::in_pgn(self.name())
     }
 
-    /// Reads a FEN by these rules.
+    /// Reads a FEN by these rules. A castling right that cannot be used is dropped, with a warning
+    /// in the log.
     pub fn position(&self, fen: &str) -> Result<AnyPosition, FenError> {
+        self.read(fen, false).inspect(|position| warn_of_dropped_rights(fen, position))
+    }
+
+    /// Like `position`, but from a shuffled start if only that keeps the FEN's castling rights.
+    pub(crate) fn infer(&self, fen: &str) -> Result<AnyPosition, FenError> {
+        let mut position = self.read(fen, false)?;
+        if DroppedRights::of(fen, &position).is_some() {
+            let keeps_more = |it: &AnyPosition| it.castling_rooks() != position.castling_rooks();
+            position = self.read(fen, true).ok().filter(keeps_more).unwrap_or(position);
+            warn_of_dropped_rights(fen, &position);
+        }
+        Ok(position)
+    }
+
+    /// Reads a FEN for a user who may have chosen the rules. Only one who has chosen chess has ruled
+    /// out a shuffled start, since other variants have no second name for that.
+    pub(crate) fn position_by(chosen: Option<&Self>, fen: &str) -> Result<AnyPosition, FenError> {
+        match chosen {
+            Some(chess @ Self::Chess) => chess.position(fen),
+            _ => chosen.unwrap_or(&Self::Chess).infer(fen),
+        }
+    }
+
+    /// Reads a FEN, with the castling of Chess960 if it is `shuffled`. The caller reports the
+    /// [`DroppedRights`].
+    pub(crate) fn read(&self, fen: &str, shuffled: bool) -> Result<AnyPosition, FenError> {
         Ok(match self {
-            Self::Chess => Chess::from_fen(fen)?.into(),
-            Self::Chess960 => Chess::from_chess960_fen(fen)?.into(),
+            Self::Chess if !shuffled => Chess::from_fen(fen)?.into(),
+            Self::Chess | Self::Chess960 => Chess::from_chess960_fen(fen)?.into(),
+            Self::Fairy(army) if shuffled => {
+                Fairy::from_chess960_fen(Arc::clone(army), fen)?.into()
+            }
             Self::Fairy(army) => Fairy::from_fen(Arc::clone(army), fen)?.into(),
         })
     }
 
     /// The starting position. For Chess960 it is the standard one; see [`Chess::chess960`].
     pub fn start(&self) -> AnyPosition {
+        self.start_as(false)
+    }
+
+    /// The same, with the castling of Chess960 if it is `shuffled`.
+    pub(crate) fn start_as(&self, shuffled: bool) -> AnyPosition {
         let fen = match self {
             Self::Chess | Self::Chess960 => STANDARD_FEN,
             Self::Fairy(army) => army.start_fen(),
         };
-        self.position(fen).expect("a variant's start is checked when it is made")
+        self.read(fen, shuffled).expect("a variant's start is checked when it is made")
     }
 
     /// Like `start`, but Chess960 draws one of its 960.
@@ -89,5 +124,11 @@ impl Variant {
         let number = rng.random_range(0..960);
         let shuffled = Chess::chess960(number, number).filter(|_| matches!(self, Self::Chess960));
         shuffled.map_or_else(|| self.start(), AnyPosition::from)
+    }
+}
+
+fn warn_of_dropped_rights(fen: &str, position: &AnyPosition) {
+    if let Some(dropped) = DroppedRights::of(fen, position) {
+        log::warn!("{dropped}");
     }
 }

@@ -67,8 +67,8 @@ impl Reader {
     fn read_position(&mut self, text: &str, line: usize) -> Result<(), String> {
         self.owner = if holds_board(text) { Owner::BadPosition } else { Owner::Nobody };
         let epd = Epd::parse(text, line)?;
-        let variant = self.variant.clone().unwrap_or_else(|| Variant::guess(&epd.fen));
-        let position = variant.position(&epd.fen).map_err(|error| error.to_string())?;
+        let position = Variant::position_by(self.variant.as_ref(), &epd.fen)
+            .map_err(|error| error.to_string())?;
         let mut counts = Vec::new();
         for operation in &epd.operations {
             let (opcode, operands) = (&operation.opcode, operation.operands.join(" "));

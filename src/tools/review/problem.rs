@@ -57,8 +57,7 @@ impl Totals {
 
 impl Problem {
     pub fn new(epd: &Epd, variant: Option<&Variant>) -> anyhow::Result<Self> {
-        let position =
-            variant.cloned().unwrap_or_else(|| Variant::guess(&epd.fen)).position(&epd.fen)?;
+        let position = Variant::position_by(variant, &epd.fen)?;
         let moves = |opcode: &'static str| -> anyhow::Result<Vec<Move>> {
             let words = epd.operands(opcode).iter().flat_map(|text| text.split_whitespace());
             let texts = words.filter(|text| !text.starts_with('#') && *text != "e.p.");

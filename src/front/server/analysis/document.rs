@@ -14,7 +14,7 @@ use crate::front::server::refusal::Refusal;
 use crate::front::server::seated_game::exact_coordinates;
 use crate::rules::game::Game;
 use crate::rules::notation::san;
-use crate::rules::position::Position;
+use crate::rules::position::{DroppedRights, Position};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::archive;
 use crate::support::text::{Encoding, EncodingError, Flaw};
@@ -38,7 +38,8 @@ impl Source<'_> {
     pub fn import(&self, chosen: Option<usize>) -> Result<Value, Refusal> {
         let text = self.text()?;
         if let Some(position) = self.position(&text)? {
-            return tree(&Record::from_game(&Game::from_position(position)));
+            let record = Record::from_game(&Game::from_position(position));
+            return tree(&record, str::from_utf8(&text).ok());
         }
         let mut games = Reader::with_variants(&text[..], self.variants.clone(), self.usual.clone())
             .map(|game| self.readable(game));
@@ -51,7 +52,8 @@ impl Source<'_> {
         })?;
         let mut others = games.peekable();
         if chosen.is_some() || others.peek().is_none() {
-            return tree(&first?.map_err(Refusal::bad_request)?);
+            let record = first?.map_err(Refusal::bad_request)?;
+            return tree(&record, record.tag("FEN"));
         }
         let listed = [first].into_iter().chain(others.by_ref()).take(LISTED_GAMES);
         let faulty = |error: ReadError| json!({ "error": error.to_string() });
@@ -92,8 +94,7 @@ impl Source<'_> {
         let position = match text.split_whitespace().next() {
             None => Ok(self.usual.random_start(&mut rand::rng())),
             Some(word) if !holds_board(word) => return Ok(None),
-            Some(_) if matches!(self.usual, Variant::Chess) => Variant::guess(text).position(text),
-            Some(_) => self.usual.position(text),
+            Some(_) => self.usual.infer(text),
         };
         position.map(Some).map_err(Refusal::bad_request)
     }
@@ -105,8 +106,11 @@ fn row(record: Record) -> Value {
     json!({ "tags": tags, "result": record.result(), "plies": record.moves().len() })
 }
 
-fn tree(record: &Record) -> Result<Value, Refusal> {
-    let (tree, start) = (MoveTree::of(record), record.start());
+/// `fen` is its start as the user wrote it.
+fn tree(record: &Record, fen: Option<&str>) -> Result<Value, Refusal> {
+    let (mut tree, start) = (MoveTree::of(record), record.start());
+    let dropped = fen.and_then(|fen| DroppedRights::of(fen, start));
+    tree.comments.extend(dropped.map(|dropped| format!("Note: {dropped}")));
     Refusal::unless_within(tree.nodes.len(), TREE_MOVES, "moves in an analysis")?;
     let (mut positions, mut nodes) = (Vec::<AnyPosition>::new(), Vec::new());
     for node in &tree.nodes {

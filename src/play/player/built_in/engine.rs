@@ -9,10 +9,9 @@ use crate::formats::polyglot::Book;
 use crate::formats::report::Report;
 use crate::play::player::minimax::MinimaxPlayer;
 use crate::rules::board::Move;
-use crate::rules::chess::Chess;
 use crate::rules::game::Game;
 use crate::rules::notation;
-use crate::rules::position::Position;
+use crate::rules::position::{DroppedRights, FenError, Position};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::cancel::Cancel;
 
@@ -107,9 +106,21 @@ impl Engine {
         }
     }
 
+    fn start(&self) -> AnyPosition {
+        self.variant.start_as(self.chess960)
+    }
+
+    fn read(&self, fen: &str) -> Result<AnyPosition, FenError> {
+        let position = self.variant.read(fen, self.chess960)?;
+        if let Some(dropped) = DroppedRights::of(fen, &position) {
+            self.client.inform(&dropped.to_string());
+        }
+        Ok(position)
+    }
+
     /// Sets up a whole `position` command, or none of it.
     pub fn set_position(&mut self, fen: Option<&str>, moves: &[String]) -> Result<(), String> {
-        let start = fen.map_or_else(|| Ok(self.rules().start()), |fen| self.rules().position(fen));
+        let start = fen.map_or_else(|| Ok(self.start()), |fen| self.read(fen));
         let mut game = Game::from_position(start.map_err(|error| error.to_string())?);
         for (number, text) in (1..).zip(moves) {
             let passes = text == "0000" && !game.position().in_check();
@@ -126,16 +137,18 @@ impl Engine {
 
     pub fn set_variant(&mut self, variant: Variant) {
         self.variant = variant;
-        self.game = Game::from_position(self.rules().start());
+        self.game = Game::from_position(self.start());
         self.searcher().clear();
     }
 
     /// Changes how castling is written, and keeps the game.
     pub fn set_chess960(&mut self, chess960: bool) {
         self.chess960 = chess960;
-        let AnyPosition::Chess(start) = self.game.start() else { return };
-        let read = if chess960 { Chess::from_chess960_fen } else { Chess::from_fen };
-        if let Ok(start) = read(&start.shredder_fen()) {
+        let fen = match self.game.start() {
+            AnyPosition::Chess(start) => start.shredder_fen(),
+            start => start.fen(),
+        };
+        if let Ok(start) = self.variant.read(&fen, chess960) {
             let mut game = Game::from_position(start);
             self.game.moves().for_each(|mv| game.advance(mv));
             self.game = game;
