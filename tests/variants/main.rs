@@ -2,6 +2,7 @@
 
 mod common;
 mod files;
+mod flag_fall;
 mod lichess;
 mod parts;
 mod pieces;

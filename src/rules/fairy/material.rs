@@ -1,8 +1,9 @@
 //! Insufficient material: the cases in which a side is known to have no way to win.
 
 use super::definition::Definition;
+use super::horde_material;
 use super::state::State;
-use crate::rules::board::{Bitboard, Board, Color, Kind};
+use crate::rules::board::{Bitboard, Board, Color, Kind, attacks};
 use crate::rules::chess::lacks_mating_material;
 use crate::rules::position::{GameValue, Setup};
 
@@ -10,12 +11,74 @@ use crate::rules::position::{GameValue, Setup};
 pub(super) fn cannot_win(definition: &Definition, state: &State, color: Color) -> bool {
     // The search asks at every node, and where there are pawns the answer is nearly always no.
     let board = &state.setup.board;
+    if definition.royal
+        && !definition.start.has_king[color.index()]
+        && !definition.rules.is_losing_chess()
+    {
+        return horde_cannot_win(definition, board, color);
+    }
     board.pieces(color, Kind::PAWN).is_empty() && cannot_win_without_pawns(definition, state, color)
+}
+
+/// Whether the pawns are locked so that nothing can ever be taken, and `color` cannot win otherwise.
+pub(super) fn is_locked_out(definition: &Definition, setup: &Setup, color: Color) -> bool {
+    let (rules, board) = (&definition.rules, &setup.board);
+    if rules.has_goal() || !is_orthodox(definition, board) || !is_locked(setup) {
+        return false;
+    }
+    let (kings, pawns) = (board.of_kind(Kind::KING), board.of_kind(Kind::PAWN));
+    let bishops = board.pieces(color, Kind::BISHOP);
+    if is_antichess(definition) {
+        // It could win only by having no move, and a bishop that can move can always go back.
+        let can_move = |from| (attacks::bishop(from, pawns) & !pawns & !bishops).any();
+        return kings.is_empty() && bishops.into_iter().any(can_move);
+    }
+    // These kings cannot capture, and one that a pawn checks can step beside the other.
+    rules.explosions
+        && !(rules.has_pockets() || rules.check_counting)
+        && is_won_only_at_the_king(definition, board)
+        && bishops.is_empty()
+}
+
+/// Whether no pawn can ever move, and no bishop can ever meet an enemy other than a king.
+fn is_locked(setup: &Setup) -> bool {
+    let board = &setup.board;
+    let (pawns, bishops) = (board.of_kind(Kind::PAWN), board.of_kind(Kind::BISHOP));
+    let is_stuck = |color: Color| {
+        let (own, enemies) = (board.of_color(color), board.of_color(!color) & (pawns | bishops));
+        let is_apart = |shade| (own & bishops & shade).is_empty() || (enemies & shade).is_empty();
+        ((own & pawns).forward(color) & !pawns).is_empty()
+            && (attacks::pawns(color, own & pawns) & enemies).is_empty()
+            && is_apart(Bitboard::DARK)
+            && is_apart(!Bitboard::DARK)
+    };
+    board.occupied() == pawns | bishops | board.of_kind(Kind::KING)
+        && setup.en_passant.is_none()
+        && Color::ALL.into_iter().all(is_stuck)
+}
+
+fn is_orthodox(definition: &Definition, board: &Board) -> bool {
+    definition.unorthodox.iter().all(|&kind| board.of_kind(kind).is_empty())
+}
+
+/// For a side that has no king, and can win only by mating.
+fn horde_cannot_win(definition: &Definition, board: &Board, color: Color) -> bool {
+    if board.pieces(color, Kind::PAWN).several() || horde_material::can_mate(board, color) {
+        return false;
+    }
+    let (rules, extinction) = (&definition.rules, &definition.rules.extinction);
+    let is_new = |&kind: &Kind| definition.piece_type(kind).is_some();
+    (rules.checkmate, rules.stalemate) == (GameValue::Loss, GameValue::Draw)
+        && (extinction.value, extinction.count) == (Some(GameValue::Loss), 0)
+        && board.pieces(!color, Kind::KING).any()
+        && !(rules.has_goal() || rules.has_pockets() || rules.explosions || rules.check_counting)
+        && !definition.unorthodox.iter().any(is_new)
+        && definition.kinds(|piece| piece.may_go_extinct).is_empty()
 }
 
 fn cannot_win_without_pawns(definition: &Definition, state: &State, color: Color) -> bool {
     let (rules, board) = (&definition.rules, &state.setup.board);
-    let is_orthodox = || definition.unorthodox.iter().all(|&kind| board.of_kind(kind).is_empty());
+    let is_orthodox = || is_orthodox(definition, board);
     if rules.goal.regions[color.index()].any() {
         return false;
     }

@@ -29,6 +29,7 @@ mod error;
 mod fen;
 mod generate;
 mod goal_route;
+mod horde_material;
 mod leg;
 mod material;
 mod movement;

@@ -90,6 +90,11 @@ impl Fairy {
         ending::survivors(&self.state, color, kind)
     }
 
+    /// Whether locked pawns leave `color` no way to win, whatever its material.
+    pub(crate) fn is_locked_out(&self, color: Color) -> bool {
+        material::is_locked_out(&self.army.definition, &self.state.setup, color)
+    }
+
     /// The rule that forbids a move which its piece could otherwise make.
     pub(crate) fn objection(&self, mv: Move) -> Option<&'static str> {
         let (us, board, rules) = (self.side_to_move(), self.board(), &self.tables.rules);

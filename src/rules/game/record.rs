@@ -328,7 +328,7 @@ impl Game {
             .and_then(|it| it.until_flag_fall(late))
             .is_some_and(|it| it.is_zero())
         {
-            let winner = (!self.position.cannot_mate(!late)).then_some(!late);
+            let winner = self.position.can_win_on_time(!late).then_some(!late);
             self.end(Outcome { winner, ending: Ending::FlagFall(late) });
         }
     }

@@ -37,6 +37,11 @@ macro_rules! with_rules {
 pub(crate) use with_rules;
 
 impl AnyPosition {
+    /// Whether `color` wins if the other side's flag falls.
+    pub(crate) fn can_win_on_time(&self, color: Color) -> bool {
+        !self.cannot_mate(color) && !matches!(self, Self::Fairy(it) if it.is_locked_out(color))
+    }
+
     /// What the board does not show of a side, as in `in hand P P N` or `2 checks to win`.
     pub(crate) fn holdings(&self, color: Color) -> Option<String> {
         let hand = self.pocket(color).map(|pocket| {
