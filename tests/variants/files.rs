@@ -207,3 +207,32 @@ proptest! {
         prop_assert_eq!(loaded + refused.len(), headers);
     }
 }
+
+#[test]
+fn a_pseudo_royal_piece_is_not_checked_for_the_keys_about_checks() {
+    let mut variants = Variants::default();
+    let text = "[zh:atomic]\npieceDrops = true\ndropChecks = false\nchecking = false\n\
+                [counted:atomic]\ncheckCounting = true";
+    let refusals = variants.load_text(text).unwrap();
+    assert_eq!(
+        (refusals.len(), refusals[0].variant(), refusals[0].line()),
+        (1, Some("counted"), 6)
+    );
+    let position = variants.get("zh").unwrap().position("4k3/8/8/8/8/8/8/R3K3[N] w - - 0 1");
+    crate::common::assert_moves(&position.unwrap(), "N@f6 a1a8", "as in Fairy-Stockfish");
+}
+
+#[test]
+fn three_relatives_are_built_in_and_a_file_may_still_define_them() {
+    use crate::common::game;
+    let castled = game("giveaway", "4k3/8/8/8/8/8/8/4K2R w K - 0 1", "O-O");
+    assert_eq!(castled.position().fen(), "4k3/8/8/8/8/8/8/5RK1 b - - 1 1");
+    for (name, line) in
+        [("extinction", "e4 e6 Qh5 Qg5 Qxg5"), ("nocheckatomic", "e3 f6 Qh5 a6 Qxe8")]
+    {
+        let start = Variants::default().get(name).unwrap().start().fen();
+        assert_eq!(game(name, &start, line).outcome().unwrap().result(), "1-0", "{name}");
+    }
+    let mut variants = Variants::default();
+    assert_eq!(variants.load_text("[child:extinction]\n[giveaway:chess]").unwrap(), []);
+}

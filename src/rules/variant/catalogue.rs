@@ -27,6 +27,7 @@ static BUILT_IN: LazyLock<Variants> = LazyLock::new(|| {
     variants.built_in = variants.entries.len();
     // These can be replaced, because older files may define variants of the same names.
     variants.load_built_in(include_str!("lichess.ini"));
+    variants.load_built_in(include_str!("relatives.ini"));
     variants
 });
 
@@ -104,7 +105,7 @@ impl Variants {
     }
 
     /// Makes a variant known by its name. It replaces one that was added or loaded earlier, or one
-    /// of the seven from Lichess.
+    /// of Lichess's seven or their three relatives.
     pub fn add(&mut self, army: Army) -> Result<(), NameTaken> {
         let key = canonical(army.name());
         self.vacate(&key)?;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::ini::{Fault, Section, Setting, Span};
 use super::keys::{FIXED, KEYS};
 use super::pieces;
-use crate::rules::fairy::{Army, ArmyError, Blueprint};
+use crate::rules::fairy::{Army, ArmyError, Blueprint, PieceType, Role};
 
 /// Applies a section to what it inherits. Every fault is listed, in the order of the file.
 pub(super) fn build(section: &Section<'_>, mut blueprint: Blueprint) -> Result<Army, Vec<Fault>> {
@@ -26,11 +26,29 @@ pub(super) fn build(section: &Section<'_>, mut blueprint: Blueprint) -> Result<A
         let given = KEYS.iter().filter_map(|(name, apply)| Some((value_of(section, name)?, apply)));
         faults.extend(given.filter_map(|(value, apply)| apply(&mut blueprint, value).err()));
     }
+    if faults.is_empty() {
+        faults.extend(exempt_pseudo_royal(&mut blueprint, section).err());
+    }
     if !faults.is_empty() {
         faults.sort_by_key(|fault| (fault.line, fault.column));
         return Err(faults);
     }
     Army::new(blueprint).map_err(|error| vec![locate(&error, section, &places)])
+}
+
+/// In these files an attack on a pseudo-royal piece is no check to the keys that limit or count checks.
+fn exempt_pseudo_royal(blueprint: &mut Blueprint, section: &Section<'_>) -> Result<(), Fault> {
+    let is_pseudo_royal = |piece: &PieceType| piece.may_go_extinct && piece.role != Role::King;
+    let rules = &mut blueprint.rules;
+    if !rules.extinction.pseudo_royal || !blueprint.pieces.iter().any(is_pseudo_royal) {
+        return Ok(());
+    }
+    (rules.checking, rules.drops.checking) = (true, true);
+    let place = value_of(section, "checkCounting").unwrap_or(section.name);
+    match rules.check_counting {
+        true => Err(place.fault("counting checks on a pseudo-royal piece is not supported")),
+        false => Ok(()),
+    }
 }
 
 fn value_of<'a>(section: &Section<'a>, key: &str) -> Option<Span<'a>> {
