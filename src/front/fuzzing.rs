@@ -207,7 +207,7 @@ pub fn suite(input: &[u8]) {
 /// PGN as the source of ratings.
 pub fn ratings(input: &[u8]) {
     let mut standings = NamedStandings::default();
-    for record in pgn::Reader::new(input).flatten() {
+    for record in pgn::Reader::new(input).outcomes().flatten() {
         standings.add(&record);
     }
 }

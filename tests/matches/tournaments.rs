@@ -81,3 +81,30 @@ Games    4
     assert_eq!(String::from_utf8_lossy(&output.stdout), table);
     assert!(String::from_utf8_lossy(&output.stderr).contains("2 of the games lack"));
 }
+
+#[test]
+fn ratings_count_every_game_that_has_names_and_a_result() {
+    let scratch = Scratch::new();
+    let game = |white: &str, result: &str, rest: &str| {
+        format!("[White \"{white}\"]\n[Black \"B\"]\n[Result \"{result}\"]\n{rest}\n\n")
+    };
+    let rate = |text: String| {
+        scratch.write("all.pgn", &text);
+        let rated =
+            result(scratch.run("ratings", ["all.pgn"], "--anchor B=0 --json").output().unwrap());
+        let rows = rated["ratings"].as_array().unwrap();
+        let row = rows.iter().find(|it| it["name"] == "Réti").unwrap();
+        (rows.len(), row["games"].as_u64().unwrap(), row["elo"].as_f64().unwrap().round())
+    };
+    // 400 log (2 / 98).
+    let same_moves =
+        game("Réti", "1-0", "1. e4 1-0").repeat(2) + &game("Réti", "0-1", "1. e4 0-1").repeat(98);
+    assert_eq!(rate(same_moves), (2, 100, -676.0));
+    let odd = [
+        game("Réti", "1-0", ""),
+        game("Re\u{301}ti", "1-0", "[Variant \"Shogi\"]\n1. P-7f 1-0"),
+        game("Réti", "*", "1. e5 1-0"),
+        game("Réti", "0-1", "[FEN \"8/8\"]\n1. e4"),
+    ];
+    assert_eq!(rate(odd.concat()), (2, 4, 191.0));
+}

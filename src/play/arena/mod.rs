@@ -5,7 +5,9 @@
 
 mod game_result;
 mod journal;
+mod linear;
 mod match_file;
+#[cfg(feature = "cli")]
 mod named_standings;
 mod ratings;
 mod roster;
@@ -19,6 +21,7 @@ mod statistics;
 pub(crate) use game_result::GameResult;
 pub(crate) use journal::{Conditions, Journal, JournalError};
 pub(crate) use match_file::MatchFile;
+#[cfg(feature = "cli")]
 pub(crate) use named_standings::NamedStandings;
 pub(crate) use ratings::{Anchor, Rating, ratings};
 pub(crate) use runner::{Match, Rules, conditions, describe_limits};

@@ -6,7 +6,7 @@ use super::game_result::GameResult;
 use super::match_file::pair_of;
 use super::standings::Standings;
 use crate::formats::pgn::Record;
-use crate::support::text::one_line;
+use crate::support::text::plain_name;
 
 #[derive(Default)]
 pub(crate) struct NamedStandings {
@@ -19,7 +19,7 @@ pub(crate) struct NamedStandings {
 impl NamedStandings {
     /// Counts a game, and says whether it could: that takes a result and two different names.
     pub fn add(&mut self, game: &Record) -> bool {
-        let name = |tag| game.tag(tag).map(one_line).filter(|name| !matches!(&**name, "" | "?"));
+        let name = |tag| game.tag(tag).map(plain_name).filter(|name| !matches!(&**name, "" | "?"));
         let names = name("White").zip(name("Black"));
         let Some((white, black)) =
             names.filter(|(white, black)| white != black && game.result() != "*")
@@ -27,9 +27,13 @@ impl NamedStandings {
             return false;
         };
         let players = [white, black].map(|name| self.number(name));
-        GameResult::of_record(game, players, pair_of(game))
-            .inspect(|it| self.standings.add(it))
-            .is_some()
+        let Some(mut result) = GameResult::of_record(game, players, pair_of(game)) else {
+            return false;
+        };
+        // Only a match's own record is known to be whole, so that the same moves mean the same game.
+        result.fingerprint = result.fingerprint.filter(|_| result.pair.is_some());
+        self.standings.add(&result);
+        true
     }
 
     fn number(&mut self, name: String) -> usize {

@@ -4,11 +4,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::f64::consts::LN_10;
 
+use super::linear::{self, Matrix};
 use super::standings::{Standings, Tally};
 use super::statistics::Z_95;
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
-/// The fit inverts a matrix with a row for each player.
+/// The ranges need the inverse of a matrix with a row for each player.
 const LARGEST_GROUP: usize = 1000;
 
 /// A player's rating.
@@ -56,7 +57,6 @@ pub(crate) fn ratings(
 }
 
 type Graph = BTreeMap<usize, Vec<usize>>;
-type Matrix = Vec<Vec<f64>>;
 
 fn reachable(graph: &Graph, start: usize) -> HashSet<usize> {
     let (mut found, mut pending) = (HashSet::from([start]), vec![start]);
@@ -82,13 +82,12 @@ struct Pairing {
 impl Pairing {
     /// Each kind of independent result: how often it came, its games and the first player's points.
     fn results(&self) -> impl Iterator<Item = [f64; 3]> {
-        let kinds = |games: f64, counts: &[u64]| -> Vec<_> {
-            (0..)
-                .zip(counts)
-                .map(|(halves, &count)| [count as f64, games, f64::from(halves) / 2.0])
-                .collect()
-        };
-        kinds(1.0, &self.tally.singles).into_iter().chain(kinds(2.0, &self.tally.pairs.0))
+        let kinds = [(1.0, &self.tally.singles[..]), (2.0, &self.tally.pairs.0[..])];
+        kinds.into_iter().flat_map(|(games, counts)| {
+            let kind =
+                move |(halves, &count): (u8, &u64)| [count as f64, games, f64::from(halves) / 2.0];
+            (0..).zip(counts).map(kind)
+        })
     }
 
     fn games(&self) -> f64 {
@@ -140,94 +139,120 @@ impl Group {
     /// If no chain of points leads from a loser back to its winner, the likeliest gap is infinite.
     /// Each such pairing gets one draw more.
     fn soften_sweeps(&mut self) {
-        let mut scored_against = Graph::new();
+        let size = self.players.len();
+        // A bit for each player that such a chain leads to.
+        let mut reach = vec![[0_u64; LARGEST_GROUP.div_ceil(64)]; size];
+        let holds = |set: &[u64], place: usize| set[place / 64] >> (place % 64) & 1 == 1;
         for pairing @ &Pairing { first, second, .. } in &self.pairings {
-            scored_against
-                .entry(first)
-                .or_default()
-                .extend((pairing.points() > 0.0).then_some(second));
-            scored_against
-                .entry(second)
-                .or_default()
-                .extend((pairing.points() < pairing.games()).then_some(first));
+            reach[first][second / 64] |= u64::from(pairing.points() > 0.0) << (second % 64);
+            reach[second][first / 64] |=
+                u64::from(pairing.points() < pairing.games()) << (first % 64);
         }
-        let reach: Vec<_> =
-            (0..self.players.len()).map(|it| reachable(&scored_against, it)).collect();
+        for via in 0..size {
+            let onward = reach[via];
+            for set in reach.iter_mut().filter(|set| holds(&set[..], via)) {
+                set.iter_mut().zip(onward).for_each(|(word, more)| *word |= more);
+            }
+        }
         for Pairing { first, second, tally, is_softened } in &mut self.pairings {
-            *is_softened = !(reach[*first].contains(second) && reach[*second].contains(first));
+            *is_softened = !(holds(&reach[*first], *second) && holds(&reach[*second], *first));
             tally.singles[1] += u64::from(*is_softened);
         }
     }
 
     fn ratings(&self, anchor: Option<Anchor>) -> Vec<Rating> {
-        let (strengths, inverse) = self.fit();
+        let strengths = self.fit();
         let anchor =
             anchor.and_then(|it| Some((self.players.binary_search(&it.player).ok()?, it.elo)));
         let offset = anchor.map_or(0.0, |(place, elo)| elo - ELO_PER_LOG_ODDS * strengths[place]);
-        let variances: Vec<_> = self.pairings.iter().map(|it| it.variance(&strengths)).collect();
-        let rating = |(place, &player): (usize, &usize)| {
-            // The sandwich estimate: each pairing's variance, by how far its points move this rating.
-            let pull = |row: usize, it: &Pairing| inverse[row][it.first] - inverse[row][it.second];
-            let relative = |it| pull(place, it) - anchor.map_or(0.0, |(fixed, _)| pull(fixed, it));
-            let parts = self
-                .pairings
-                .iter()
-                .zip(&variances)
-                .map(|(it, variance)| relative(it).powi(2) * variance);
-            let mut softened = self.pairings.iter().filter(|it| it.is_softened);
-            Rating {
-                player,
-                elo: offset + ELO_PER_LOG_ODDS * strengths[place],
-                margin: Z_95 * ELO_PER_LOG_ODDS * parts.sum::<f64>().sqrt(),
-                is_one_sided: softened.any(|it| it.first == place || it.second == place),
-            }
+        let variances = self.variances(&strengths, anchor.map(|(place, _)| place));
+        let softened = self.pairings.iter().filter(|it| it.is_softened);
+        let one_sided: HashSet<_> = softened.flat_map(|it| [it.first, it.second]).collect();
+        let rating = |(place, &player): (usize, &usize)| Rating {
+            player,
+            elo: offset + ELO_PER_LOG_ODDS * strengths[place],
+            margin: Z_95 * ELO_PER_LOG_ODDS * variances[place].sqrt(),
+            is_one_sided: one_sided.contains(&place),
         };
         self.players.iter().enumerate().map(rating).collect()
     }
 
-    /// Newton's method. It returns strengths that sum to 0, and the inverse of the Fisher information.
-    fn fit(&self) -> (Vec<f64>, Matrix) {
-        const MOST_STEPS: usize = 200;
-        let size = self.players.len();
-        let (mut strengths, mut inverse) = (vec![0.0; size], Matrix::new());
-        for _ in 0..MOST_STEPS {
-            // The games fix differences only. A constant in every cell pins the sum.
-            let (mut information, mut surplus) = (vec![vec![1.0; size]; size], vec![0.0; size]);
-            for pairing @ &Pairing { first, second, .. } in &self.pairings {
-                let (score, games) = (pairing.expected_score(&strengths), pairing.games());
-                for (own, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
-                    surplus[own] += sign * (pairing.points() - games * score);
-                    information[own][own] += games * score * (1.0 - score);
-                    information[own][other] -= games * score * (1.0 - score);
-                }
+    /// The sandwich estimate: each pairing's variance, by how far its points move each strength.
+    fn variances(&self, strengths: &[f64], anchor: Option<usize>) -> Vec<f64> {
+        let inverse = linear::invert(Information::at(strengths, &self.pairings).matrix());
+        let mut variances = vec![0.0; strengths.len()];
+        for pairing in &self.pairings {
+            let (first, second) = (&inverse[pairing.first], &inverse[pairing.second]);
+            let base = anchor.map_or(0.0, |place| first[place] - second[place]);
+            let variance = pairing.variance(strengths);
+            for (sum, (first, second)) in variances.iter_mut().zip(first.iter().zip(second)) {
+                *sum += (first - second - base).powi(2) * variance;
             }
-            inverse = invert(information);
-            let dot = |row: &Vec<f64>| row.iter().zip(&surplus).map(|(a, b)| a * b).sum();
-            let step: Vec<f64> = inverse.iter().map(dot).collect();
-            let longest = step.iter().fold(0.0, |longest: f64, it| longest.max(it.abs()));
+        }
+        variances
+    }
+
+    /// Strengths that sum to 0, by Newton's method.
+    fn fit(&self) -> Vec<f64> {
+        const MOST_STEPS: usize = 200;
+        let mut strengths = vec![0.0; self.players.len()];
+        for _ in 0..MOST_STEPS {
+            let mut surplus = vec![0.0; strengths.len()];
+            for pairing in &self.pairings {
+                let extra = pairing.points() - pairing.games() * pairing.expected_score(&strengths);
+                surplus[pairing.first] += extra;
+                surplus[pairing.second] -= extra;
+            }
+            let information = Information::at(&strengths, &self.pairings);
+            let step = linear::solve(|vector| information.times(vector), surplus);
+            let change = |it: &Pairing| (step[it.first] - step[it.second]).abs();
+            let widest = self.pairings.iter().map(change).fold(0.0, f64::max);
             // A whole step can overshoot where the curve is flat.
-            strengths.iter_mut().zip(step).for_each(|(it, step)| *it += step / longest.max(1.0));
-            if longest < 1e-7 {
+            strengths.iter_mut().zip(&step).for_each(|(it, step)| *it += step / widest.max(1.0));
+            if widest < 1e-8 {
                 break;
             }
         }
-        (strengths, inverse)
+        strengths
     }
 }
 
-/// Gauss-Jordan elimination in place. A positive definite matrix needs no search for pivots.
-fn invert(mut matrix: Matrix) -> Matrix {
-    for index in 0..matrix.len() {
-        let mut pivot_row = std::mem::take(&mut matrix[index]);
-        let pivot = std::mem::replace(&mut pivot_row[index], 1.0);
-        pivot_row.iter_mut().for_each(|cell| *cell /= pivot);
-        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
-            let factor = std::mem::take(&mut row[index]);
-            row.iter_mut().zip(&pivot_row).for_each(|(cell, above)| *cell -= factor * above);
-        }
-        matrix[index] = pivot_row;
+/// The Fisher information. The games fix only differences, so a 1 in every cell pins the sum.
+struct Information {
+    size: usize,
+    /// The two places of each pairing, and its weight.
+    links: Vec<(usize, usize, f64)>,
+}
+
+impl Information {
+    fn at(strengths: &[f64], pairings: &[Pairing]) -> Self {
+        let link = |it: &Pairing| {
+            let score = it.expected_score(strengths);
+            (it.first, it.second, it.games() * score * (1.0 - score))
+        };
+        Self { size: strengths.len(), links: pairings.iter().map(link).collect() }
     }
-    matrix
+
+    fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let mut product = vec![vector.iter().sum(); self.size];
+        for &(first, second, weight) in &self.links {
+            let pull = weight * (vector[first] - vector[second]);
+            product[first] += pull;
+            product[second] -= pull;
+        }
+        product
+    }
+
+    fn matrix(&self) -> Matrix {
+        let mut matrix = vec![vec![1.0; self.size]; self.size];
+        for &(first, second, weight) in &self.links {
+            for (own, other) in [(first, second), (second, first)] {
+                matrix[own][own] += weight;
+                matrix[own][other] -= weight;
+            }
+        }
+        matrix
+    }
 }
 
 #[cfg(test)]
@@ -280,6 +305,20 @@ mod tests {
                 rated.iter().filter(|it| (it.elo - truth[it.player]).abs() <= it.margin).count();
         }
         assert!((925..=975).contains(&held), "{held} of 1000");
+    }
+
+    #[test]
+    fn a_long_ladder_gets_the_gap_of_each_rung() {
+        let mut standings = Standings::default();
+        for player in 0..299 {
+            [2, 2, 2, 0]
+                .into_iter()
+                .for_each(|it| add(&mut standings, [player, player + 1], it, None));
+        }
+        let rated = &ratings(&standings, Some(Anchor { player: 299, elo: 0.0 })).unwrap()[0];
+        // A score of 75% is 400 log 3 Elo, and the rungs' errors are independent.
+        assert!((rated[0].elo - 299.0 * 400.0 * 3_f64.log10()).abs() < 0.01);
+        assert!((rated[0].margin / rated[298].margin - 299_f64.sqrt()).abs() < 0.001);
     }
 
     #[test]

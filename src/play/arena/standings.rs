@@ -65,7 +65,7 @@ pub(crate) struct Standings {
     /// Each pair that still lacks a game, since games end in any order. It has the half-points of
     /// its first game, unless that was a repeat.
     waiting: HashMap<([usize; 2], u64), Option<usize>>,
-    fingerprints: HashSet<u64>,
+    fingerprints: HashSet<(u64, Option<Color>)>,
     repeats_in_a_row: u64,
 }
 
@@ -77,7 +77,7 @@ impl Standings {
         } else {
             ([black, white], Color::Black)
         };
-        let is_repeat = game.fingerprint.is_some_and(|it| self.has_seen(it));
+        let is_repeat = game.fingerprint.is_some_and(|it| self.has_seen((it, game.winner)));
         self.repeats_in_a_row = if is_repeat { self.repeats_in_a_row + 1 } else { 0 };
         *self.endings.entry(game.ending.clone()).or_default() += 1;
         for (player, faults) in game.players.into_iter().zip(game.faults) {
@@ -103,7 +103,7 @@ impl Standings {
         }
     }
 
-    fn has_seen(&mut self, fingerprint: u64) -> bool {
+    fn has_seen(&mut self, fingerprint: (u64, Option<Color>)) -> bool {
         if self.fingerprints.len() < REMEMBERED_GAMES {
             !self.fingerprints.insert(fingerprint)
         } else {
@@ -139,7 +139,7 @@ impl Standings {
         self.tallies.values().map(Tally::games).sum()
     }
 
-    /// How many games were the same as an earlier one, move for move and player for player.
+    /// How many games were the same as an earlier one, in their moves, players and result.
     pub fn repeats(&self) -> u64 {
         self.tallies.values().map(|tally| tally.repeats).sum()
     }

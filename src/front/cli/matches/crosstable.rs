@@ -8,7 +8,7 @@ use console::{Alignment, measure_text_width, pad_str};
 use serde_json::{Value, json};
 
 use crate::play::arena::{Anchor, Rating, Standings, Tally, ratings};
-use crate::support::text::excerpt;
+use crate::support::text::{excerpt, plain_name};
 
 /// A larger group gets its ratings without a column for each opponent.
 const MOST_COLUMNS: usize = 20;
@@ -22,7 +22,7 @@ pub(super) struct NamedAnchor {
 
 impl NamedAnchor {
     pub fn among(&self, names: &[String]) -> anyhow::Result<Anchor> {
-        let player = (names.iter().position(|name| *name == self.name))
+        let player = (names.iter().position(|name| plain_name(name) == plain_name(&self.name)))
             .or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(&self.name)));
         let player = player.with_context(|| {
             let some: Vec<_> =

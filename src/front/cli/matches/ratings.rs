@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use serde_json::json;
 
 use super::crosstable::{Crosstable, NamedAnchor, repeats_line};
@@ -34,17 +34,16 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     let (variants, usual) = (args.rules.catalogue()?, args.rules.chosen()?.unwrap_or_default());
     let (mut games, mut verdict, mut skipped) = (NamedStandings::default(), Verdict::Clean, 0);
     for path in &args.files {
-        for record in Reader::with_variants(args.text.open(path)?, variants.clone(), usual.clone())
-        {
+        let reader = Reader::with_variants(args.text.open(path)?, variants.clone(), usual.clone());
+        for record in reader.outcomes() {
             match record {
                 Ok(record) => skipped += u64::from(!games.add(&record)),
                 Err(fault @ ReadError::Game(_)) => {
                     complain(format_args!("{}: {fault}", path.display()));
                     verdict = Verdict::Faulty;
                 }
-                Err(error) => {
-                    Err(error).with_context(|| format!("cannot read {}", path.display()))?
-                }
+                Err(ReadError::Io(error)) => return Err(args.text.cannot_read(path, error)),
+                Err(ReadError::Encoding(error)) => return Err(args.text.cannot_read(path, error)),
             }
         }
     }
@@ -59,7 +58,8 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
         let result = json!({ "games": count, "repeated_games": standings.repeats(), "ratings": table.to_json() });
         writeln!(io::stdout(), "{result:#}")?;
     } else {
-        write!(io::stdout().lock(), "Games    {count}\n{}{table}", repeats_line(standings))?;
+        let text = format!("Games    {count}\n{}{table}", repeats_line(standings));
+        io::stdout().write_all(text.as_bytes())?;
     }
     Ok(verdict)
 }
