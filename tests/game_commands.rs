@@ -562,6 +562,25 @@ fn import_leaves_out_contradictions_and_games_that_it_has() {
     assert_eq!(stored(), before);
 }
 
+#[test]
+fn import_asks_whose_scores_to_take() {
+    let game = |white, black| {
+        format!("[White \"{white}\"][Black \"{black}\"] e4 {{+0.05/9}} e5 {{0.00/9}} 1/2-1/2\n")
+    };
+    let folder =
+        Folder::with(&[("a.pgn", &game("Fish", "Fish")), ("b.pgn", &game("Tabiya", "Tabiya"))]);
+    for (flag, cure) in [
+        ("", "'Fish', 'Tabiya'; say whose to take with --player"),
+        ("--player Tabia", "no name holds 'Tabia'"),
+    ] {
+        let run = folder.run(&format!("net import a.pgn b.pgn --output a.games {flag}"), "");
+        assert_says(&run.err, &[cure]);
+        assert!(run.status == 2 && !folder.0.path().join("a.games").exists());
+    }
+    let run = folder.run("net import a.pgn b.pgn --output a.games --player Tabiya", "");
+    assert_eq!(run.out, "1 games imported\n1 skipped: no scores\n");
+}
+
 fn packed(mut encoder: impl Read) -> Vec<u8> {
     let mut bytes = Vec::new();
     encoder.read_to_end(&mut bytes).unwrap();

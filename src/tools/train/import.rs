@@ -1,66 +1,25 @@
 //! Training data from the PGN that match runners write.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::io;
-use std::path::Path;
-
-use super::data::{DataFile, ScoredGame, for_each_game};
+use super::data::ScoredGame;
 use crate::engine::eval::WdlModel;
 use crate::formats::pgn::Record;
 use crate::rules::board::{Color, Move};
 use crate::rules::game::Status;
 use crate::rules::position::Position;
-use crate::rules::variant::{AnyPosition, Variant};
+use crate::rules::variant::AnyPosition;
+use crate::support::text::plain_name;
 
 /// A game that is won off the board needs a last score of this many pawns for the winner.
 const WINNING: f32 = 1.0;
 /// A game that is drawn off the board may not have both players agree on a lead this large.
 const DECISIVE: f32 = 3.0;
 
-/// Appends games to a data file, each only once.
-pub(crate) struct Importer<'a> {
-    file: DataFile,
-    identities: HashSet<u64>,
-    player: &'a str,
-    model: WdlModel,
-    pub imported: u64,
-    /// How many games were left out for each reason.
-    pub skipped: BTreeMap<&'static str, u64>,
-}
-
-impl<'a> Importer<'a> {
-    /// For `player` and `model`, see [`import`].
-    pub fn open(path: &Path, player: &'a str, model: WdlModel) -> io::Result<Self> {
-        let mut identities = HashSet::new();
-        // On Windows the writer's lock keeps readers out, so this comes first.
-        drop(DataFile::open(path, &Variant::Chess)?);
-        for_each_game(File::open(path)?, &Variant::Chess, |game| {
-            identities.extend([game.identity()])
-        })?;
-        let file = DataFile::open(path, &Variant::Chess)?;
-        Ok(Self { file, identities, player, model, imported: 0, skipped: BTreeMap::new() })
-    }
-
-    pub fn offer(&mut self, record: &Record) -> io::Result<()> {
-        let reason = match import(record, self.player, self.model) {
-            Err(reason) => reason,
-            Ok(game) if contradicts_scores(record, game.winner) => {
-                "the result contradicts the last scores"
-            }
-            Ok(game) if !self.identities.insert(game.identity()) => "already in the data file",
-            Ok(game) => {
-                self.imported += 1;
-                return self.file.append(&game);
-            }
-        };
-        *self.skipped.entry(reason).or_default() += 1;
-        Ok(())
-    }
+pub(super) fn player_name(record: &Record, side: Color) -> String {
+    plain_name(record.tag(&side.to_string()).unwrap_or("?"))
 }
 
 /// OpenBench strips the Termination tag, so only the scores betray a loss on time or by a crash.
-fn contradicts_scores(record: &Record, winner: Option<Color>) -> bool {
+pub(super) fn contradicts_scores(record: &Record, winner: Option<Color>) -> bool {
     if record.tag("Termination").is_some() {
         return false;
     }
@@ -100,13 +59,13 @@ pub(super) fn import(
     if !matches!(termination.as_str(), "normal" | "adjudication") {
         return Err("not decided on the board");
     }
-    let is_wanted = |side: Color| record.tag(&side.to_string()).unwrap_or("").contains(player);
+    let is_wanted = Color::ALL.map(|side| player_name(record, side).contains(player));
     let (mut position, mut plies) = (start.clone(), Vec::new());
     for ply in record.main_line().plies().iter().take_while(|ply| ply.mv() != Move::NULL) {
         let pawns = ply.comments().iter().find_map(|comment| pawns_in(comment));
         let scale = model.even_score(position.board().occupied().count());
         let score = pawns
-            .filter(|_| is_wanted(position.side_to_move()))
+            .filter(|_| is_wanted[position.side_to_move().index()])
             .map(|pawns| (pawns * scale).round() as i16);
         plies.push((ply.mv(), score));
         position.make(ply.mv());

@@ -3,8 +3,6 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Context;
-
 use crate::engine::eval::WdlModel;
 use crate::front::cli::args::{TextArgs, VariantArgs};
 use crate::front::cli::distinct::NamedFiles;
@@ -21,7 +19,7 @@ pub(in crate::front::cli) struct Args {
     /// The data file, which is created or appended to
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
-    /// Take scores only from players whose name holds this text
+    /// Take scores only from players whose name holds this text; needed if several have scores
     #[arg(long, value_name = "TEXT")]
     player: Option<String>,
     /// The network that played, whose scale the scores are on [default: the built-in one]
@@ -36,7 +34,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     named.writes("--output", Some(&args.output)).check()?;
     let model = super::teacher::choose(args.net.as_deref(), &Variant::Chess)?
         .map_or(WdlModel::HAND_SET, |network| network.wdl);
-    let cannot_write = || format!("cannot write to {}", args.output.display());
     // A mistyped name must not leave half of the files imported.
     for path in &args.files {
         let is_pipe = path == "-" || (path.exists() && !path.is_file() && !path.is_dir());
@@ -44,18 +41,18 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
             args.text.open(path)?;
         }
     }
-    let player = args.player.as_deref().unwrap_or("");
-    let mut importer = Importer::open(&args.output, player, model).with_context(cannot_write)?;
+    let mut importer = Importer::new(&args.output, args.player.as_deref(), model);
     let mut verdict = Verdict::Clean;
     for path in &args.files {
         let mut games = GameFile::open(path, args.text, &VariantArgs::default())?.lossy();
         while let Some(record) = games.next_sound()? {
-            importer.offer(&record).with_context(cannot_write)?;
+            importer.offer(&record)?;
         }
         if games.faulty > 0 {
             verdict = Verdict::Faulty;
         }
     }
+    importer.finish()?;
     writeln!(io::stdout(), "{} games imported", importer.imported)?;
     for (reason, count) in importer.skipped {
         writeln!(io::stdout(), "{count} skipped: {reason}")?;
