@@ -11,7 +11,8 @@ use crate::play::player::PlayerSpec;
 /// The files of one call. A flag that was not given is `None`, and an input of `-` is standard input.
 #[derive(Default)]
 pub(super) struct NamedFiles {
-    read: Vec<Named>,
+    /// Each with its role. There may be more than can be open at once.
+    read: Vec<(String, PathBuf)>,
     written: Vec<Named>,
 }
 
@@ -30,10 +31,7 @@ enum Identity {
 
 impl NamedFiles {
     pub fn reads(mut self, role: &str, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
-        self.read.extend(paths.into_iter().filter_map(|path| match path.as_ref() {
-            path if path == "-" => Named::stream("standard input", Handle::stdin()),
-            path => Named::file(role, path),
-        }));
+        self.read.extend(paths.into_iter().map(|path| (role.into(), path.as_ref().into())));
         self
     }
 
@@ -56,17 +54,29 @@ impl NamedFiles {
             Named::stream("standard output", Handle::stdout()),
             Named::stream("standard error", Handle::stderr()),
         ];
-        for (index, output) in self.written.iter().chain(streams.iter().flatten()).enumerate() {
-            let mut others = self.read.iter().chain(self.written.iter().take(index));
-            if let Some(other) = others.find(|other| other.identity == output.identity) {
-                bail!("{} and {} are the same file; give each its own", other.label, output.label);
-            }
+        let outputs = || self.written.iter().chain(streams.iter().flatten());
+        for (index, file) in self.written.iter().enumerate() {
+            file.differs_from(outputs().skip(index + 1))?;
+        }
+        for (role, path) in &self.read {
+            let input = match path == "-" {
+                true => Named::stream("standard input", Handle::stdin()),
+                false => Named::file(role, path),
+            };
+            input.map_or(Ok(()), |input| input.differs_from(outputs()))?;
         }
         Ok(())
     }
 }
 
 impl Named {
+    fn differs_from<'a>(&self, mut others: impl Iterator<Item = &'a Self>) -> anyhow::Result<()> {
+        if let Some(other) = others.find(|other| other.identity == self.identity) {
+            bail!("{} and {} are the same file; give each its own", self.label, other.label);
+        }
+        Ok(())
+    }
+
     /// Pipes and devices have no identity: they keep nothing, and opening a pipe can block.
     fn file(role: &str, path: &Path) -> Option<Self> {
         let identity = match path.metadata() {
