@@ -9,10 +9,9 @@ use crate::common::position;
 /// The result when the side to move runs out of time.
 fn result(variant: &str, fen: &str) -> &'static str {
     let mut game = Game::from_position(position(variant, &format!("{fen} - -")));
-    let mut clock = Clock::new("60".parse().unwrap());
-    clock.set_remaining(game.side_to_move(), Duration::ZERO);
-    game.set_clock(clock);
+    game.set_clock(Clock::new("0.001".parse().unwrap()));
     game.start_clock();
+    std::thread::sleep(Duration::from_millis(2));
     game.check_flag();
     game.outcome().unwrap().result()
 }
