@@ -87,7 +87,7 @@ fn bad_calls_are_refused_by_name() {
         expect(folder.path(), arguments, 2, cause);
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 4);
-    expect(folder.path(), "net import v1.nnue --output x.games", 2, "holds no PGN game");
+    expect(folder.path(), "net import v1.nnue --output x.games", 2, "it is not text");
 }
 
 #[test]

@@ -434,11 +434,11 @@ fn utf16_with_no_mark_or_joined_to_other_text_is_an_error() {
     let last = |bytes: &[u8]| Reader::new(bytes).lossy().last().unwrap().unwrap_err().to_string();
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         let (bare, marked) = (utf16(CLEAN, order), utf16(&format!("\u{feff}{CLEAN}"), order));
-        assert!(last(&bare).starts_with("line 1: the text has zero bytes"));
+        assert!(last(&bare).starts_with("line 1: the file has zero bytes"));
         for parts in
             [[CLEAN.as_bytes(), &bare], [CLEAN.as_bytes(), &marked], [&marked, CLEAN.as_bytes()]]
         {
-            assert!(last(&parts.concat()).starts_with("line 11: UTF-16 is joined"));
+            assert!(last(&parts.concat()).starts_with("line 11: UTF-16 or binary data is joined"));
         }
         assert_eq!(read(&marked.repeat(2)), read(CLEAN.repeat(2).as_bytes()));
     }

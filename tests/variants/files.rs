@@ -79,7 +79,7 @@ fn supported_variants_load_and_the_others_are_listed() {
     let expected =
         [("", 1), ("b", 4), ("b", 5), ("c", 6), ("d", 7), ("A", 8), ("amazon", 9), ("e", 10)];
     assert_eq!(listed, expected);
-    assert!(variants.names().ends_with(&["crazyhouse", "a", "f"]));
+    assert!(variants.names().ends_with(&["nocheckatomic", "a", "f"]));
 }
 
 #[test]

@@ -123,7 +123,7 @@ impl TextArgs {
                 (Flaw::Bytes(self.encoding), "; give another --encoding")
             }
             Flaw::Bytes(_) => (flaw, "; give its code page, most likely --encoding windows-1252"),
-            Flaw::Unmarked => (flaw, "; give --encoding utf-16le, or else utf-16be"),
+            Flaw::Unmarked => (flaw, "; for that, give --encoding utf-16le or utf-16be"),
             Flaw::Joined => (flaw, ""),
         };
         anyhow!("{name}:{line}: {flaw}{cure}")

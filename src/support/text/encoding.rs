@@ -92,9 +92,9 @@ pub struct EncodingError {
 pub(crate) enum Flaw {
     #[error("the text is not {0}")]
     Bytes(Encoding),
-    #[error("the text has zero bytes between its letters, as in UTF-16 with no byte order mark")]
+    #[error("the file has zero bytes, so it is not text, or is UTF-16 with no byte order mark")]
     Unmarked,
-    #[error("UTF-16 is joined to other text here; save each part as UTF-8")]
+    #[error("UTF-16 or binary data is joined to other text here; save each part as UTF-8")]
     Joined,
 }
 
