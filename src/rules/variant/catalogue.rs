@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::ini::{self, Fault, Section};
 use super::names::{canonical, synonym};
+use super::origin::Origin;
 use super::refusal::{LoadError, NameTaken, Refusal, UnknownVariant};
 use super::rules::Variant;
 use super::section;
@@ -22,7 +23,8 @@ const FAULTS_SHOWN: usize = 20;
 
 static BUILT_IN: LazyLock<Variants> = LazyLock::new(|| {
     let entries = [Variant::Chess, Variant::Chess960].map(|it| (canonical(it.name()), it)).into();
-    let mut variants = Variants { entries, built_in: 0, refused: HashMap::new() };
+    let mut variants =
+        Variants { entries, built_in: 0, refused: HashMap::new(), origins: HashMap::new() };
     variants.load_built_in(include_str!("builtin.ini"));
     variants.built_in = variants.entries.len();
     // These can be replaced, because older files may define variants of the same names.
@@ -52,6 +54,8 @@ pub struct Variants {
     built_in: usize,
     /// The first fault of each variant that a file could not give, by canonical name.
     refused: HashMap<String, Refusal>,
+    /// Of each variant that a file gave, by canonical name.
+    origins: HashMap<String, Arc<Origin>>,
 }
 
 impl Default for Variants {
@@ -102,6 +106,11 @@ impl Variants {
             let base = ["chess960", "960"].iter().find_map(|suffix| key.strip_suffix(suffix));
             base.and_then(|base| self.get(base).ok()).ok_or(unknown)
         })
+    }
+
+    /// A variant file that defines the variant of this name. It is empty for a built-in one.
+    pub(crate) fn definition(&self, name: &str) -> String {
+        self.origins.get(&self.resolve(name)).map(|origin| origin.text()).unwrap_or_default()
     }
 
     /// Makes a variant known by its name. It replaces one that was added or loaded earlier, or one
@@ -155,6 +164,7 @@ impl Variants {
     fn load_built_in(&mut self, text: &str) {
         let refusals = self.load_text(text);
         assert!(refusals.is_ok_and(|it| it.is_empty()), "the built-in variants are supported");
+        self.origins.clear();
     }
 
     /// The canonical name of the variant that `name` asks for.
@@ -166,10 +176,13 @@ impl Variants {
 
     fn define(&mut self, key: &str, section: &Section<'_>) -> Result<(), Vec<Fault>> {
         let inherited = self.inheritance(section);
+        let parent =
+            section.parent.and_then(|it| self.origins.get(&self.resolve(it.text)).cloned());
         // An older variant of this name must not stand in for one that is refused.
         self.vacate(key).map_err(|taken| vec![section.name.fault(taken)])?;
         let army = section::build(section, inherited.map_err(|fault| vec![fault])?)?;
         self.entries.push((key.into(), army.into()));
+        self.origins.insert(key.into(), Arc::new(Origin::new(section, parent)));
         Ok(())
     }
 
@@ -191,6 +204,7 @@ impl Variants {
 
     fn vacate(&mut self, key: &str) -> Result<(), NameTaken> {
         self.refused.remove(key);
+        self.origins.remove(key);
         match self.index_of(key) {
             Some(index) if index < self.built_in => {
                 return Err(NameTaken(self.entries[index].1.name().into()));

@@ -5,6 +5,7 @@ mod catalogue;
 mod ini;
 mod keys;
 mod names;
+mod origin;
 mod pieces;
 mod refusal;
 mod rules;
