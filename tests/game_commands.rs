@@ -310,8 +310,48 @@ fn a_review_gives_reasons_and_accuracy_for_the_chosen_game() {
     assert!(game["white"]["accuracy"].as_f64() < game["black"]["accuracy"].as_f64());
     let record: Record = game["pgn"].as_str().unwrap().parse().unwrap();
     let blunder = &record.main_line().plies()[2];
-    assert_eq!((blunder.nags(), blunder.variations().len()), (&[4, 17][..], 3));
-    assert_eq!(blunder.comments().concat().matches("was best").count(), 1);
+    assert_eq!((blunder.nags(), blunder.variations().len()), (&[6, 17][..], 3));
+    assert_eq!(blunder.comments()[0], "Blunder. e4 was best.");
+}
+
+#[test]
+fn a_review_of_release_0_2_is_reviewed_again_with_nothing_lost() {
+    let old = include_str!("fixtures/review-v1.pgn");
+    let [before, after]: [Record; 2] =
+        [old, &run("analyse - --depth 2", old).out].map(|text| text.parse().unwrap());
+    for (before, after) in before.main_line().plies().iter().zip(after.main_line().plies()) {
+        let kept = after.comments().concat().replace("%oldeval", "%eval");
+        assert!(before.comments().iter().all(|it| kept.contains(it)), "{kept}");
+        assert!(
+            after.nags().starts_with(before.nags())
+                && after.variations().len() >= before.variations().len()
+        );
+    }
+    assert_eq!(after.main_line().plies()[5].nags(), [4]);
+}
+
+#[test]
+fn a_stored_line_that_is_taken_back_stays_as_a_variation() {
+    let stored = "1. e4 e5! {Solid.} (1... c5 {Sharp.}) 2. Nf3 {Mine.} (2. f4) *";
+    let line = "e5 $1 { Solid. }";
+    let rest = "2. Nf3 { Mine. } ( 2. f4 )";
+    let sicilian = "( 1... c5 { Sharp. } )";
+    for (typed, expected) in [
+        ("undo, undo, e6", format!("1. e4 e6 ( 1... {line} {rest} ) {sicilian} *")),
+        ("undo, undo", format!("1. e4 ( 1. e4 {line} {sicilian} {rest} ) *")),
+        ("undo, save a.pgn, redo", format!("1. e4 {line} {sicilian} {rest} *")),
+        (
+            "d6, save a.pgn, undo, f5",
+            format!("1. e4 {line} {sicilian} {rest} 2... f5 ( 2... d6 ) *"),
+        ),
+        ("undo, undo, undo", stored.into()),
+    ] {
+        let folder = Folder::with(&[("a.pgn", stored)]);
+        let typed = format!("{typed}, save a.pgn").replace(", ", "\n");
+        folder.run(&format!("{PEOPLE} --pgn a.pgn"), &typed);
+        let saved = folder.read("a.pgn").replace('\n', " ");
+        assert!(saved.trim_end().ends_with(&expected), "{typed}: {saved}");
+    }
 }
 
 #[test]

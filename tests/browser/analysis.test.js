@@ -110,7 +110,7 @@ test("on a phone, a game is chosen from a file, reviewed and tried again", async
   await shows(page, "#verdict", "Nf6 allows mate with Qxf7#.");
   await page.locator(".arrow.better").waitFor();
   assert.match(await page.textContent("#tallies"), /^Accuracy\d+%\d+%.*Blunders01$/);
-  assert.match(await exported(page), /Nf6 \$4 { \[%eval #1\] } { Blunder\. \w+ was best\. Nf6 allows mate with Qxf7#\. } \( 3\.\.\./);
+  assert.match(await exported(page), /Nf6 \$4 { \[%eval #1\] } { Blunder\. \w+ was best\. Nf6 allows mate with Qxf7#\. \[%review \w+,4\] } \( 3\.\.\./);
   await fitsItsWidth(page);
 
   const best = (await page.textContent("#verdict")).match(/(\w+) was best/)[1];

@@ -12,10 +12,11 @@ const GLYPHS = new Map(
 
 export const JUDGEMENT_GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
-/** @param {Node} node its move with its glyphs, of which the review's replaces the annotator's */
+/** @param {Node} node its move with its glyphs, of which the annotator's outranks the review's */
 export function annotated({ san, nags, review }) {
-  const own = nags.filter((nag) => !review?.fault || nag > 6).map((nag) => GLYPHS.get(String(nag)) ?? "");
-  return san + (review?.fault ? JUDGEMENT_GLYPHS[review.fault.judgement] : "") + own.join("");
+  const own = nags.map((nag) => GLYPHS.get(String(nag)) ?? "");
+  const fault = nags.some((nag) => nag >= 1 && nag <= 6) ? undefined : review?.fault;
+  return san + (fault ? JUDGEMENT_GLYPHS[fault.judgement] : "") + own.join("");
 }
 
 /** @param {string[]} comments */

@@ -156,13 +156,6 @@ impl Ply {
         }
     }
 
-    /// Makes `nag` the only one of `!`, `?`, `!!`, `??`, `!?` and `?!`. Other glyphs stay.
-    pub(crate) fn set_move_glyph(&mut self, nag: u8) {
-        let nags = &mut self.notes.edit().nags;
-        nags.retain(|old| !(1..=6).contains(old));
-        nags.insert(0, nag);
-    }
-
     pub(crate) fn comments_mut(&mut self) -> &mut [String] {
         &mut self.notes.edit().comments
     }

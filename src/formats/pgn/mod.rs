@@ -26,6 +26,7 @@ mod line;
 mod need;
 mod reader;
 mod record;
+mod revision;
 mod stored;
 mod tag;
 mod tree;

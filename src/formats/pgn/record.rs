@@ -53,8 +53,7 @@ impl Record {
     /// Makes the main line and the result those of `game`, which has the same start. The moves that
     /// the two share keep their annotations.
     pub(crate) fn follow(&mut self, game: &Game) {
-        let shared =
-            self.moves().zip(game.moves()).take_while(|(ours, theirs)| ours == theirs).count();
+        let shared = self.shared_plies(game);
         self.lines[0].plies.truncate(shared);
         self.lines[0].plies.extend(game.moves().skip(shared).map(Ply::new));
         self.end = game.position().clone();
@@ -67,6 +66,11 @@ impl Record {
         if let Some(outcome) = outcome {
             self.set_tag("Termination", termination(&outcome.ending));
         }
+    }
+
+    /// How many moves of the main line `game` begins with.
+    pub(crate) fn shared_plies(&self, game: &Game) -> usize {
+        self.moves().zip(game.moves()).take_while(|(ours, theirs)| ours == theirs).count()
     }
 
     fn describe_start(&mut self) {

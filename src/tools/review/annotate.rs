@@ -1,48 +1,36 @@
 //! Writes a review into a game's record.
 
-use super::game::Review;
-use super::judgement::Judgement;
-use super::reason::is_reason;
-use crate::formats::pgn::{Ply, Record};
+use super::game::{Review, ReviewedMove};
+use super::marks::{EVALS_TAG, Marks, mark};
+use crate::formats::pgn::Record;
 use crate::formats::report::Score;
 use crate::rules::board::Move;
 
 impl Review {
     /// Gives each move of the record that was reviewed its `%eval`, and each fault its glyph, its
-    /// comment and the better lines. It repeats nothing that an earlier review has written.
+    /// comment and the better lines. It replaces what an earlier review has written, and keeps all
+    /// else: an annotator's glyph stands, and another program's `%eval` becomes `%oldeval`.
     pub fn annotate(&self, record: &mut Record) {
-        for (index, reviewed) in self.moves().iter().enumerate() {
-            // The moves of some other game could make the record illegal.
-            let ply = record.plies_mut().get_mut(index).filter(|ply| ply.mv() == reviewed.played);
-            let Some(ply) = ply else { return };
-            reviewed.score.into_iter().for_each(|score| ply.set_eval(score));
-            let Some(fault) = &reviewed.fault else { continue };
-            mark_fault(ply, fault.judgement, &fault.comment);
-            for (line, score) in &fault.better {
+        // The moves of some other game could make the record illegal.
+        let shared =
+            self.moves().iter().zip(record.moves()).take_while(|(it, mv)| it.played == *mv);
+        let moves = &self.moves()[..shared.count()];
+        let tag = record.tag(EVALS_TAG).map(String::from);
+        let marked = record.plies_mut().iter_mut().zip(moves.iter().map(marks)).collect();
+        if let Some(tag) = mark(marked, tag.as_deref()) {
+            record.set_tag(EVALS_TAG, tag);
+        }
+        for (index, reviewed) in moves.iter().enumerate() {
+            for (line, score) in reviewed.fault.iter().flat_map(|fault| &fault.better) {
                 add_line(record, index, line, *score);
             }
         }
     }
 }
 
-/// The judgement replaces any other of the same move, be it a glyph or an earlier review's comment.
-pub(crate) fn mark_fault(ply: &mut Ply, judgement: Judgement, comment: &str) {
-    ply.set_move_glyph(judgement.nag());
-    match ply.comments_mut().iter_mut().find(|old| is_from_a_review(old)) {
-        Some(old) => *old = comment.into(),
-        None => ply.add_comment(comment),
-    }
-}
-
-/// Whether it is a judgement, the best move and at most one more sentence: nobody has added to it.
-fn is_from_a_review(comment: &str) -> bool {
-    let is_judgement = |word| Judgement::ALL.iter().any(|it| it.to_string() == word);
-    let is_best = |words: &str| words.trim_end_matches('.').ends_with(" was best");
-    match comment.split(". ").collect::<Vec<_>>()[..] {
-        [judgement, best] => is_judgement(judgement) && is_best(best),
-        [judgement, best, reason] => is_judgement(judgement) && is_best(best) && is_reason(reason),
-        _ => false,
-    }
+fn marks(reviewed: &ReviewedMove) -> Marks<'_> {
+    let fault = reviewed.fault.as_ref().map(|fault| (fault.judgement, fault.comment.as_str()));
+    Marks { score: reviewed.score, fault }
 }
 
 fn add_line(record: &mut Record, index: usize, line: &[Move], score: Score) {

@@ -22,6 +22,7 @@ pub(crate) mod analyst;
 mod annotate;
 mod game;
 mod judgement;
+mod marks;
 mod material;
 #[cfg(feature = "cli")]
 pub(crate) mod problem;
@@ -29,10 +30,10 @@ mod pv;
 mod reason;
 mod schedule;
 
-pub(crate) use annotate::mark_fault;
 pub use game::{Fault, Review, ReviewedMove};
 pub use judgement::{Judgement, Tally};
 pub(crate) use judgement::{for_white, winning_chances};
+pub(crate) use marks::{EVALS_TAG, Marks, mark};
 #[cfg(feature = "cli")]
 pub(crate) use pv::score_json;
 pub(crate) use pv::{MultiPv, Pv};

@@ -10,9 +10,6 @@ use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
 use crate::tools::pieces::{blueprint, indefinite, listed};
 
-/// The second word of every reason. The first is the move.
-const VERBS: [&str; 7] = ["allows", "misses", "hangs", "loses", "leaves", "draws", "makes"];
-
 /// `best` is the PV of `position`, and `refutation` that of the position after `played`.
 pub(super) fn reason(position: &AnyPosition, played: Move, best: &Pv, refutation: &Pv) -> String {
     let mut after = position.clone();
@@ -21,11 +18,6 @@ pub(super) fn reason(position: &AnyPosition, played: Move, best: &Pv, refutation
     let case = Case { position, after, played, best, refutation, material };
     let predicate = case.game_end().or_else(|| case.material()).unwrap_or_else(|| case.decline());
     format!("{} {predicate}.", san(position, played))
-}
-
-/// Whether a sentence has the form of those that [`reason`] writes.
-pub(super) fn is_reason(sentence: &str) -> bool {
-    sentence.split(' ').nth(1).is_some_and(|verb| VERBS.contains(&verb))
 }
 
 struct Case<'a> {
@@ -189,9 +181,7 @@ mod tests {
             let line = text.split(' ').map(play).collect::<Result<_, _>>().unwrap();
             Pv { rank: 1, line, score, depth: 1, nodes: 1 }
         });
-        let sentence = reason(&position, played.line.remove(0), &best, &played);
-        assert!(is_reason(&sentence), "{sentence}");
-        sentence
+        reason(&position, played.line.remove(0), &best, &played)
     }
 
     #[test]

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use anyhow::ensure;
+
 use super::keyboard::Keyboard;
 use super::panels::dial;
 use super::saves::Saves;
@@ -16,8 +18,8 @@ use crate::support::text::{excerpt, one_line};
 pub(super) struct Table {
     screen: Arc<Mutex<Screen>>,
     keyboard: Mutex<Keyboard>,
-    /// The game as it began, with the tags and annotations that it came with.
-    origin: Record,
+    /// The game as it was resumed or last saved, with its tags and annotations.
+    stored: Mutex<Record>,
     saves: Mutex<Saves>,
     /// Why the output could not be written. That stops the game.
     failure: Mutex<Option<io::Error>>,
@@ -41,7 +43,14 @@ impl Table {
         let observer = Arc::clone(&screen);
         game.observe(move |game: &Game, event: &GameEvent| lock(&observer).notify(game, event));
         let (keyboard, saves) = (Mutex::new(Keyboard::new()), Mutex::new(saves));
-        Self { screen, keyboard, origin, saves, failure: Mutex::default(), cancel }
+        Self {
+            screen,
+            keyboard,
+            stored: Mutex::new(origin),
+            saves,
+            failure: Mutex::default(),
+            cancel,
+        }
     }
 
     pub fn screen(&self) -> MutexGuard<'_, Screen> {
@@ -62,9 +71,9 @@ impl Table {
     }
 
     pub fn record(&self, game: &Game) -> Record {
-        let mut record = self.origin.clone();
-        let known = record.moves().zip(game.moves()).take_while(|(old, new)| old == new).count();
-        record.follow(game);
+        let mut record = lock(&self.stored).clone();
+        let known = record.shared_plies(game);
+        record.branch_to(game);
         for (ply, time) in
             record.plies_mut().iter_mut().zip(self.screen().clocks.after_moves()).skip(known)
         {
@@ -90,7 +99,19 @@ impl Table {
         let in_home =
             name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.unwrap_or_else(|| name.into());
-        lock(&self.saves).save(&path, &self.record(game))
+        let (record, mut stored) = (self.record(game), lock(&self.stored));
+        let is_taken_back = stored.shared_plies(game) == game.moves().len()
+            && stored.moves().len() > game.moves().len();
+        ensure!(
+            !(is_taken_back && game.moves().len() == 0 && path.exists()),
+            "the moves that were taken back would be lost; play one first, or choose another name"
+        );
+        lock(&self.saves).save(&path, &record)?;
+        // After a mere take-back, `redo` must still find its moves on the main line.
+        if !is_taken_back {
+            *stored = record;
+        }
+        Ok(())
     }
 }
 

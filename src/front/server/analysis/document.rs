@@ -18,7 +18,7 @@ use crate::rules::position::{DroppedRights, Position};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::archive;
 use crate::support::text::{Encoding, EncodingError, Flaw};
-use crate::tools::review::{Judgement, mark_fault};
+use crate::tools::review::{EVALS_TAG, Judgement, Marks, mark};
 
 /// The tags by which a game is listed.
 const LISTED_TAGS: [&str; 4] = ["White", "Black", "Event", "Date"];
@@ -163,10 +163,10 @@ struct DocumentNode {
     #[serde(default)]
     comments: Vec<String>,
     #[serde(default)]
-    review: MoveReview,
+    review: Option<MoveReview>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct MoveReview {
     eval: Option<Eval>,
     fault: Option<Fault>,
@@ -185,11 +185,28 @@ struct Fault {
     comment: String,
 }
 
+impl MoveReview {
+    fn marks(&self) -> Marks<'_> {
+        let score = self.eval.map(|eval| match eval {
+            Eval::Cp(value) => Score::Centipawns(value),
+            Eval::Mate(moves) => Score::Mate(moves),
+        });
+        Marks { score, fault: self.fault.as_ref().map(|it| (it.judgement, it.comment.as_str())) }
+    }
+}
+
 impl Document {
     pub fn pgn(&self, variants: &Variants) -> Result<String, Refusal> {
         let start = self.start.position(variants)?;
         let mut record = self.tags(&start, variants)?;
-        self.tree(&start)?.write_to(&mut record);
+        let mut tree = self.tree(&start)?;
+        let reviewed = tree.nodes.iter_mut().zip(&self.nodes);
+        let marked =
+            reviewed.filter_map(|(node, it)| Some((&mut node.ply, it.review.as_ref()?.marks())));
+        if let Some(tag) = mark(marked.collect(), record.tag(EVALS_TAG)) {
+            record.set_tag(EVALS_TAG, tag);
+        }
+        tree.write_to(&mut record);
         // The main line may have changed since these tags were written.
         if let Some(outcome) = record.to_game().outcome() {
             record.set_tag("Result", outcome.result());
@@ -232,14 +249,6 @@ impl Document {
             node.preface.clone_from(&given.preface);
             given.nags.iter().for_each(|&nag| node.ply.add_nag(nag));
             given.comments.iter().for_each(|comment| node.ply.add_comment(comment));
-            match given.review.eval {
-                Some(Eval::Cp(value)) => node.ply.set_eval(Score::Centipawns(value)),
-                Some(Eval::Mate(moves)) => node.ply.set_eval(Score::Mate(moves)),
-                None => {}
-            }
-            if let Some(Fault { judgement, comment }) = &given.review.fault {
-                mark_fault(&mut node.ply, *judgement, comment);
-            }
         }
         Ok(tree)
     }
