@@ -37,7 +37,7 @@ async function openGame(board, id) {
   const seat = seats().find(
     (held) => held.id === id && (invitation ? held.joinedBy === invitation : location.hash === `#${held.side}`),
   );
-  new GamePage(board, id, seat, await call("/variants"));
+  new GamePage(board, id, seat);
   if (seat) history.replaceState(null, "", seatAddress(seat));
   else if (invitation) await join(id, invitation);
 }

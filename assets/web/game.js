@@ -2,7 +2,7 @@
 
 /** @import {Board} from "./board.js" */
 /** @import {Seat} from "./seats.js" */
-/** @import {Message, Position, Request, State, Variant} from "./types.js" */
+/** @import {GameVariant, Message, Position, Request, State} from "./types.js" */
 
 import { ask, byId, capitalised, copy, explain, field, notify, setText } from "./dom.js";
 import { Engine } from "./engine.js";
@@ -16,6 +16,8 @@ import { onTypedMove, showSteps } from "./steps.js";
 export class GamePage {
   /** @type {State | undefined} */
   #state;
+  /** @type {GameVariant | undefined} */
+  #variant;
   #stateCameAt = 0;
   #online = false;
   /** @type {Promise<Position[]> | undefined} Fetched when someone first looks back. */
@@ -28,10 +30,8 @@ export class GamePage {
    * @param {Board} board
    * @param {string} id
    * @param {Seat | undefined} seat
-   * @param {Variant[]} variants
    */
-  constructor(board, id, seat, variants) {
-    this.variants = variants;
+  constructor(board, id, seat) {
     this.board = board;
     this.id = id;
     this.seat = seat;
@@ -143,10 +143,17 @@ export class GamePage {
     if (message.type === "welcome") {
       notify("");
       this.#online = true;
+      this.#fetchVariant().catch((error) => notify(explain(error)));
       return;
     }
     if (message.type === "state") this.#update(message);
     else notify(message.message);
+    this.#draw();
+  }
+
+  /** A server that has started again may no longer offer the game's rules. */
+  async #fetchVariant() {
+    this.#variant = await call(`/games/${this.id}/variant`);
     this.#draw();
   }
 
@@ -196,7 +203,7 @@ export class GamePage {
 
   #draw() {
     const state = this.#state;
-    const variant = this.variants.find(({ name }) => name === state?.variant);
+    const variant = this.#variant;
     if (!state || !variant) return;
     const me = this.seat?.side ?? null;
     const position = this.#past?.position ?? state.position;
@@ -205,6 +212,8 @@ export class GamePage {
     showPlayers(state, position, this.board.bottom, variant);
     showGuide(variant);
     if (this.#online) showPanel(state, me);
+    // The engine and the analysis board know rules only by their name.
+    if (!variant.offered) byId("hint").hidden = byId("review").hidden = true;
     markMove(this.#ply);
     byId("invitation").hidden = !this.seat?.invitation || isUnderWay(state) || Boolean(state.outcome);
     this.#tick();

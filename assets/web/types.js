@@ -43,6 +43,7 @@
 /** @typedef {{id: string, side: Side, token: string, invitation?: string}} Ticket */
 /** @typedef {{level: number, rating: number | null}} Level */
 /** @typedef {{name: string, fen: string, rules: string[], letters: string, pieces: NewPiece[]}} Variant */
+/** @typedef {Variant & {offered: boolean}} GameVariant */
 
 /**
  * @typedef {object} NewPiece

@@ -98,6 +98,8 @@ fn a_damaged_or_newer_file_is_refused_and_left_alone() {
     let without_e5: String = SAMPLE.split_inclusive('\n').filter(|l| !l.contains("e7e5")).collect();
     for (text, words) in [
         (SAMPLE.replace("e7e5", "e7e6").replace('\n', "\r\n"), "line 5 is damaged"),
+        (SAMPLE.replace("resignation", "agreement"), "line 13 is damaged"),
+        (format!("{SAMPLE}My note"), "line 14 is damaged"),
         (without_e5, "line 5: d1h5 is illegal"),
         (SAMPLE.replace("tabiya-game 1", "tabiya-game 2"), "version 2"),
         (String::new(), "does not begin with"),
@@ -110,7 +112,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_alone() {
 }
 
 #[test]
-fn a_game_of_a_custom_variant_waits_for_its_variant_file() {
+fn a_game_of_a_custom_variant_needs_no_variant_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("variants.ini");
     let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RZBQKBZR w KQkq - 0 1";
@@ -121,13 +123,52 @@ fn a_game_of_a_custom_variant_waits_for_its_variant_file() {
     play(&mut server.seat(&id, &tokens), "b1d4");
 
     server.restart(&[]);
-    let refusal = server.hello(&id, &tokens[0]).refusal();
+    let state = server.enter(&id, &tokens[0]).state;
+    assert_eq!((&state["moves"], &state["custom"]), (&json!(["Zd4"]), &json!("z")));
+    assert_eq!(variant(&server, &id)["pieces"][0]["letter"], "z");
+}
+
+fn variant(server: &Server, id: &str) -> Value {
+    serde_json::from_str(&server.get(&format!("/api/games/{id}/variant"))).unwrap()
+}
+
+#[test]
+fn a_game_keeps_its_rules_when_the_variant_file_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("variants.ini");
+    fs::write(&file, "[base:chess]\n[mine:base]\n").unwrap();
+    let flags = ["--variant-file", file.to_str().unwrap()];
+    let mut server = Server::start(&flags);
+    let games = ["mine", "kingofthehill"].map(|name| {
+        let (id, tokens) = server.pair(json!({ "variant": name }));
+        play(&mut server.seat(&id, &tokens), "f3 e5 g4 Qh4");
+        assert_eq!(variant(&server, &id)["offered"], true);
+        id
+    });
+    let edited = "[base:chess]\ncheckmateValue = win\n[mine:base]\n[kingofthehill:base]\n";
+    fs::write(&file, edited).unwrap();
+    server.restart(&flags);
+    for id in games {
+        assert_eq!(server.enter(&id, &Value::Null).state["outcome"]["result"], "0-1");
+        assert_eq!(variant(&server, &id)["offered"], false);
+    }
+}
+
+#[test]
+fn a_game_without_stored_rules_waits_for_its_variant_file() {
+    let mut server = Server::start(&[]);
+    let start = SAMPLE.lines().nth(1).unwrap();
+    let json = start[9..].replace("chess", "zoo");
+    let renamed = format!("{:08x} {json}", crc32fast::hash(json.as_bytes()));
+    fs::write(server.file(SAMPLE_ID), SAMPLE.replace(start, &renamed)).unwrap();
+    let refusal = server.hello(SAMPLE_ID, &Value::Null).refusal();
     let message = refusal["message"].as_str().unwrap();
     assert!(message.contains("'zoo'") && message.contains("--variant-file"), "{refusal}");
 
-    server.restart(&flags);
-    let state = server.enter(&id, &tokens[0]).state;
-    assert_eq!((&state["moves"], &state["custom"]), (&json!(["Zd4"]), &json!("z")));
+    let file = server.data.path().join("variants.ini");
+    fs::write(&file, "[zoo:chess]\n").unwrap();
+    server.restart(&["--variant-file", file.to_str().unwrap()]);
+    assert_eq!(server.enter(SAMPLE_ID, &Value::Null).outcome(), "White wins by resignation");
 }
 
 #[test]

@@ -21,6 +21,9 @@ const wanted = game ? `game-${game}` : location.pathname.split("/")[2];
 
 /** @returns {Promise<Tree & Partial<Stored>>} */
 async function fresh() {
+  if (game && !(await call(`/games/${encodeURIComponent(game)}/variant`)).offered) {
+    throw new Error("to analyse this game, start the server with the variant file that it was played by");
+  }
   const pgn = game ? await (await send(`/games/${encodeURIComponent(game)}/pgn`)).blob() : "";
   const { tree } = await read(pgn, game ? { variant: "chess" } : {});
   return { .../** @type {Tree} */ (tree), bottom: query.get("side") === "black" ? "black" : "white" };

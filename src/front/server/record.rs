@@ -56,6 +56,8 @@ pub(super) struct Start {
     /// In seconds since 1970.
     pub created: u32,
     pub variant: String,
+    /// The variant's definition, which is empty for a built-in one. Release 0.2.0 stored none.
+    pub rules: Option<String>,
     pub fen: String,
     pub tc: Option<String>,
     pub white: Seat,

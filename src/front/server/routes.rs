@@ -37,6 +37,7 @@ pub(super) fn router(lobby: Arc<Lobby>) -> Router {
         .route("/api/games", post(create))
         .route("/api/games/{id}/join", post(join))
         .route("/api/games/{id}/socket", get(connect))
+        .route("/api/games/{id}/variant", get(variant))
         .route("/api/games/{id}/positions", get(positions))
         .route("/api/games/{id}/pgn", get(pgn))
         .nest("/api/analysis", analysis::router(Arc::clone(&lobby.context)))
@@ -90,6 +91,11 @@ async fn connect(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     Connection::accept(upgrade, MESSAGE_BYTES, |client| socket::serve(client, lobby, id))
+}
+
+async fn variant(State(lobby): Shared, Path(id): Path<String>) -> Result<Response, Refusal> {
+    let seated = lobby.ask(id.parse()?, Command::Read).await?;
+    Ok(Json(view::variant_of(&seated)).into_response())
 }
 
 async fn positions(State(lobby): Shared, Path(id): Path<String>) -> Result<Response, Refusal> {

@@ -7,11 +7,13 @@ use super::secret::Token;
 use crate::rules::board::{Color, Move, MoveKind};
 use crate::rules::game::{Clock, Ending, Game, Outcome};
 use crate::rules::notation;
-use crate::rules::variant::{AnyPosition, Variants};
+use crate::rules::variant::{AnyPosition, Variant, Variants};
 
 #[derive(Clone)]
 pub(super) struct SeatedGame {
     pub game: Game,
+    /// Whether its variant's name means the same rules to the rest of the server.
+    pub is_offered: bool,
     pub created: SystemTime,
     pub seats: [Seat; 2],
     pub scoresheet: Vec<ScoresheetEntry>,
@@ -29,9 +31,7 @@ pub(super) struct ScoresheetEntry {
 
 impl SeatedGame {
     pub fn new(start: Start, variants: &Variants) -> Result<Self, String> {
-        let variant = variants.get(&start.variant).map_err(|error| {
-            format!("{error}; start the server with the --variant-file that defines it")
-        })?;
+        let (variant, is_offered) = rules_of(&start, variants)?;
         let position = variant.position(&start.fen).map_err(|error| error.to_string())?;
         let mut game = Game::from_position(position);
         if let Some(control) = start.tc {
@@ -39,6 +39,7 @@ impl SeatedGame {
         }
         Ok(Self {
             game,
+            is_offered,
             created: SystemTime::UNIX_EPOCH + Duration::from_secs(start.created.into()),
             seats: [start.white, start.black],
             scoresheet: Vec::new(),
@@ -137,6 +138,23 @@ impl SeatedGame {
         };
         self.game.end(Outcome { winner, ending });
     }
+}
+
+/// The rules that a game began under, and whether they are among those `offered` now.
+fn rules_of(start: &Start, offered: &Variants) -> Result<(Variant, bool), String> {
+    let name = &start.variant;
+    let Some(rules) = &start.rules else {
+        let advice = "start the server with the --variant-file that defines it";
+        return Ok((offered.get(name).map_err(|error| format!("{error}; {advice}"))?, true));
+    };
+    if let Some(variant) = offered.get(name).ok().filter(|_| offered.definition(name) == *rules) {
+        return Ok((variant, true));
+    }
+    let mut own = Variants::default();
+    if !rules.is_empty() {
+        own.load_text(rules).map_err(|error| error.to_string())?;
+    }
+    Ok((own.get(name).map_err(|error| error.to_string())?, false))
 }
 
 /// Coordinates with castling as the king taking its rook, which in no variant names another move.

@@ -76,6 +76,7 @@ impl NewGame {
         let start = Start {
             created: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as u32),
             variant: variant.name().into(),
+            rules: Some(settings.variants.definition(variant.name())),
             fen: variant.random_start(&mut rand::rng()).fen(),
             tc: control.map(|control| control.to_string()),
             white,

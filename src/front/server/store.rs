@@ -33,7 +33,8 @@ impl Store {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
-        let lock = File::create(folder.join("lock"))?;
+        let lock =
+            File::options().append(true).create(true).read(true).open(folder.join("lock"))?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { folder: folder.into(), _lock: lock }),
             Err(TryLockError::WouldBlock) => Err(io::Error::other("another server is using it")),
@@ -133,6 +134,13 @@ impl Line<'_> {
         (u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()))).then_some(json)
     }
 
+    /// Whether it is a record that a crash cut short, or in which a power cut left zeros.
+    fn is_torn(&self, file: &[u8]) -> bool {
+        let is_open = !b"\r\n".contains(&file[self.end - 1]);
+        let has_checksum = self.text.iter().take(8).all(u8::is_ascii_hexdigit);
+        self.verified().is_none() && ((is_open && has_checksum) || self.text.contains(&0))
+    }
+
     fn read<T: DeserializeOwned>(&self) -> Result<T, String> {
         let json = self.verified().ok_or_else(|| format!("line {} is damaged", self.number))?;
         // The parser's own words could quote a token.
@@ -163,7 +171,7 @@ fn parse(bytes: &[u8]) -> Result<(Stored, usize), String> {
     let first = lines.next().ok_or("it has no records")?;
     let mut later: Vec<_> = lines.collect();
     // Only the last write can have been cut short, and nobody was told that it had succeeded.
-    later.pop_if(|last| last.verified().is_none());
+    later.pop_if(|last| last.is_torn(bytes));
     let start = first.read()?;
     let records = later.iter().map(|line| line.read().map(|record| (line.number, record)));
     let stored = Stored { start, records: records.collect::<Result<_, _>>()? };

@@ -91,6 +91,13 @@ pub(super) fn variant(variant: &Variant) -> Value {
     })
 }
 
+/// A game's own rules, which may be older than those of their name.
+pub(super) fn variant_of(seated: &SeatedGame) -> Value {
+    let mut shown = variant(&Variant::of(seated.game.start()));
+    shown["offered"] = seated.is_offered.into();
+    shown
+}
+
 fn new_piece(NewPiece { letter, name, text, figure, diagram }: &NewPiece) -> Value {
     let names = |set: Bitboard| set.into_iter().map(|it| it.to_string()).collect::<Vec<_>>();
     json!({
