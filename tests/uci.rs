@@ -287,6 +287,22 @@ fn arguments_run_as_commands_and_genfens_repeats() {
 }
 
 #[test]
+fn genfens_starts_from_the_end_of_each_game_of_a_pgn_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        script(format!("genfens 2 seed 7 book {}\n", path.display()))
+    };
+    let from_epd = lines("a.epd", "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 1 2");
+    assert!(from_epd.len() == 2 && from_epd[1].starts_with("info string genfens "));
+    assert_eq!(lines("a.pgn", "[Event \"?\"]\r\n\r\n1. e4 c5 2. Nf3 1/2-1/2\r\n"), from_epd);
+    assert!(
+        lines("b.pgn", "1. e4 *\n1. f3 e5 2. g4 Qh4# 0-1")[0].contains("game 2: the game is over")
+    );
+}
+
+#[test]
 fn every_cpu_level_searches_the_same_tree() {
     let bench = |level| {
         Command::new(PROGRAM).args(["bench", "5"]).env("TABIYA_CPU", level).output().unwrap()

@@ -9,14 +9,13 @@ use rand::seq::IndexedRandom;
 
 use super::output::Output;
 use crate::engine::search::{self};
-use crate::formats::epd;
 use crate::formats::report::Score;
 use crate::formats::uci::GenFens;
-use crate::play::openings::RandomMoves;
+use crate::play::openings::{Book, RandomMoves};
 use crate::play::player::built_in::{Engine, options};
 use crate::rules::perft;
 use crate::rules::position::Position;
-use crate::rules::variant::{AnyPosition, Variant};
+use crate::rules::variant::AnyPosition;
 use crate::support::cancel::Cancel;
 use crate::support::{cpu, host};
 
@@ -104,14 +103,17 @@ pub(super) fn generate_fens(
 }
 
 fn read_book(engine: &Engine, path: &str) -> Result<Vec<AnyPosition>, Box<dyn std::error::Error>> {
-    let mut book = Vec::new();
-    for record in epd::lossy_records(BufReader::new(File::open(path)?)) {
-        let epd::Epd { line, fen, .. } = record?;
-        let rules =
-            if engine.variant.name() == "chess" { Variant::guess(&fen) } else { engine.rules() };
-        book.push(rules.position(&fen).map_err(|error| format!("line {line}: {error}"))?);
-    }
-    if book.is_empty() { Err("it holds no position".into()) } else { Ok(book) }
+    let (mut starts, source) = (Vec::new(), BufReader::new(File::open(path)?));
+    let book =
+        Book { variants: engine.variants.clone(), variant: Some(engine.rules()), plies: None };
+    book.read(source, |opening| {
+        if let Some(outcome) = opening.outcome().filter(|_| opening.legal_moves().is_empty()) {
+            return Err(format!("the game is over: {outcome}"));
+        }
+        starts.push(opening.position().clone());
+        Ok(())
+    })?;
+    Ok(starts)
 }
 
 pub(super) fn help(engine: &Engine, output: &Output) {

@@ -1,16 +1,16 @@
 //! Where games start: a book in EPD or PGN, or random moves.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead};
+use std::io::BufRead;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::book::{Book, BookError};
 use super::quiet::quiet_opening;
-use crate::formats::epd;
-use crate::formats::pgn;
 use crate::rules::board::Move;
 use crate::rules::game::{Game, Status};
+use crate::rules::position::Position;
 use crate::rules::variant::{Variant, Variants};
 
 const RANDOM_PLIES: usize = 8;
@@ -27,32 +27,19 @@ pub(crate) struct Selection {
     pub seed: u64,
 }
 
-/// Why a book cannot be used.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum BookError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Epd(#[from] epd::EpdError),
-    #[error(transparent)]
-    Pgn(#[from] pgn::ReadError),
-    #[error("{place}: {problem}")]
-    Unplayable { place: String, problem: String },
-    #[error("it holds no positions or games")]
-    Empty,
-}
-
 /// An opening for every pair of games. The same selection gives the same ones, and a larger
 /// count only adds to them, so that a match can be extended.
 pub(crate) struct Openings {
     selection: Selection,
     /// Empty if the openings are random.
     book: Vec<Game>,
+    checksum: u32,
 }
 
 impl Openings {
     pub fn random(selection: Selection) -> Self {
-        Self { selection, book: Vec::new() }
+        let checksum = selection.plies.unwrap_or(RANDOM_PLIES) as u32;
+        Self { selection, book: Vec::new(), checksum }
     }
 
     /// Checks a whole book, and keeps as large a random sample of it as the match can use.
@@ -61,14 +48,16 @@ impl Openings {
         variants: Variants,
         selection: Selection,
     ) -> Result<Self, BookError> {
-        let (format, source) = pgn::Format::of(source)?;
         let mut sample = Sample::new(&selection);
-        match format {
-            Some(pgn::Format::Epd) => sample.read_epd(source)?,
-            _ => sample.read_pgn(source, variants)?,
-        }
-        let book: Vec<_> = sample.kept.into_values().collect();
-        if book.is_empty() { Err(BookError::Empty) } else { Ok(Self { selection, book }) }
+        let book = Book { variants, variant: selection.variant.clone(), plies: selection.plies };
+        book.read(source, |opening| sample.offer(opening))?;
+        let (book, checksum) = (sample.kept.into_values().collect(), sample.checksum.finalize());
+        Ok(Self { selection, book, checksum })
+    }
+
+    /// It tells books apart, and lengths of random openings. The seed and the count play no part.
+    pub fn checksum(&self) -> u32 {
+        self.checksum
     }
 
     /// The size of a book that is too small for the match, and so starts again.
@@ -96,48 +85,20 @@ struct Sample<'a> {
     variant: Option<Variant>,
     kept: BTreeMap<u128, Game>,
     rng: Xoshiro256PlusPlus,
+    /// Of every opening, kept or not.
+    checksum: crc32fast::Hasher,
 }
 
 impl<'a> Sample<'a> {
     fn new(selection: &'a Selection) -> Self {
         let variant = selection.variant.clone();
         let rng = Xoshiro256PlusPlus::seed_from_u64(selection.seed);
-        Self { selection, variant, kept: BTreeMap::new(), rng }
-    }
-
-    fn read_epd(&mut self, source: impl BufRead) -> Result<(), BookError> {
-        for record in epd::lossy_records(source) {
-            let epd::Epd { line, fen, .. } = record?;
-            // A Chess960 book also holds positions that could be standard chess.
-            let variant = self.variant.clone().unwrap_or_default();
-            (variant.infer(&fen).map_err(|error| error.to_string()))
-                .and_then(|start| self.offer(Game::from_position(start)))
-                .map_err(|problem| BookError::Unplayable {
-                    place: format!("line {line}"),
-                    problem,
-                })?;
-        }
-        Ok(())
-    }
-
-    fn read_pgn(&mut self, source: impl BufRead, variants: Variants) -> Result<(), BookError> {
-        let usual = self.selection.variant.clone().unwrap_or_default();
-        for (record, number) in pgn::Reader::with_variants(source, variants, usual).lossy().zip(1..)
-        {
-            let record = record?;
-            let mut opening = Game::from_position(record.start().clone());
-            let plies = self.selection.plies.unwrap_or(usize::MAX);
-            record.moves().take(plies).for_each(|mv| opening.advance(mv));
-            self.offer(opening).map_err(|problem| BookError::Unplayable {
-                place: format!("game {number}"),
-                problem,
-            })?;
-        }
-        Ok(())
+        Self { selection, variant, kept: BTreeMap::new(), rng, checksum: crc32fast::Hasher::new() }
     }
 
     fn offer(&mut self, opening: Game) -> Result<(), String> {
         self.check(&opening)?;
+        self.checksum.update(opening.position().fen().as_bytes());
         self.kept.insert(self.rng.random(), opening);
         if self.kept.len() as u64 > self.selection.count {
             self.kept.pop_last();
@@ -168,7 +129,6 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::rules::position::Position;
 
     fn read(text: &str, count: u64, seed: u64) -> Result<Openings, String> {
         let selection = Selection { variant: None, plies: Some(4), count, seed };
