@@ -12,7 +12,8 @@ use crate::formats::uci::{Command, LINE_LIMIT, Reply};
 use crate::formats::{epd, pgn};
 use crate::play::adjudication::{DrawRule, ResignRule};
 use crate::play::arena::{
-    Conditions, MatchFile, NamedStandings, Pentanomial, Rules, Schedule, Sprt, Standings,
+    Conditions, Fingerprints, MatchFile, NamedStandings, Pentanomial, Rules, Schedule, Sprt,
+    Standings, Terms,
 };
 use crate::play::openings::{Openings, Selection};
 use crate::play::player::{PlayerSetup, PlayerSpec};
@@ -244,8 +245,9 @@ fn count_games(file: &NamedTempFile) -> Option<u64> {
     let schedule = Schedule::new(3, rules.format, rules.games);
     let mut file = MatchFile::open(file.path(), true, VARIANTS.clone()).ok()?;
     file.seed().ok()?;
-    file.resume(&schedule, &mut rules, &Conditions::parse("seed 0"), |it| standings.add(it))
-        .ok()?;
+    let terms =
+        Terms { conditions: &Conditions::parse("seed 0"), fingerprints: &Fingerprints::default() };
+    file.resume(&schedule, &mut rules, terms, |it| standings.add(it)).ok()?;
     Some(standings.games())
 }
 
@@ -260,7 +262,7 @@ fn count_iterations(file: &NamedTempFile) -> Option<u64> {
     };
     let (mut file, mut count) = (StateFile::open(file.path(), true).ok()?, 0);
     file.seed().ok()?;
-    file.resume(&tuner, |_| count += 1).ok().map(|()| count)
+    file.resume(&tuner, &Fingerprints::default(), |_| count += 1).ok().map(|()| count)
 }
 
 fn match_rules() -> Rules {

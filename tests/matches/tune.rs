@@ -10,7 +10,7 @@ fn scratch() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("tunable.sh", include_str!("../fixtures/tunable.sh"));
     scratch.write("spsa.txt", PARAMETERS);
-    let book = (1..=60).map(|number| format!("4k3/p7/8/8/8/8/P7/4K3 w - - 0 {number}\n"));
+    let book = (1..=60).map(|number| format!("6k1/5ppp/8/8/8/1p6/1r3PPP/R5K1 w - - 0 {number}\n"));
     scratch.write("book.epd", &book.collect::<String>());
     scratch
 }
@@ -42,7 +42,12 @@ fn a_tune_goes_on_from_any_point_as_it_would_have() {
     let flags = "--iterations 4 --state state --resume";
     let (whole, state) =
         (tune(&scratch, &format!("{flags} --seed 2")).stdout, scratch.read("state"));
-    for cut in [state.len() - 1, state.find("\n2 ").unwrap() + 5, state.find("Tilt").unwrap() + 2] {
+    for cut in [
+        state.len() - 1,
+        state.find("\n2 ").unwrap() + 5,
+        state.find("Tilt").unwrap() + 2,
+        state.find("the rules").unwrap(),
+    ] {
         scratch.write("state", &state[..cut]);
         assert_eq!(tune(&scratch, &format!("{flags} --concurrency 2")).stdout, whole);
         assert_eq!(scratch.read("state"), state);
@@ -63,6 +68,58 @@ fn the_first_version_of_the_state_opens() {
     scratch.write("state", include_str!("../fixtures/tune-v1.state"));
     let output = tune(&scratch, "--iterations 2 --state state --resume --short");
     assert_eq!(text(output.stdout), "Width, 48\nTilt, -1.25\n");
+    for iterations in [3, 4] {
+        let output = tune(&scratch, &format!("--iterations {iterations} --state state --resume"));
+        assert!(output.status.success(), "{output:?}");
+    }
+    let state = scratch.read("state");
+    assert!(state.starts_with(include_str!("../fixtures/tune-v1.state")));
+    assert_eq!((state.matches("fingerprints: ").count(), state.lines().count()), (1, 9));
+}
+
+#[test]
+fn a_state_is_refused_and_left_alone_after_any_change() {
+    let flags = "--iterations 2 --pairs 1 --state state --resume";
+    for (file, added, more_flags, expected) in [
+        ("tunable.sh", "# Rebuilt.\n", "", "player 1's argument 1 (tunable.sh)"),
+        ("book.epd", "4k3/8/8/8/8/8/8/R3K3 w - -\n", "", "played: the openings;"),
+        ("book.epd", "", "--variant kingofthehill", "played: the rules;"),
+        ("state", "3 looks good", "", "line 8: "),
+    ] {
+        let scratch = scratch();
+        assert!(tune(&scratch, flags).status.success());
+        scratch.write(file, &(scratch.read(file) + added));
+        let state = scratch.read("state");
+        let said = text(tune(&scratch, &format!("{flags} {more_flags}")).stderr);
+        assert!(said.contains(expected) && scratch.read("state") == state, "{said}");
+    }
+}
+
+#[test]
+fn an_engine_that_keeps_failing_gives_no_values() {
+    for (fault, words) in [("exit 3", "crashed"), ("echo bestmove 0000", "illegal move")] {
+        let scratch = scratch();
+        scratch.write(
+            "tunable.sh",
+            &scratch.read("tunable.sh").replace("echo \"bestmove $move\"", fault),
+        );
+        let output = tune(&scratch, "--iterations 5 --pairs 1 --state state");
+        assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b""[..]));
+        let said = text(output.stderr);
+        assert!(said.contains(words) && said.contains("most games of iteration 1"), "{said}");
+        assert!(!scratch.0.path().join("state").exists());
+    }
+}
+
+#[test]
+fn a_tune_stops_when_its_engine_changes_under_it() {
+    let scratch = scratch();
+    let script = scratch.read("tunable.sh");
+    scratch.write("tunable.sh", &format!("[ ! -s state ] || echo '#' >>tunable.sh\n{script}"));
+    let output = tune(&scratch, "--iterations 5 --pairs 1 --state state");
+    assert_eq!(output.status.code(), Some(2));
+    assert!(text(output.stderr).contains("(tunable.sh) has changed during the run"));
+    assert!(scratch.read("state").lines().last().unwrap().starts_with("1 "));
 }
 
 #[test]

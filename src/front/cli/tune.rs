@@ -12,7 +12,7 @@ use super::matches::plot::{self, History, Panel};
 use super::matches::{GameArgs, Progress, file_to_write};
 use super::plot_file::{check_plot, write_plot};
 use super::terminal::{self, Verdict, complain};
-use crate::play::arena::Rules;
+use crate::play::arena::{Fingerprints, Rules};
 use crate::play::player::{PlayerError, PlayerSpec};
 use crate::tools::tune::{Iteration, Parameter, StateFile, Tuner, read_parameters};
 
@@ -77,13 +77,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         args.state.as_deref().map(|path| StateFile::open(path, args.resume)).transpose()?;
     args.plot.as_deref().map(check_plot).transpose()?;
     let tuner = tuner(&args, file.as_ref().map(StateFile::seed).transpose()?.flatten())?;
+    let (engine, variants) = (std::slice::from_ref(&tuner.engine), args.game.variant.catalogue()?);
+    let fingerprints = Fingerprints::take(engine, &tuner.rules.openings, &variants);
     let mut path = Trajectory { last: tuner.start(), history: History::default() };
     if let Some(file) = &mut file {
-        file.resume(&tuner, |iteration| path.add(iteration))?;
+        file.resume(&tuner, &fingerprints, |iteration| path.add(iteration))?;
     }
     tuner.check_ranges()?;
 
-    let played = follow(&tuner, &mut path, file);
+    let played = match follow(&tuner, &mut path, file, fingerprints) {
+        Err(error) if path.last.number == 0 => return Err(error),
+        played => played,
+    };
     let (done, total, seed) = (path.last.number, tuner.iterations, tuner.setup.seed);
     let state = if done < total { " (interrupted)" } else { "" };
     complain(format_args!(
@@ -115,15 +120,26 @@ fn tuner(args: &Args, earlier_seed: Option<u64>) -> anyhow::Result<Tuner> {
 }
 
 /// Plays the iterations that are missing.
-fn follow(tuner: &Tuner, path: &mut Trajectory, mut file: Option<StateFile>) -> anyhow::Result<()> {
+fn follow(
+    tuner: &Tuner,
+    path: &mut Trajectory,
+    mut file: Option<StateFile>,
+    mut fingerprints: Fingerprints,
+) -> anyhow::Result<()> {
     let mut progress = Progress::new(path.last.number, tuner.iterations);
     let names = ["first side", "second side"].map(String::from);
     while path.last.number < tuner.iterations {
-        match tuner.iterate(&path.last, |sheet| progress.note_forfeit(sheet, &names)) {
+        let next = tuner.iterate(&path.last, |sheet| {
+            fingerprints.note_play();
+            progress.note_forfeit(sheet, &names);
+        });
+        // Each iteration starts the engine anew.
+        fingerprints.check_files().map_err(anyhow::Error::msg)?;
+        match next {
             Err(PlayerError::Cancelled) => break,
             next => path.add(next?),
         }
-        file.iter_mut().try_for_each(|file| file.append(tuner, &path.last))?;
+        file.iter_mut().try_for_each(|file| file.append(tuner, &fingerprints, &path.last))?;
         progress.advance(|| {
             let values =
                 tuned(tuner, &path.last).take(5).map(|it| format!("{} {}", it.name, it.start));

@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufReader, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::support::text::one_line;
@@ -18,14 +19,14 @@ pub(crate) enum JournalError {
     Unusable { path: PathBuf, problem: String },
 }
 
-/// A file of whole entries that only this process writes. A new one that never gets an entry is
+/// A file of whole entries that only grows. A new one that never gets an entry is
 /// removed again.
 pub(crate) struct Journal {
     path: PathBuf,
     file: File,
     is_new: bool,
-    /// Of the whole entries.
-    length: u64,
+    /// The bytes of an entry that a kill has cut short. They stay until an entry takes their place.
+    torn: Option<Range<u64>>,
 }
 
 impl Journal {
@@ -33,8 +34,7 @@ impl Journal {
     pub fn open(path: &Path, resume: bool) -> Result<Self, JournalError> {
         let open = |is_new| {
             let file = File::options().read(true).write(true).create_new(is_new).open(path)?;
-            let length = file.metadata()?.len();
-            Ok(Self { path: path.into(), file, is_new, length })
+            Ok(Self { path: path.into(), file, is_new, torn: None })
         };
         let failure = |action, source| JournalError::Io { action, path: path.into(), source };
         let journal = match open(true) {
@@ -58,25 +58,43 @@ impl Journal {
         Ok(BufReader::new(&self.file))
     }
 
-    /// Drops whatever follows the first `length` bytes: an entry that a kill has cut short.
-    pub fn truncate(&mut self, length: u64) -> Result<(), JournalError> {
-        if length < self.length {
-            self.file.set_len(length).map_err(|error| self.failure("write to", error))?;
-        }
-        self.length = length;
-        Ok(())
+    pub fn length(&self) -> Result<u64, JournalError> {
+        Ok(self.file.metadata().map_err(|error| self.failure("read", error))?.len())
+    }
+
+    /// Those of these bytes that it has.
+    pub fn read(&self, bytes: Range<u64>) -> Result<Vec<u8>, JournalError> {
+        let (mut file, mut found) = (&self.file, Vec::new());
+        file.seek(SeekFrom::Start(bytes.start))
+            .and_then(|_| file.take(bytes.end - bytes.start).read_to_end(&mut found))
+            .map_err(|error| self.failure("read", error))?;
+        Ok(found)
+    }
+
+    /// Has the next entry replace its last bytes, which must be an entry that was cut short.
+    pub fn mark_torn(&mut self, bytes: Range<u64>) {
+        self.torn = Some(bytes).filter(|bytes| !bytes.is_empty());
     }
 
     /// Writes an entry straight through, so that it is kept however the program ends.
     pub fn append(&mut self, entry: &str) -> Result<(), JournalError> {
-        let at_end = self.file.seek(SeekFrom::Start(self.length));
-        if let Err(error) = at_end.and_then(|_| self.file.write_all(entry.as_bytes())) {
-            // A full disk may have taken part of it.
-            let _ = self.file.set_len(self.length);
-            return Err(self.failure("write to", error));
+        self.write(entry).map_err(|error| self.failure("write to", error))
+    }
+
+    fn write(&mut self, entry: &str) -> io::Result<()> {
+        #[cfg(unix)]
+        if std::os::unix::fs::MetadataExt::nlink(&self.file.metadata()?) == 0 {
+            return Err(io::Error::other("another program has removed or replaced it"));
         }
-        self.length += entry.len() as u64;
-        Ok(())
+        if let Some(torn) = self.torn.take() {
+            if self.file.metadata()?.len() != torn.end {
+                return Err(io::Error::other("another program has changed it"));
+            }
+            self.file.set_len(torn.start)?;
+        }
+        let end = self.file.seek(SeekFrom::End(0))?;
+        // A full disk may have taken part of it.
+        self.file.write_all(entry.as_bytes()).inspect_err(|_| drop(self.file.set_len(end)))
     }
 
     pub fn failure(&self, action: &'static str, source: io::Error) -> JournalError {
@@ -90,7 +108,7 @@ impl Journal {
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        if self.is_new && self.length == 0 {
+        if self.is_new && self.length().is_ok_and(|length| length == 0) {
             let _ = fs::remove_file(&self.path);
         }
     }

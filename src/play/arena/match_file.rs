@@ -3,11 +3,13 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
+use super::fingerprints::Fingerprints;
 use super::game_result::{GameResult, book_plies};
 use super::journal::{Conditions, Journal, JournalError};
 use super::runner::Rules;
 use super::schedule::Schedule;
-use super::scoresheet::{EVENT, Scoresheet};
+use super::scoresheet::Scoresheet;
+use super::torn_game::torn_game;
 use crate::formats::pgn::{ReadError, Reader, Record};
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
@@ -16,107 +18,134 @@ use crate::rules::variant::{AnyPosition, Variant, Variants};
 const VERSION_TAG: &str = "TabiyaMatch";
 const VERSION: &str = "1";
 const CONDITIONS_TAG: &str = "Conditions";
-/// Far more than any game takes. It keeps another kind of file from filling the memory.
-const LONGEST_GAME: u64 = 16 << 20;
+const FINGERPRINTS_TAG: &str = "Fingerprints";
+/// In bytes, and far more than any game takes.
+const LONGEST_GAME: u64 = 4 << 20;
 
 pub(crate) struct MatchFile {
     journal: Journal,
     variants: Variants,
+    /// What it lacks of a blank line at its end.
+    padding: &'static str,
+}
+
+/// What further games must share with those in the file.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms<'a> {
+    pub conditions: &'a Conditions,
+    pub fingerprints: &'a Fingerprints,
 }
 
 impl MatchFile {
     /// Creates the file. One that exists is opened if `resume` is set, and else refused.
     pub fn open(path: &Path, resume: bool, variants: Variants) -> Result<Self, JournalError> {
-        Ok(Self { journal: Journal::open(path, resume)?, variants })
+        Ok(Self { journal: Journal::open(path, resume)?, variants, padding: "" })
     }
 
     /// The seed of the games that it holds.
     pub fn seed(&self) -> Result<Option<u64>, JournalError> {
-        let first = self.parse(&self.next_text(&mut self.journal.reader()?)?.0);
-        Ok(first.ok().and_then(|game| Conditions::parse(game.tag(CONDITIONS_TAG)?).seed()))
+        Ok(first_tag(&self.head()?, CONDITIONS_TAG).and_then(|it| Conditions::parse(it).seed()))
     }
 
     /// Hands over the games that it holds, and adds them to `rules.played`. They must be games of
-    /// this very match. A last one that was cut short is dropped, to be played again.
+    /// this very match. A last one that a kill cut short is left out, to be played again.
     pub fn resume(
         &mut self,
         schedule: &Schedule,
         rules: &mut Rules,
-        conditions: &Conditions,
+        terms: Terms<'_>,
         mut on_game: impl FnMut(&GameResult),
     ) -> Result<(), JournalError> {
-        let (mut source, mut length, mut padding) = (self.journal.reader()?, 0, "");
-        for number in 1.. {
-            let (text, is_cut) = self.next_text(&mut source)?;
-            let game = self.parse(&text);
-            if is_cut && game.is_err() && begins_a_game(&text) {
-                break;
+        let length = self.length_of_whole_games()?;
+        let refuse = |number, problem| self.journal.unusable(format!("game {number}: {problem}"));
+        self.check_head(terms, length).map_err(|problem| refuse(1, problem))?;
+        // The file must be ready for another game, which a comment that is left open would swallow.
+        let next_game = format!("{}[Event \"?\"]\n*", self.padding);
+        let source = self.journal.reader()?.take(length).chain(next_game.as_bytes());
+        let mut games = self.games(source).zip(1..).peekable();
+        while let Some((game, number)) = games.next() {
+            let game = game.map_err(|error| match error {
+                ReadError::Game(it) => refuse(number, format!("line {}: {}", it.line, it.cause)),
+                ReadError::Io(error) => self.journal.failure("read", error),
+            })?;
+            if games.peek().is_some() {
+                on_game(&recall(&game, schedule, rules, terms).map_err(|it| refuse(number, it))?);
+            } else if game.tag("Event") != Some("?") || game.moves().len() > 0 {
+                return Err(refuse(
+                    number,
+                    "text after it, such as an open comment, has no end".into(),
+                ));
             }
-            let result = game.and_then(|game| recall(&game, schedule, rules, conditions));
-            on_game(
-                &result.map_err(|problem| {
-                    self.journal.unusable(format!("game {number}: {problem}"))
-                })?,
-            );
-            length += text.len() as u64;
-            // An editor may have taken the blank line from the end.
-            let line_ends = text.iter().rev().take_while(|it| it.is_ascii_whitespace());
-            padding = &"\n\n"[line_ends.filter(|&&byte| byte == b'\n').count().min(2)..];
         }
-        self.journal.truncate(length)?;
-        self.journal.append(padding)
+        Ok(())
     }
 
     pub fn append(
         &mut self,
         sheet: &Scoresheet,
         names: &[String],
-        conditions: &Conditions,
+        terms: Terms<'_>,
     ) -> Result<(), JournalError> {
-        let tags = [(VERSION_TAG, VERSION), (CONDITIONS_TAG, &conditions.to_string())];
-        self.journal.append(&sheet.to_pgn(names, &tags))
+        let tags = [
+            (VERSION_TAG, VERSION),
+            (CONDITIONS_TAG, &terms.conditions.to_string()),
+            (FINGERPRINTS_TAG, &terms.fingerprints.to_string()),
+        ];
+        let padding = std::mem::take(&mut self.padding);
+        self.journal.append(&(padding.to_owned() + &sheet.to_pgn(names, &tags)))
     }
 
-    /// The text of one game: its tags and its moves, each with a blank line after them. The flag
-    /// says that the file ended first.
-    fn next_text(&self, source: &mut impl BufRead) -> Result<(Vec<u8>, bool), JournalError> {
-        let (mut source, mut text, mut sections) = (source.take(LONGEST_GAME), Vec::new(), 0);
-        let mut was_blank = true;
-        while sections < 2 {
-            let start = text.len();
-            let read = source.read_until(b'\n', &mut text);
-            if read.map_err(|error| self.journal.failure("read", error))? == 0 {
-                break;
-            }
-            let is_blank = text[start..].trim_ascii().is_empty();
-            sections += u32::from(is_blank && !was_blank);
-            was_blank = is_blank;
+    fn games<R: BufRead>(&self, source: R) -> Reader<R> {
+        Reader::with_variants(source, self.variants.clone(), Variant::Chess)
+    }
+
+    fn head(&self) -> Result<String, JournalError> {
+        Ok(String::from_utf8_lossy(&self.journal.read(0..LONGEST_GAME)?).into())
+    }
+
+    /// Looks at the first tags before any move is read, since other rules could make those illegal.
+    fn check_head(&self, terms: Terms<'_>, length: u64) -> Result<(), String> {
+        let head = self.head().map_err(|error| error.to_string())?;
+        match first_tag(&head, CONDITIONS_TAG) {
+            _ if length == 0 || head.trim().is_empty() => Ok(()),
+            Some(conditions) => terms.check(conditions, first_tag(&head, FINGERPRINTS_TAG)),
+            None if head.contains('\0') => Err("it is not UTF-8 text, as a match writes".into()),
+            None => Err(lacks_tags()),
         }
-        Ok((text, sections < 2 && source.limit() > 0))
     }
 
-    /// A game that is whole.
-    fn parse(&self, text: &[u8]) -> Result<Record, String> {
-        let mut games = Reader::with_variants(text, self.variants.clone(), Variant::Chess);
-        let game = games.next().ok_or("it is not PGN")?.map_err(|error| match error {
-            ReadError::Game(fault) => fault.cause,
-            error => error.to_string(),
-        })?;
-        let has_its_moves =
-            game.tag("PlyCount").is_none_or(|it| it.parse() == Ok(game.moves().len()));
-        let is_whole = has_its_moves && text.trim_ascii_end().ends_with(game.result().as_bytes());
-        let has_movetext = game.moves().len() > 0 || game.tag("PlyCount").is_some();
-        let is_alone = games.next().is_none();
-        (is_whole && has_movetext && is_alone)
-            .then_some(game)
-            .ok_or("it is not as the match wrote it".into())
+    /// Sets a torn game aside, and notes how the rest ends.
+    fn length_of_whole_games(&mut self) -> Result<u64, JournalError> {
+        let end = self.journal.length()?;
+        let start = end.saturating_sub(LONGEST_GAME);
+        let tail = self.journal.read(start..end)?;
+        let whole = &tail[..torn_game(&tail).unwrap_or(tail.len())];
+        let line_ends = whole.iter().rev().take_while(|byte| byte.is_ascii_whitespace());
+        let blank = if whole.is_empty() { 2 } else { line_ends.filter(|it| **it == b'\n').count() };
+        self.padding = &"\n\n"[blank.min(2)..];
+        let length = start + whole.len() as u64;
+        self.journal.mark_torn(length..end);
+        Ok(length)
     }
 }
 
-/// Whether `text` could be the start of a game that a match was writing.
-fn begins_a_game(text: &[u8]) -> bool {
-    let (text, start) = (text.trim_ascii_start(), format!("[Event \"{EVENT}\"]"));
-    text.starts_with(start.as_bytes()) || start.as_bytes().starts_with(text)
+impl Terms<'_> {
+    fn check(self, conditions: &str, fingerprints: Option<&str>) -> Result<(), String> {
+        self.conditions.check(&Conditions::parse(conditions))?;
+        self.fingerprints.check(fingerprints.unwrap_or_default())
+    }
+}
+
+/// The first value of one of the match's own tags, which hold nothing that needs escaping.
+fn first_tag<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    Some(text.split_once(&format!("[{name} \""))?.1.split_once('"')?.0)
+}
+
+fn lacks_tags() -> String {
+    format!(
+        "it lacks the tags Round and {VERSION_TAG} \"{VERSION}\", \
+         which this version of 'tabiya match' writes"
+    )
 }
 
 /// The index of a game that a match wrote.
@@ -134,10 +163,13 @@ fn recall(
     game: &Record,
     schedule: &Schedule,
     rules: &mut Rules,
-    conditions: &Conditions,
+    terms: Terms<'_>,
 ) -> Result<GameResult, String> {
-    let index = index_of(game).ok_or(format!("it lacks the tags Round and {VERSION_TAG} \"{VERSION}\", which this version of 'tabiya match' writes"))?;
-    conditions.check(&Conditions::parse(game.tag(CONDITIONS_TAG).unwrap_or_default()))?;
+    let index = index_of(game).ok_or_else(lacks_tags)?;
+    terms.check(game.tag(CONDITIONS_TAG).unwrap_or_default(), game.tag(FINGERPRINTS_TAG))?;
+    if game.tag("PlyCount").is_some_and(|count| count.parse() != Ok(game.moves().len())) {
+        return Err("it has not as many moves as its PlyCount tag says".into());
+    }
     if !schedule.contains(index) {
         return Err("it lies beyond the end of this match; raise --games".into());
     }

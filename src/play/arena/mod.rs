@@ -3,6 +3,7 @@
 //! A [`Match`] plays the games of a [`Schedule`] and hands over a [`Scoresheet`] for each. Their
 //! results go to the [`Standings`], from which come Elo, the [`Sprt`] and the [`ratings()`].
 
+mod fingerprints;
 mod game_result;
 mod journal;
 mod linear;
@@ -17,10 +18,12 @@ mod scoresheet;
 mod sprt;
 mod standings;
 mod statistics;
+mod torn_game;
 
+pub(crate) use fingerprints::Fingerprints;
 pub(crate) use game_result::GameResult;
 pub(crate) use journal::{Conditions, Journal, JournalError};
-pub(crate) use match_file::MatchFile;
+pub(crate) use match_file::{MatchFile, Terms};
 #[cfg(feature = "cli")]
 pub(crate) use named_standings::NamedStandings;
 pub(crate) use ratings::{Anchor, Rating, ratings};

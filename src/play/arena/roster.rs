@@ -3,7 +3,7 @@
 use crate::play::player::{Faults, Player, PlayerError, PlayerKind, PlayerSetup, PlayerSpec};
 
 /// The most players that a thread keeps running. The longest idle makes way for another.
-const MOST_RUNNING: usize = 8;
+pub(super) const MOST_RUNNING: usize = 8;
 
 /// A player that is running.
 pub(super) struct Entrant {

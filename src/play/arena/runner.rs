@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use super::journal::Conditions;
-use super::roster::{Entrant, Roster};
+use super::roster::{Entrant, MOST_RUNNING, Roster};
 use super::schedule::{Format, GameSet, Schedule};
 use super::scoresheet::Scoresheet;
 use crate::engine::search::STACK_BYTES;
@@ -106,6 +106,11 @@ impl Match {
     /// The players' names, told apart by their options or their order if need be.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// Whether there are so many players that each is stopped and started again between its games.
+    pub fn restarts_players(&self) -> bool {
+        self.names.len() > MOST_RUNNING
     }
 
     /// Plays the games, and hands each to `on_game` as it ends. Games that are cancelled are lost.

@@ -5,9 +5,9 @@ use std::time::SystemTime;
 use super::game_result::{BOOK, FAULT_TAGS, GameResult, fingerprint, label};
 use crate::formats::pgn::Record;
 use crate::formats::report::Score;
-use crate::play::player::{Assessment, FaultCounts, Turn};
+use crate::play::player::{Assessment, Fault, FaultCounts, Turn};
 use crate::rules::board::Color;
-use crate::rules::game::{Game, Outcome};
+use crate::rules::game::{Ending, Game, Outcome};
 
 pub(super) const EVENT: &str = "Tabiya match";
 
@@ -37,6 +37,17 @@ impl Scoresheet {
             faults: self.faults,
             fingerprint: fingerprint(&self.game, self.book_plies(), self.players),
         }
+    }
+
+    /// Whether a player has failed in a way that gets it a fresh process.
+    pub fn has_failure(&self) -> bool {
+        let mut failures = Fault::ALL.into_iter().filter(|&fault| fault != Fault::IllegalPv);
+        failures.any(|fault| self.faults.iter().any(|counts| counts[fault] > 0))
+    }
+
+    /// Whether a fault decided it, and not the moves.
+    pub fn is_forfeited(&self) -> bool {
+        matches!(self.outcome.ending, Ending::Forfeit(_) | Ending::FlagFall(_))
     }
 
     fn book_plies(&self) -> usize {
@@ -106,7 +117,6 @@ mod tests {
 
     use super::*;
     use crate::play::player::Action;
-    use crate::rules::game::Ending;
 
     #[test]
     fn a_game_is_written_with_its_comments_and_reason() {

@@ -4,6 +4,7 @@
 //! tabiya-tune 1
 //! players and options 5d2f07a1; seed 7; nodes 5000; pairs 8
 //! razor_margin, int, 300, 100, 700, 30, 0.002
+//! fingerprints: the rules 1c2d3e4f; the openings 00000008; player 1's program 9e0f1a2b
 //! 1 301.25
 //! 2 300.5
 //! ```
@@ -12,66 +13,98 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use super::tuner::{Iteration, Tuner};
-use crate::play::arena::{Conditions, Journal, JournalError};
+use crate::play::arena::{Conditions, Fingerprints, Journal, JournalError};
 use crate::support::text::excerpt;
 
 const SIGNATURE: &str = "tabiya-tune 1";
+/// It begins a line that files from release 0.2.0 lack, and get when they are resumed.
+const FINGERPRINTS: &str = "fingerprints: ";
 const LINE_LIMIT: u64 = 16 << 20;
 
 pub(crate) struct StateFile {
     journal: Journal,
-    /// It is written with the first iteration, so that a tune that cannot start leaves no file.
-    has_heading: bool,
+    written: Written,
+}
+
+/// What the file has. The rest is written with the next iteration, so that a tune that cannot start
+/// leaves no file.
+#[derive(Default)]
+struct Written {
+    /// In lines.
+    heading: usize,
+    has_fingerprints: bool,
+    line_is_open: bool,
 }
 
 impl StateFile {
     /// Creates the file. One that exists is opened if `resume` is set, and else refused.
     pub fn open(path: &Path, resume: bool) -> Result<Self, JournalError> {
-        Ok(Self { journal: Journal::open(path, resume)?, has_heading: false })
+        Ok(Self { journal: Journal::open(path, resume)?, written: Written::default() })
     }
 
     /// The seed of the iterations that it holds.
     pub fn seed(&self) -> Result<Option<u64>, JournalError> {
-        let line = self.lines()?.nth(1).transpose()?;
+        let mut lines =
+            self.lines()?.filter(|line| !line.as_ref().is_ok_and(|it| it.trim().is_empty()));
+        let line = lines.nth(1).transpose()?.filter(|line| line.ends_with('\n'));
         Ok(line.and_then(|line| Conditions::parse(&line).seed()))
     }
 
     /// Hands over the iterations that it holds, which must be those of this very tune. A last one
-    /// that was cut short is dropped.
+    /// that a kill cut short is left out.
     pub fn resume(
         &mut self,
         tuner: &Tuner,
+        fingerprints: &Fingerprints,
         mut on_iteration: impl FnMut(Iteration),
     ) -> Result<(), JournalError> {
-        let heading = heading(tuner);
-        let (mut length, mut whole) = (0, 0);
+        let (heading, mut written) = (heading(tuner), Written::default());
+        let (mut length, mut number) = (0, 1);
         for (index, line) in self.lines()?.enumerate() {
             let line = line?;
             let refuse = |problem| self.journal.unusable(format!("line {}: {problem}", index + 1));
             let text = line.trim_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
-            let is_cut = !line.ends_with('\n') && (line.len() as u64) < LINE_LIMIT;
-            length += line.len() as u64;
-            match heading.get(index) {
-                Some(expected) if is_cut && expected.starts_with(text) => {}
-                Some(expected) => check_heading(index, text, expected).map_err(refuse)?,
-                None if is_cut => {}
-                None => {
-                    let number = (index + 1 - heading.len()) as u64;
+            let (is_open, expected) = (!line.ends_with('\n'), heading.get(written.heading));
+            if is_open && is_cut_short(&line, expected, number) {
+                break;
+            }
+            (length, written.line_is_open) = (length + line.len() as u64, is_open);
+            match (expected, text.strip_prefix(FINGERPRINTS)) {
+                _ if text.is_empty() => {}
+                (Some(expected), _) => {
+                    check_heading(written.heading, text, expected).map_err(refuse)?;
+                    written.heading += 1;
+                }
+                (None, Some(earlier)) => {
+                    fingerprints.check(earlier).map_err(refuse)?;
+                    written.has_fingerprints = true;
+                }
+                (None, None) => {
                     on_iteration(parse_iteration(text, number, tuner).map_err(refuse)?);
-                    whole = length;
+                    number += 1;
                 }
             }
         }
-        self.has_heading = whole > 0;
-        self.journal.truncate(whole)
+        self.written = written;
+        self.journal.mark_torn(length..self.journal.length()?);
+        Ok(())
     }
 
-    pub fn append(&mut self, tuner: &Tuner, iteration: &Iteration) -> Result<(), JournalError> {
-        let mut lines = if self.has_heading { Vec::new() } else { heading(tuner) };
+    pub fn append(
+        &mut self,
+        tuner: &Tuner,
+        fingerprints: &Fingerprints,
+        iteration: &Iteration,
+    ) -> Result<(), JournalError> {
+        let (heading, written) = (heading(tuner), &self.written);
+        let mut lines = Vec::from_iter(written.line_is_open.then(String::new));
+        lines.extend_from_slice(&heading[written.heading..]);
+        lines.extend((!written.has_fingerprints).then(|| format!("{FINGERPRINTS}{fingerprints}")));
         let values: Vec<_> = iteration.values.iter().map(f64::to_string).collect();
         lines.push(format!("{} {}\n", iteration.number, values.join(" ")));
         self.journal.append(&lines.join("\n"))?;
-        self.has_heading = true;
+        self.written =
+            Written { heading: heading.len(), has_fingerprints: true, line_is_open: false };
         Ok(())
     }
 
@@ -92,10 +125,22 @@ fn heading(tuner: &Tuner) -> Vec<String> {
     [SIGNATURE.into(), tuner.conditions().to_string()].into_iter().chain(parameters).collect()
 }
 
+/// Whether a line without its end is the start of what a tune writes next: the `expected` line of
+/// the heading, or else the fingerprints or the iteration of this `number`.
+fn is_cut_short(line: &str, expected: Option<&String>, number: u64) -> bool {
+    let begins = |start: &str| start.starts_with(line) || line.starts_with(start);
+    let has_only_figures = line.chars().all(|it| it.is_ascii_digit() || " .-".contains(it));
+    match expected {
+        Some(expected) => expected.starts_with(line),
+        None if line.len() as u64 >= LINE_LIMIT || line.contains('\r') => false,
+        None => begins(FINGERPRINTS) || (begins(&format!("{number} ")) && has_only_figures),
+    }
+}
+
 fn check_heading(index: usize, found: &str, expected: &str) -> Result<(), String> {
     match index {
         _ if found == expected => Ok(()),
-        0 => Err(format!("a tune's state begins with '{SIGNATURE}'")),
+        0 => Err(format!("a tune's state begins with the line '{SIGNATURE}'")),
         1 => Conditions::parse(expected).check(&Conditions::parse(found)),
         _ => Err(format!("it has '{}' where this call has '{expected}'", excerpt(found))),
     }

@@ -8,6 +8,9 @@ use super::spsa::Perturbation;
 use crate::play::arena::{Conditions, GameSet, Match, Rules, Scoresheet, Standings, conditions};
 use crate::play::player::{PlayerError, PlayerSetup, PlayerSpec};
 
+/// How often an iteration is played before the tune gives up on the engine.
+const ATTEMPTS: u32 = 3;
+
 /// A tune. Its random choices follow from `setup.seed` and the iteration's number alone, so an
 /// interrupted tune goes on as it would have.
 pub(crate) struct Tuner {
@@ -47,6 +50,7 @@ impl Tuner {
     }
 
     /// Plays the iteration after `last`. `on_game` hears each game. A cancelled iteration is lost.
+    /// One in which faults decide most games says nothing of the values, and is played again.
     pub fn iterate(
         &self,
         last: &Iteration,
@@ -59,24 +63,43 @@ impl Tuner {
             .map(|(it, value)| Perturbation::draw(it, value, number, self.iterations, rng))
             .collect();
         let sides = [0, 1].map(|side| self.engine_with(drawn.iter().map(|it| it.sides[side])));
+        for _ in 0..ATTEMPTS {
+            if let Some(lead) = self.play(&sides, number, &mut on_game)? {
+                let values =
+                    current().zip(&drawn).map(|((it, value), drawn)| drawn.update(it, value, lead));
+                return Ok(Iteration { number, values: values.collect() });
+            }
+        }
+        let [first, second] = sides.map(|side| side.options_text());
+        Err(PlayerError::Failed(format!(
+            "faults decided most games of iteration {number}, {ATTEMPTS} times in a row, \
+             between the options '{first}' and '{second}'"
+        )))
+    }
 
+    /// The first side's wins less its losses, unless faults decided most of the games.
+    fn play(
+        &self,
+        sides: &[PlayerSpec; 2],
+        number: u64,
+        on_game: &mut impl FnMut(&Scoresheet),
+    ) -> Result<Option<f64>, PlayerError> {
         // The iterations are stretches of one long match, so each has openings of its own.
         let (games, played) =
-            (number * self.rules.games, GameSet::first(last.number * self.rules.games));
+            (number * self.rules.games, GameSet::first((number - 1) * self.rules.games));
+        let mut forfeits = 0;
         let (rules, mut standings) =
             (Rules { games, played, ..self.rules.clone() }, Standings::default());
         Match::prepare(sides, &self.setup, rules, self.concurrency)?.run(|sheet| {
             standings.add(&sheet.result());
+            forfeits += u64::from(sheet.is_forfeited());
             on_game(&sheet);
         })?;
         if standings.games() < self.rules.games {
             return Err(PlayerError::Cancelled);
         }
         let tally = standings.between(0, 1);
-        let lead = tally.wins as f64 - tally.losses as f64;
-        let values =
-            current().zip(&drawn).map(|((it, value), drawn)| drawn.update(it, value, lead));
-        Ok(Iteration { number, values: values.collect() })
+        Ok((2 * forfeits <= self.rules.games).then_some(tally.wins as f64 - tally.losses as f64))
     }
 
     fn engine_with(&self, values: impl Iterator<Item = f64>) -> PlayerSpec {

@@ -6,7 +6,6 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::front::cli::terminal::{self, complain};
 use crate::play::arena::Scoresheet;
-use crate::rules::game::Ending;
 
 /// Off a terminal, the least time between two lines of progress.
 const INTERVAL: Duration = Duration::from_secs(10);
@@ -28,7 +27,7 @@ impl Progress {
 
     /// Tells of a game that was lost by a fault.
     pub fn note_forfeit(&self, sheet: &Scoresheet, names: &[String]) {
-        if matches!(sheet.outcome.ending, Ending::Forfeit(_) | Ending::FlagFall(_)) {
+        if sheet.is_forfeited() {
             let [white, black] = sheet.players.map(|player| &names[player]);
             let line = format!("game {}, {white} - {black}: {}", sheet.index + 1, sheet.outcome);
             self.bar.suspend(|| complain(line));
