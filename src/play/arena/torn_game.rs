@@ -13,21 +13,21 @@ const RESULTS: [&str; 3] = ["1-0", "0-1", "1/2-1/2"];
 /// and ends before its result does.
 pub(super) fn torn_game(text: &[u8]) -> Option<usize> {
     let first_line = format!("[Event \"{EVENT}\"]\n");
-    let begins_game = |&at: &usize| {
-        (at == 0 || text[at - 1] == b'\n')
-            && text[at..].iter().zip(first_line.bytes()).all(|(a, b)| *a == b)
-    };
-    let start = (0..text.len()).rfind(begins_game)?;
+    let line_starts = || (0..text.len()).filter(|&at| at == 0 || text[at - 1] == b'\n');
+    let last_game = line_starts().rfind(|&at| text[at..].starts_with(first_line.as_bytes()));
+    let bare_start =
+        line_starts().next_back().filter(|&at| first_line.as_bytes().starts_with(&text[at..]));
     // The cut may fall inside a character.
-    let game = String::from_utf8_lossy(&text[start..]);
-    let is_torn = match game.split_once("\n\n") {
+    last_game.filter(|&at| is_cut_game(&String::from_utf8_lossy(&text[at..]))).or(bare_start)
+}
+
+fn is_cut_game(text: &str) -> bool {
+    match text.split_once("\n\n") {
         Some((tags, moves)) => tags.split('\n').all(is_tag) && are_cut_moves(moves),
-        None => {
-            let (tags, last) = game.rsplit_once('\n').unwrap_or(("", &game));
-            tags.split_terminator('\n').all(is_tag) && is_cut_tag(last)
-        }
-    };
-    is_torn.then_some(start)
+        None => text
+            .rsplit_once('\n')
+            .is_some_and(|(tags, last)| tags.split('\n').all(is_tag) && is_cut_tag(last)),
+    }
 }
 
 fn is_tag(line: &str) -> bool {
