@@ -431,6 +431,22 @@ mod stand_ins {
         assert!(heard("--variant leapers --variant-file more.ini").contains(expected));
     }
 
+    #[test]
+    fn an_engines_own_book_is_off_unless_it_is_asked_for() {
+        for (option, expected) in [("", "false"), (",OwnBook=true", "true")] {
+            let scratch = Scratch::new();
+            let offer = "echo option name OwnBook type check default true; echo uciok";
+            scratch.write("stand_in.sh", &scratch.read("stand_in.sh").replace("echo uciok", offer));
+            scratch.play(
+                [&format!("sh stand_in.sh none{option}"), "random"],
+                &format!("--games 1 {SHORT}"),
+            );
+            let heard = scratch.read("heard");
+            let told: Vec<_> = heard.lines().filter(|line| line.contains("OwnBook")).collect();
+            assert_eq!(told, [format!("setoption name OwnBook value {expected}")]);
+        }
+    }
+
     /// Starts a match as a terminal would, in a group of its own, and waits for the stand-in to
     /// stall. The channel closes when the stand-in and its child are both gone.
     fn stalled_match(scratch: &Scratch, fault: &str, flags: &str) -> (Child, Receiver<String>) {

@@ -19,6 +19,8 @@ pub(crate) struct PlayerSetup {
     pub threads: Option<usize>,
     /// Whether to think on the opponent's time.
     pub ponder: bool,
+    /// Whether another engine that has a book of its own may use it unasked.
+    pub allows_books: bool,
     pub variant_file: Option<PathBuf>,
     /// How long another engine may take to get ready, or over a move that no clock limits.
     pub timeout: Duration,
@@ -36,6 +38,7 @@ impl Default for PlayerSetup {
             hash: None,
             threads: None,
             ponder: false,
+            allows_books: true,
             variant_file: None,
             timeout: Duration::from_secs(60),
             cancel: Cancel::new(),

@@ -10,7 +10,7 @@ use super::ponder::{expected_game, is_ponder_hit};
 use super::setup::{PlayerSetup, Setting};
 use super::traits::{Action, Assessment, Player, PlayerError};
 use crate::formats::limits::Limits;
-use crate::formats::uci::{Command, Go, Info, Reply};
+use crate::formats::uci::{Command, Go, Info, OptionKind, Reply};
 use crate::rules::board::{Color, Move};
 use crate::rules::game::Game;
 use crate::rules::notation::{self, MoveError};
@@ -285,6 +285,11 @@ pub(super) fn start_engine(
         .partition(|setting| process.option(&setting.name).is_some());
     for Setting { name, .. } in lacking.iter().filter(|it| it.value.as_deref() != Some("1")) {
         log::warn!("{command} has no option {name}, and keeps its own default");
+    }
+    let has_book =
+        process.option("OwnBook").is_some_and(|it| it.kind == OptionKind::Check { default: true });
+    if has_book && !setup.allows_books && !own.iter().any(|it| it.is_named("OwnBook")) {
+        settings.push(Setting { name: "OwnBook".into(), value: Some("false".into()) });
     }
     settings.extend_from_slice(own);
     apply(&mut process, &settings).map_err(blame)?;

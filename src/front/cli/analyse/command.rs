@@ -126,6 +126,7 @@ impl Args {
         let setup = PlayerSetup {
             hash: self.hash,
             threads: self.threads,
+            allows_books: false,
             variant_file: self.position.rules.variant_file.clone(),
             cancel: cancel_on_interrupt()?,
             ..PlayerSetup::default()

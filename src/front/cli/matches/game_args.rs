@@ -91,6 +91,7 @@ impl GameArgs {
             hash: self.hash,
             threads: self.threads,
             ponder: self.ponder,
+            allows_books: false,
             variant_file: self.variant.variant_file.clone(),
             timeout: self.timeout,
             ..PlayerSetup::default()
