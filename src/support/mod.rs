@@ -8,4 +8,6 @@ pub(crate) mod cpu;
 pub(crate) mod files;
 pub(crate) mod host;
 pub(crate) mod memory;
+#[cfg(any(feature = "serve", feature = "syzygy"))]
+pub(crate) mod open_files;
 pub(crate) mod text;

@@ -180,3 +180,21 @@ fn pages_take_turns_are_capped_and_hold_up_no_game() {
     pages.remove(1);
     eventually(|| greeting(&mut server.socket("/api/analysis/socket"))["type"] == "welcome");
 }
+
+#[test]
+#[cfg(feature = "syzygy")]
+#[ignore = "it needs Syzygy tables in TABIYA_SYZYGY"]
+fn syzygy_results_heed_the_fifty_move_count() {
+    let server = Server::start(&["--syzygy", &std::env::var("TABIYA_SYZYGY").unwrap()]);
+    let mut page = server.socket("/api/analysis/socket");
+    for (clock, expected) in [
+        (0, "White wins"),
+        (78, "White wins, unless the fifty-move rule draws"),
+        (90, "Draw by the fifty-move rule"),
+    ] {
+        let mut analyse = request("analyse", clock, "");
+        analyse["fen"] = format!("8/k7/8/5B2/1K4N1/8/8/8 w - - {clock} 1").into();
+        let tables = answer(&mut page, analyse, "lines")["tablebase"].take();
+        assert_eq!([&tables["result"], &tables["moves"][0]["result"]], [expected; 2]);
+    }
+}

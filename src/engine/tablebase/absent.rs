@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::error::TablebaseError;
-use super::wdl::{Probe, Wdl};
+use super::wdl::{Dtz, Probe, Wdl};
 use crate::rules::chess::Chess;
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Tables {
         Ok(None)
     }
 
-    pub fn dtz(&self, _: &Chess) -> Probe<i32> {
+    pub fn dtz(&self, _: &Chess) -> Probe<Dtz> {
         Ok(None)
     }
 }

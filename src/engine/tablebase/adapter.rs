@@ -1,19 +1,33 @@
 //! The only file that knows `shakmaty` and `shakmaty-syzygy`, which are GPL-3.0.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 
 use shakmaty::{ByColor, ByRole, CastlingMode, FromSetup, PositionError};
-use shakmaty_syzygy::SyzygyError;
+use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile, ReadHint};
+use shakmaty_syzygy::{MaybeRounded, SyzygyError};
 
 use super::error::TablebaseError;
-use super::wdl::{Probe, Wdl};
+use super::wdl::{Dtz, Probe, Wdl};
 use crate::rules::board::{Color, Kind};
 use crate::rules::chess::Chess;
 use crate::rules::position::{Position, Sealed};
+use crate::support::open_files;
 
-#[derive(Default)]
+/// How many more tables may stay open in this process. A full set has thousands, and half of the
+/// limit on open files is left for everything else.
+static SPARE_HANDLES: LazyLock<AtomicU64> =
+    LazyLock::new(|| (open_files::raise_limit() / 2).into());
+
 pub(super) struct Tables(shakmaty_syzygy::Tablebase<shakmaty::Chess>);
+
+impl Default for Tables {
+    fn default() -> Self {
+        Self(shakmaty_syzygy::Tablebase::with_filesystem(Arc::new(Rationed)))
+    }
+}
 
 impl Tables {
     /// Adds a folder's tables. It returns their number, and what is wrong with the others.
@@ -49,8 +63,14 @@ impl Tables {
         })
     }
 
-    pub fn dtz(&self, position: &Chess) -> Probe<i32> {
-        probe(position, |position| Ok(self.0.probe_dtz(position)?.ignore_rounding().0))
+    pub fn dtz(&self, position: &Chess) -> Probe<Dtz> {
+        probe(position, |position| {
+            let dtz = self.0.probe_dtz(position)?;
+            Ok(Dtz {
+                plies: dtz.ignore_rounding().0,
+                is_exact: matches!(dtz, MaybeRounded::Precise(_)),
+            })
+        })
     }
 }
 
@@ -82,4 +102,48 @@ fn convert(position: &Chess) -> Option<shakmaty::Chess> {
     shakmaty::Chess::from_setup(setup, CastlingMode::Standard)
         .or_else(PositionError::ignore_impossible_check)
         .ok()
+}
+
+/// The system's files, of which only so many stay open.
+struct Rationed;
+
+enum TableFile {
+    Open(Box<dyn RandomAccessFile>),
+    /// It is opened for each read.
+    Closed(PathBuf),
+}
+
+impl Filesystem for Rationed {
+    fn regular_file_size(&self, path: &Path) -> io::Result<u64> {
+        OsFilesystem::new().regular_file_size(path)
+    }
+
+    fn read_dir(&self, path: &Path) -> io::Result<Vec<PathBuf>> {
+        OsFilesystem::new().read_dir(path)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
+        let file = OsFilesystem::new().open(path)?;
+        Ok(Box::new(match SPARE_HANDLES.fetch_update(Relaxed, Relaxed, |it| it.checked_sub(1)) {
+            Ok(_) => TableFile::Open(file),
+            Err(_) => TableFile::Closed(path.into()),
+        }))
+    }
+}
+
+impl RandomAccessFile for TableFile {
+    fn read_at(&self, buffer: &mut [u8], offset: u64, hint: ReadHint) -> io::Result<usize> {
+        match self {
+            Self::Open(file) => file.read_at(buffer, offset, hint),
+            Self::Closed(path) => OsFilesystem::new().open(path)?.read_at(buffer, offset, hint),
+        }
+    }
+}
+
+impl Drop for TableFile {
+    fn drop(&mut self) {
+        if let Self::Open(_) = self {
+            SPARE_HANDLES.fetch_add(1, Relaxed);
+        }
+    }
 }

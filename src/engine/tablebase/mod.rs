@@ -10,4 +10,4 @@ mod wdl;
 pub use error::TablebaseError;
 pub(crate) use probe::Tablebase;
 pub(crate) use root::best_root_moves;
-pub(crate) use wdl::Wdl;
+pub(crate) use wdl::{Outlook, Wdl};

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::adapter::Tables;
 use super::error::TablebaseError;
-use super::wdl::{Probe, Wdl};
+use super::wdl::{Outlook, Probe, Wdl};
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
 
@@ -83,10 +83,20 @@ impl Tablebase {
         })
     }
 
+    /// The result with the position's own fifty-move count.
+    pub fn outlook(&self, position: &Chess) -> Option<Outlook> {
+        let wdl = self.wdl(position)?;
+        let counts = self.fifty_move_rule && position.count_moves() > 0;
+        let clock = if counts { position.halfmove_clock() } else { 0 };
+        let needs_distance = clock > 0 && wdl != Wdl::Draw;
+        let dtz = needs_distance.then(|| self.attempt(position, Tables::dtz)).flatten();
+        Some(Outlook::of(wdl, clock, dtz))
+    }
+
     /// The plies to the next capture, pawn move or mate with best play: negative when losing, and
     /// zero in a draw.
     pub fn dtz(&self, position: &Chess) -> Option<i32> {
-        self.attempt(position, Tables::dtz)
+        self.attempt(position, Tables::dtz).map(|dtz| dtz.plies)
     }
 
     /// The problems that have not been told yet.

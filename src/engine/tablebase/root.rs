@@ -1,7 +1,7 @@
 //! Choosing at the root. Knowing that a position is won does not win it: that takes progress.
 
 use super::probe::Tablebase;
-use super::wdl::Wdl;
+use super::wdl::{Outlook, Wdl};
 use crate::rules::board::Move;
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
@@ -61,7 +61,22 @@ pub(crate) fn best_root_moves(
             rank_move(tablebase, &after, has_repeated)
         }
     };
-    select(&moves.iter().map(|&mv| (mv, rank(mv))).collect::<Vec<_>>(), tablebase.wdl(root))
+    let ranked: Vec<_> = moves.iter().map(|&mv| (mv, rank(mv))).collect();
+    let mut chosen = select(&ranked, tablebase.wdl(root))?;
+    if root.halfmove_clock() > 0 && tablebase.fifty_move_rule {
+        chosen.result = chosen.result.filter(|&result| comes_in_time(result, &ranked));
+    }
+    Some(chosen)
+}
+
+/// Whether distances show that the fifty-move rule cannot spoil the root's result.
+fn comes_in_time(result: Wdl, ranked: &[(Move, Option<Rank>)]) -> bool {
+    let mut ranks = ranked.iter().filter_map(|&(_, rank)| rank);
+    match result {
+        Wdl::Win => ranks.any(|rank| rank.result == Wdl::Win && rank.progress.is_some()),
+        Wdl::Loss => ranks.all(|rank| rank.progress.is_some()),
+        Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => true,
+    }
 }
 
 /// The best of the ranked moves, and those without a rank if they could be better. No move is
@@ -87,25 +102,22 @@ fn rank_move(tablebase: &Tablebase, after: &Chess, has_repeated: bool) -> Option
     if after.in_check() && after.count_moves() == 0 {
         return Some(Rank::new(Wdl::Win, 0));
     }
-    let wdl = -tablebase.wdl(after)?;
-    let clock = after.halfmove_clock().min(100) as i32;
+    let (outlook, clock) = (tablebase.outlook(after)?, after.halfmove_clock().min(100) as i32);
+    let result = -outlook.proven();
     // The fifty-move count when the next capture, pawn move or mate comes.
-    let count = if clock == 0 || wdl == Wdl::Draw {
+    let count = if clock == 0 || result == Wdl::Draw {
         0
     } else if let Some(dtz) = tablebase.dtz(after) {
         clock + dtz.abs()
-    } else if tablebase.fifty_move_rule && clock == 100 {
-        return Some(Rank::new(Wdl::Draw, 0));
     } else {
-        return Some(Rank { result: wdl, progress: None });
+        // Without distances, all moves that keep the fresh result are alike.
+        let (Outlook::Sure(wdl) | Outlook::InDoubt(wdl)) = outlook;
+        return Some(Rank { result: -wdl, progress: None });
     };
-    let too_late = tablebase.fifty_move_rule && count > 100;
-    Some(match wdl {
-        Wdl::Win if too_late => Rank::new(Wdl::CursedWin, -count),
+    Some(match result {
         Wdl::Win if count < UNHURRIED && !has_repeated => Rank::new(Wdl::Win, 0),
-        Wdl::Win | Wdl::CursedWin => Rank::new(wdl, -count),
-        Wdl::Loss if too_late => Rank::new(Wdl::BlessedLoss, count),
-        Wdl::Loss | Wdl::BlessedLoss | Wdl::Draw => Rank::new(wdl, count),
+        Wdl::Win | Wdl::CursedWin => Rank::new(result, -count),
+        Wdl::Loss | Wdl::BlessedLoss | Wdl::Draw => Rank::new(result, count),
     })
 }
 

@@ -14,6 +14,7 @@ use super::routes::router;
 use super::settings::Settings;
 use super::store::Store;
 use crate::engine::search::STACK_BYTES;
+use crate::support::open_files;
 
 /// Three missed heartbeats.
 const READ_TIMEOUT: Duration = Duration::from_secs(50);
@@ -31,6 +32,7 @@ pub(crate) struct Server {
 
 impl Server {
     pub fn bind(settings: Settings) -> anyhow::Result<Self> {
+        open_files::raise_limit();
         let store = Store::open(&settings.data).with_context(|| {
             format!("cannot keep games in {} (--data)", settings.data.display())
         })?;

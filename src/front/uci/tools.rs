@@ -9,6 +9,7 @@ use rand::seq::IndexedRandom;
 
 use super::output::Output;
 use crate::engine::search::{self};
+use crate::engine::tablebase::Outlook;
 use crate::formats::report::Score;
 use crate::formats::uci::GenFens;
 use crate::play::openings::{Book, RandomMoves};
@@ -61,7 +62,11 @@ pub(super) fn evaluate(engine: &mut Engine, output: &Output) {
     output.tell(format_args!("static evaluation {} for White", Score::Centipawns(for_white)));
     let (game, searcher) = engine.ready_to_search();
     let AnyPosition::Chess(position) = game.position() else { return };
-    if let Some((wdl, dtz)) = searcher.tablebase.wdl(position).zip(searcher.tablebase.dtz(position))
+    if let Some((wdl, dtz)) = searcher
+        .tablebase
+        .outlook(position)
+        .map(Outlook::proven)
+        .zip(searcher.tablebase.dtz(position))
     {
         output.tell(format_args!("tablebase wdl {} dtz {dtz} for the side to move", wdl as i32));
     }

@@ -1,8 +1,10 @@
 //! What the engine tells a page. Every score and chance is for White.
 
+use std::cmp::Reverse;
+
 use serde_json::{Value, json};
 
-use crate::engine::tablebase::{Tablebase, Wdl};
+use crate::engine::tablebase::{Outlook, Tablebase, Wdl};
 use crate::formats::report::{Report, Score};
 use crate::front::server::view;
 use crate::rules::board::{Color, Move};
@@ -94,31 +96,32 @@ fn moves(position: &AnyPosition, line: &[Move]) -> Vec<Value> {
 
 /// The tables' result, and that of each move, best first.
 fn probe(position: &Chess, tablebase: &Tablebase) -> Option<Value> {
-    let (wdl, side) = (tablebase.wdl(position)?, position.side_to_move());
+    let (outlook, side) = (tablebase.outlook(position)?, position.side_to_move());
     let outcome_of = |mv: Move| {
         let mut after = position.clone();
         after.make(mv);
-        Some((-tablebase.wdl(&after)?, tablebase.dtz(&after), mv))
+        Some((tablebase.outlook(&after)?, tablebase.dtz(&after), mv))
     };
     let mut outcomes: Vec<_> = position.legal_moves().into_iter().filter_map(outcome_of).collect();
-    outcomes.sort_by_key(|&(wdl, dtz, _)| std::cmp::Reverse((wdl, dtz)));
+    outcomes.sort_by_key(|&(after, dtz, _)| (after.proven(), Reverse(dtz)));
     let any = AnyPosition::from(position.clone());
-    let row = |(wdl, dtz, mv): (Wdl, Option<i32>, Move)| {
+    let row = |(after, dtz, mv): (Outlook, Option<i32>, Move)| {
         let mut row = view::played(&any, mv);
-        row["result"] = result_text(wdl, side).into();
-        row["dtz"] = dtz.filter(|_| wdl != Wdl::Draw).map(i32::abs).into();
+        row["result"] = result_text(after, !side).into();
+        row["dtz"] = dtz.filter(|_| after.proven() != Wdl::Draw).map(i32::abs).into();
         row
     };
     let moves: Vec<_> = outcomes.into_iter().map(row).collect();
-    Some(json!({ "result": result_text(wdl, side), "moves": moves }))
+    Some(json!({ "result": result_text(outlook, side), "moves": moves }))
 }
 
-fn result_text(wdl: Wdl, mover: Color) -> String {
-    match wdl {
-        Wdl::Win => format!("{mover} wins"),
-        Wdl::Loss => format!("{} wins", !mover),
-        Wdl::Draw => "Draw".into(),
-        Wdl::CursedWin | Wdl::BlessedLoss => "Draw by the fifty-move rule".into(),
+fn result_text(outlook: Outlook, mover: Color) -> String {
+    let winner = |wdl| if wdl == Wdl::Win { mover } else { !mover };
+    match outlook {
+        Outlook::Sure(wdl @ (Wdl::Win | Wdl::Loss)) => format!("{} wins", winner(wdl)),
+        Outlook::Sure(Wdl::Draw) => "Draw".into(),
+        Outlook::Sure(Wdl::CursedWin | Wdl::BlessedLoss) => "Draw by the fifty-move rule".into(),
+        Outlook::InDoubt(wdl) => format!("{} wins, unless the fifty-move rule draws", winner(wdl)),
     }
 }
 
