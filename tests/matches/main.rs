@@ -432,6 +432,36 @@ mod stand_ins {
     }
 
     #[test]
+    fn each_start_of_a_variant_is_played_with_its_own_castling() {
+        let scratch = Scratch::new();
+        let book = [
+            "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w HAha -",
+            "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq -",
+        ];
+        scratch.write("book.epd", &book.join("\n"));
+        let engine =
+            scratch.read("stand_in.sh").replace("var chess", "var chess var kingofthehill");
+        let flags = "--variant kingofthehill --openings book.epd --games 4 --max-moves 1 --depth 1";
+        for seed in 1..=4 {
+            let flags = format!("{flags} --seed {seed}");
+            scratch.write("stand_in.sh", &engine);
+            scratch.write("heard", "");
+            scratch.play(["sh stand_in.sh none", "random"], &flags);
+            let heard = scratch.read("heard");
+            for process in heard.split("uci\n").filter(|it| it.contains("position")) {
+                let is_told = process.contains("UCI_Chess960 value true");
+                let mut positions = process.lines().filter(|it| it.starts_with("position"));
+                assert!(positions.all(|it| it.contains("RK5R") == is_told), "{heard}");
+            }
+            assert_eq!(heard.matches("position").count(), 4);
+
+            scratch.write("stand_in.sh", &engine.replace("UCI_Chess960", "Other"));
+            let refusal = scratch.refusal(["sh stand_in.sh none", "random"], &flags);
+            assert!(refusal.contains("has no option 'UCI_Chess960'"), "{refusal}");
+        }
+    }
+
+    #[test]
     fn an_engines_own_book_is_off_unless_it_is_asked_for() {
         for (option, expected) in [("", "false"), (",OwnBook=true", "true")] {
             let scratch = Scratch::new();

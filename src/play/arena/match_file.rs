@@ -1,6 +1,6 @@
 //! A match's PGN file. It is all that resuming needs, so no other file can fall out of step with it.
 
-use std::io::{BufRead, Read};
+use std::io::Read;
 use std::path::Path;
 
 use super::fingerprints::Fingerprints;
@@ -10,7 +10,7 @@ use super::runner::Rules;
 use super::schedule::Schedule;
 use super::scoresheet::Scoresheet;
 use super::torn_game::torn_game;
-use crate::formats::pgn::{ReadError, Reader, Record};
+use crate::formats::pgn::{Reader, Record};
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 
@@ -59,23 +59,11 @@ impl MatchFile {
         let length = self.length_of_whole_games()?;
         let refuse = |number, problem| self.journal.unusable(format!("game {number}: {problem}"));
         self.check_head(terms, length).map_err(|problem| refuse(1, problem))?;
-        // The file must be ready for another game, which a comment that is left open would swallow.
-        let next_game = format!("{}[Event \"?\"]\n*", self.padding);
-        let source = self.journal.reader()?.take(length).chain(next_game.as_bytes());
-        let mut games = self.games(source).zip(1..).peekable();
-        while let Some((game, number)) = games.next() {
-            let game = game.map_err(|error| match error {
-                ReadError::Game(it) => refuse(number, format!("line {}: {}", it.line, it.cause)),
-                ReadError::Io(error) => self.journal.failure("read", error),
-            })?;
-            if games.peek().is_some() {
-                on_game(&recall(&game, schedule, rules, terms).map_err(|it| refuse(number, it))?);
-            } else if game.tag("Event") != Some("?") || game.moves().len() > 0 {
-                return Err(refuse(
-                    number,
-                    "text after it, such as an open comment, has no end".into(),
-                ));
-            }
+        let source = self.journal.reader()?.take(length);
+        let games = Reader::with_variants(source, self.variants.clone(), Variant::Chess).lossy();
+        for (game, number) in games.zip(1..) {
+            let game = game.map_err(|error| self.journal.unusable(error))?;
+            on_game(&recall(&game, schedule, rules, terms).map_err(|it| refuse(number, it))?);
         }
         Ok(())
     }
@@ -93,10 +81,6 @@ impl MatchFile {
         ];
         let padding = std::mem::take(&mut self.padding);
         self.journal.append(&(padding.to_owned() + &sheet.to_pgn(names, &tags)))
-    }
-
-    fn games<R: BufRead>(&self, source: R) -> Reader<R> {
-        Reader::with_variants(source, self.variants.clone(), Variant::Chess)
     }
 
     fn head(&self) -> Result<String, JournalError> {

@@ -108,9 +108,9 @@ impl Match {
         &self.names
     }
 
-    /// Whether there are so many players that each is stopped and started again between its games.
+    /// Whether engines start anew between games: when they are many, or the rules of castling change.
     pub fn restarts_players(&self) -> bool {
-        self.names.len() > MOST_RUNNING
+        self.names.len() > MOST_RUNNING || self.games.rules.openings.other_castling().is_some()
     }
 
     /// Plays the games, and hands each to `on_game` as it ends. Games that are cancelled are lost.
@@ -156,7 +156,10 @@ impl Games {
     fn start(&self, count: usize, roster: &mut Roster) -> Result<Vec<String>, PlayerError> {
         let start = |id| {
             let mut entrant = roster.take(id, &self.specs[id], &self.setup)?;
-            entrant.player.prepare(&self.rules.openings.game(0))?;
+            let openings = &self.rules.openings;
+            for opening in openings.other_castling().into_iter().chain([&openings.game(0)]) {
+                entrant.player.prepare(opening)?;
+            }
             let name = entrant.player.name();
             roster.put_back(entrant);
             Ok(name)

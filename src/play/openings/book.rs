@@ -50,16 +50,16 @@ impl Book {
     }
 
     fn read_epd(
-        mut self,
+        self,
         source: impl BufRead,
         mut take: impl FnMut(Game) -> Result<(), String>,
     ) -> Result<(), BookError> {
-        for record in epd::records(source) {
+        let mut variant = self.variant.unwrap_or_default();
+        for record in epd::lossy_records(source) {
             let epd::Epd { line, fen, .. } = record?;
+            let start = variant.infer(&fen).map_err(|error| error.to_string());
             // A Chess960 book also holds positions that could be standard chess.
-            let known = self.variant.take().filter(|known| !matches!(known, Variant::Chess));
-            let variant = self.variant.insert(known.unwrap_or_else(|| Variant::guess(&fen)));
-            (variant.position(&fen).map_err(|error| error.to_string()))
+            (start.inspect(|start| variant = Variant::of(start)))
                 .and_then(|start| take(Game::from_position(start)))
                 .map_err(|problem| BookError::Unplayable {
                     place: format!("line {line}"),
@@ -75,7 +75,8 @@ impl Book {
         mut take: impl FnMut(Game) -> Result<(), String>,
     ) -> Result<(), BookError> {
         let usual = self.variant.unwrap_or_default();
-        for (record, number) in pgn::Reader::with_variants(source, self.variants, usual).zip(1..) {
+        let games = pgn::Reader::with_variants(source, self.variants, usual).lossy();
+        for (record, number) in games.zip(1..) {
             let record = record?;
             let mut opening = Game::from_position(record.start().clone());
             record

@@ -60,6 +60,12 @@ impl Openings {
         self.checksum
     }
 
+    /// An opening of the book that needs `UCI_Chess960` if the first does not, or the reverse.
+    pub fn other_castling(&self) -> Option<&Game> {
+        let first = self.book.first()?.start().is_chess960();
+        self.book.iter().find(|opening| opening.start().is_chess960() != first)
+    }
+
     /// The size of a book that is too small for the match, and so starts again.
     pub fn repeat_after(&self) -> Option<usize> {
         Some(self.book.len()).filter(|&size| (1..self.selection.count).contains(&(size as u64)))

@@ -16,7 +16,7 @@ mod spec;
 mod traits;
 mod uci;
 
-pub(crate) use engine::{Deadline, EngineError, EngineProcess};
+pub(crate) use engine::{Deadline, EngineError, EngineProcess, EngineRules};
 pub(crate) use faults::{Fault, FaultCounts, Faults};
 pub(crate) use game_loop::play_turn;
 pub use game_loop::{Turn, play_game};

@@ -4,7 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::engine::{CommandLine, Deadline, EngineError, EngineProcess};
+use super::engine::{CommandLine, Deadline, EngineError, EngineProcess, EngineRules};
 use super::faults::Fault;
 use super::ponder::{expected_game, is_ponder_hit};
 use super::setup::{PlayerSetup, Setting};
@@ -15,7 +15,7 @@ use crate::rules::board::{Color, Move};
 use crate::rules::game::Game;
 use crate::rules::notation::{self, MoveError};
 use crate::rules::position::Position;
-use crate::rules::variant::{AnyPosition, Variant};
+use crate::rules::variant::AnyPosition;
 use crate::support::cancel::Cancel;
 
 /// The time for a move when there is neither a clock nor a limit.
@@ -47,8 +47,8 @@ pub struct UciPlayer {
     settings: Vec<Setting>,
     setup: PlayerSetup,
     process: Option<EngineProcess>,
-    /// The variant that the process has been told to play, once it has.
-    rules: Option<String>,
+    /// The rules that the process has been told to play, once it has.
+    rules: Option<EngineRules>,
     assessment: Option<Assessment>,
     /// The game that the process is pondering on. It is only read, so no panic can damage it.
     pondering: Option<AssertUnwindSafe<Game>>,
@@ -122,8 +122,8 @@ impl UciPlayer {
 
     fn begin_game(&mut self, game: &Game) -> Result<(), EngineError> {
         self.stop_pondering(&ready_deadline(&self.setup))?;
-        let variant = Variant::of(game.start()).name().to_owned();
-        if self.rules.as_ref().is_some_and(|rules| *rules != variant) {
+        let needed = EngineRules::of(game.start());
+        if self.rules.as_ref().is_some_and(|rules| *rules != needed) {
             self.process = None;
         }
         let knows_rules = self.process.is_some() && self.rules.is_some();
@@ -134,7 +134,7 @@ impl UciPlayer {
         }
         process.send(&Command::NewGame)?;
         process.synchronise(&deadline)?;
-        self.rules = Some(variant);
+        self.rules = Some(needed);
         Ok(())
     }
 

@@ -46,12 +46,6 @@ impl Variant {
         }
     }
 
-    /// Chess960 if the FEN's castling rights make sense only there, and otherwise chess.
-    pub(crate) fn guess(fen: &str) -> Self {
-        let only_960 = Chess::from_chess960_fen(fen).is_ok_and(|chess| chess.needs_chess960());
-        if only_960 { Self::Chess960 } else { Self::Chess }
-    }
-
     /// The name that `--variant` takes.
     pub fn name(&self) -> &str {
         match self {

@@ -10,9 +10,8 @@ use super::difference::Difference;
 use super::error::DiagnoseError;
 use super::perft_client::PerftClient;
 use super::test_position::TestPosition;
-use crate::play::player::{PlayerSetup, PlayerSpec};
+use crate::play::player::{EngineRules, PlayerSetup, PlayerSpec};
 use crate::rules::perft::Options;
-use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
 
 /// A UCI engine whose move generator is in doubt. It is started when it is first needed, and ended
@@ -23,8 +22,8 @@ pub struct EngineUnderTest {
     setup: PlayerSetup,
     perft_command: Option<String>,
     options: Options,
-    /// By variant, since a suite may mix chess and Chess960 and a process is told one set of rules.
-    clients: HashMap<String, PerftClient>,
+    /// By rules, since a suite may mix chess and Chess960 and a process is told one set of rules.
+    clients: HashMap<EngineRules, PerftClient>,
 }
 
 impl EngineUnderTest {
@@ -87,7 +86,7 @@ impl EngineUnderTest {
         position: &TestPosition,
         depth: u32,
     ) -> Result<Option<Difference>, DiagnoseError> {
-        let client = match self.clients.entry(Variant::of(position.position()).name().into()) {
+        let client = match self.clients.entry(EngineRules::of(position.position())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let command = self.perft_command.as_deref();

@@ -11,18 +11,19 @@ use crate::formats::limits::Limits;
 use crate::formats::pgn::Record;
 use crate::formats::uci::{Command, Go, Info, Reply};
 use crate::play::player::{
-    Deadline, EngineError, EngineProcess, MinimaxPlayer, PlayerKind, PlayerSetup, PlayerSpec,
+    Deadline, EngineError, EngineProcess, EngineRules, MinimaxPlayer, PlayerKind, PlayerSetup,
+    PlayerSpec,
 };
 use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::rules::notation::parse_coordinates;
 use crate::rules::position::Position;
-use crate::rules::variant::{AnyPosition, Variant};
+use crate::rules::variant::AnyPosition;
 
 enum Engine {
     Own(Box<MinimaxPlayer>),
-    /// With the variant that it has been told to play.
-    Other(Box<EngineProcess>, Option<String>),
+    /// With the rules that it has been told to play.
+    Other(Box<EngineProcess>, Option<EngineRules>),
 }
 
 pub(crate) struct Analyst {
@@ -62,8 +63,8 @@ impl Analyst {
 
     /// Forgets what was analysed before, and gets ready for the rules of `position`.
     pub fn begin(&mut self, position: &AnyPosition) -> anyhow::Result<()> {
-        let variant = Variant::of(position).name().to_owned();
-        if matches!(&self.engine, Engine::Other(_, Some(rules)) if *rules != variant) {
+        let needed = EngineRules::of(position);
+        if matches!(&self.engine, Engine::Other(_, Some(rules)) if *rules != needed) {
             *self = Self::new(self.spec.clone(), self.setup.clone(), self.lines)?;
         }
         let (process, rules) = match &mut self.engine {
@@ -73,7 +74,7 @@ impl Analyst {
             }
             Engine::Other(process, rules) => (process, rules),
         };
-        if rules.replace(variant).is_none() {
+        if rules.replace(needed).is_none() {
             process
                 .set_rules(position, self.setup.variant_file.as_deref())
                 .map_err(engine_error(&self.name))?;

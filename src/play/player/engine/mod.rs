@@ -11,4 +11,4 @@ pub(crate) use command_line::CommandLine;
 pub(super) use deadline::CANCEL_POLL;
 pub(crate) use deadline::Deadline;
 pub(crate) use error::EngineError;
-pub(crate) use process::EngineProcess;
+pub(crate) use process::{EngineProcess, EngineRules};

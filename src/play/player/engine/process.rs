@@ -21,6 +21,20 @@ const FLOOD_BYTES: usize = 64 << 20;
 /// How long an engine has to leave by itself after `quit`.
 const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
 
+/// What a process is told once, so that other rules need another process.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct EngineRules {
+    variant: String,
+    /// One variant may have starts of both kinds.
+    is_chess960: bool,
+}
+
+impl EngineRules {
+    pub fn of(position: &AnyPosition) -> Self {
+        Self { variant: Variant::of(position).name().into(), is_chess960: position.is_chess960() }
+    }
+}
+
 /// A running UCI engine. Dropping it ends the process and everything that it started.
 #[derive(Debug)]
 pub(crate) struct EngineProcess {
