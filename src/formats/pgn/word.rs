@@ -151,7 +151,10 @@ pub(super) fn starts_moves(line: &str) -> bool {
                 && text.contains(char::is_numeric)
         };
         return match first {
-            Some(Word::Move(text, _)) => is_spelled_like_a_move(text) || roughly(text),
+            Some(Word::Move(text, _)) => {
+                let text = text.trim_start_matches(REPLACEMENT);
+                is_spelled_like_a_move(text) || roughly(text)
+            }
             Some(word) => word == Word::Null,
             None => matches!(line.trim_end(), "0." | "1."),
         };
