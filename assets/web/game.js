@@ -143,17 +143,11 @@ export class GamePage {
     if (message.type === "welcome") {
       notify("");
       this.#online = true;
-      this.#fetchVariant().catch((error) => notify(explain(error)));
+      this.#variant = message.variant;
       return;
     }
     if (message.type === "state") this.#update(message);
     else notify(message.message);
-    this.#draw();
-  }
-
-  /** A server that has started again may no longer offer the game's rules. */
-  async #fetchVariant() {
-    this.#variant = await call(`/games/${this.id}/variant`);
     this.#draw();
   }
 

@@ -32,7 +32,7 @@
  */
 
 /** @typedef {{type: "refused", code: string, message: string}} Refusal */
-/** @typedef {State | Refusal | {type: "welcome", side: Side | null} | {type: "beat"}} Message */
+/** @typedef {State | Refusal | {type: "welcome", side: Side | null, variant: GameVariant} | {type: "beat"}} Message */
 
 /**
  * @typedef {{type: "move", move: string, ply: number}

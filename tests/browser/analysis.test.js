@@ -157,8 +157,8 @@ test("an analysis of version 1 opens whole, and one of a later version is left a
   await keep("tabiya.analysis.new", stored.replace('"version": 1', '"version": 2'));
   await page.click("#open");
   await page.getByRole("link", { name: "First – Second" }).click();
-  await current(page, "g4??");
-  assert.equal(await page.textContent("#tree"), "The shortest game.1. f3e52. g4??Too bold.2. e42… Qh4#");
+  await current(page, "g4?!");
+  assert.equal(await page.textContent("#tree"), "The shortest game.1. f3e52. g4?!Too bold.2. e42… Qh4#");
   await page.goto(`${address}analysis/new`);
   await shows(page, "#notice", "version 2");
 });

@@ -14,7 +14,7 @@ import { chromium } from "playwright-core";
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-const data = mkdtempSync(join(tmpdir(), "tabiya-"));
+export const data = mkdtempSync(join(tmpdir(), "tabiya-"));
 const faults = [];
 let browser, server;
 export let address;

@@ -1,9 +1,12 @@
 // Pockets and counters, at a desk and on a phone.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { crc32 } from "node:zlib";
 
-import { PHONE, address, fitsItsWidth, open } from "./harness.js";
+import { PHONE, address, data, fitsItsWidth, open } from "./harness.js";
 import { click, holds, marked, shows, square, tap } from "./harness.js";
 
 const slot = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}, \\d+ in hand`) });
@@ -55,4 +58,22 @@ test("checks are counted down", async () => {
   await shows(black, "#far", "2 checks left");
   await shows(black, "#near", "3 checks left");
   await fitsItsWidth(black);
+});
+
+test("a game is shown by its own rules, which the server no longer offers", async () => {
+  const seat = (digit) => ({ seat: "person", name: "Ann", token: digit.repeat(32) });
+  const rules = "[zoo:chess]\ncustomPiece1 = z:Z\n";
+  const fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RZBQKBZR w KQkq - 0 1";
+  const records = [
+    { created: 0, variant: "zoo", rules, fen, tc: null, white: seat("1"), black: seat("2") },
+    { event: "end", winner: "white", by: "resignation" },
+  ].map((record) => JSON.stringify(record));
+  const lines = records.map((json) => `${crc32(json).toString(16).padStart(8, "0")} ${json}\n`);
+  const id = "00000000000000a1";
+  writeFileSync(join(data, `${id}.game`), `tabiya-game 1\n${lines.join("")}`);
+  const page = await open(`${address}game/${id}`);
+  await shows(page, "#guide", "How Zoo differs from chess");
+  assert.ok((await page.isVisible("#pgn")) && (await page.isHidden("#review")));
+  await page.goto(`${address}analysis?game=${id}`);
+  await shows(page, "#notice", "the variant file that it was played by");
 });

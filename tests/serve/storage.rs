@@ -151,6 +151,10 @@ fn a_game_keeps_its_rules_when_the_variant_file_changes() {
     for id in games {
         assert_eq!(server.enter(&id, &Value::Null).state["outcome"]["result"], "0-1");
         assert_eq!(variant(&server, &id)["offered"], false);
+        assert_eq!(
+            server.hello(&id, &Value::Null).find(|_| true)["variant"],
+            variant(&server, &id)
+        );
     }
 }
 

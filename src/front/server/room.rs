@@ -52,6 +52,8 @@ impl Command {
 
 /// A connection's place in a room, which keeps the room in memory.
 pub(super) struct Subscription {
+    /// The rules, as a page draws and explains them.
+    pub variant: serde_json::Value,
     /// `None` for a watcher.
     pub side: Option<Color>,
     /// Only the newest state is kept, so a slow reader costs nothing.
@@ -190,7 +192,12 @@ impl Room {
         }
         *self.connections(side) += 1;
         self.changed = true;
-        Ok(Subscription { side, states: self.states.subscribe(), mailbox: self.mailbox.clone() })
+        Ok(Subscription {
+            variant: view::variant_of(&self.seated),
+            side,
+            states: self.states.subscribe(),
+            mailbox: self.mailbox.clone(),
+        })
     }
 
     async fn act(&mut self, side: Color, request: Request) -> Result<(), Refusal> {

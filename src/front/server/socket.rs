@@ -30,7 +30,8 @@ async fn relay(client: &mut Connection, lobby: &Arc<Lobby>, id: &str) -> Result<
     let Greeting::Hello { token } =
         parse(&timeout(CLIENT_TIMEOUT, client.next_text()).await.map_err(silent)??)?;
     let mut subscription = lobby.ask(id.parse()?, |reply| Command::Enter(token, reply)).await?;
-    let welcome = json!({ "type": "welcome", "side": subscription.side.map(Side::from) });
+    let (side, variant) = (subscription.side.map(Side::from), subscription.variant.take());
+    let welcome = json!({ "type": "welcome", "side": side, "variant": variant });
     client.send_text(welcome.to_string()).await?;
     let mut beats = heartbeats();
     loop {
