@@ -462,6 +462,23 @@ mod stand_ins {
     }
 
     #[test]
+    fn a_variant_whose_own_start_is_shuffled_castles_as_chess960() {
+        let scratch = Scratch::new();
+        scratch.write(
+            "a.ini",
+            "[odd:chess]\nstartFen = rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1",
+        );
+        scratch.write("book.pgn", "1. O-O *");
+        let flags = "--variant odd --variant-file a.ini --openings book.pgn --games 2 --max-moves 1 --depth 1";
+        scratch.play(["sh stand_in.sh none", "random"], flags);
+        let heard = scratch.read("heard");
+        assert!(
+            heard.contains("UCI_Chess960 value true") && heard.contains(" moves b1h1\n"),
+            "{heard}"
+        );
+    }
+
+    #[test]
     fn an_engines_own_book_is_off_unless_it_is_asked_for() {
         for (option, expected) in [("", "false"), (",OwnBook=true", "true")] {
             let scratch = Scratch::new();

@@ -15,7 +15,7 @@ use crate::rules::board::{Color, Move};
 use crate::rules::game::Game;
 use crate::rules::notation::{self, MoveError};
 use crate::rules::position::Position;
-use crate::rules::variant::AnyPosition;
+use crate::rules::variant::{AnyPosition, Variant};
 use crate::support::cancel::Cancel;
 
 /// The time for a move when there is neither a clock nor a limit.
@@ -165,7 +165,8 @@ impl UciPlayer {
     }
 
     fn search(&mut self, game: &Game, go: Go) -> Result<(), EngineError> {
-        self.process()?.send(&Command::position(game.start(), game.moves()))?;
+        let start = Variant::for_other_engines(game.start());
+        self.process()?.send(&Command::position(&start, game.moves()))?;
         self.process()?.send(&Command::Go(go))
     }
 
@@ -317,8 +318,8 @@ fn until_flag_fall(game: &Game) -> Option<Duration> {
 
 fn go_command(game: &Game, limits: &Limits) -> Go {
     let mut go = Go::asking(limits);
-    go.search_moves =
-        limits.moves.iter().map(|&mv| notation::coordinates(game.position(), mv)).collect();
+    let name = |&mv| notation::coordinates(&Variant::for_other_engines(game.position()), mv);
+    go.search_moves = limits.moves.iter().map(name).collect();
     if let Some(clock) = game.clock().filter(|it| it.control_of(game.side_to_move()).is_some()) {
         // Many engines take zero for "no clock".
         go.time = Color::ALL.map(|side| Some(clock.remaining(side).max(Duration::from_millis(1))));

@@ -6,7 +6,7 @@ use super::any_position::AnyPosition;
 use super::names;
 use crate::rules::chess::{Chess, STANDARD_FEN};
 use crate::rules::fairy::{Army, Fairy};
-use crate::rules::position::{DroppedRights, FenError, Position};
+use crate::rules::position::{DroppedRights, FenError, Position, Sealed};
 
 /// The rules that a game is played by.
 ///
@@ -97,6 +97,16 @@ impl Variant {
             }
             Self::Fairy(army) => Fairy::from_fen(Arc::clone(army), fen)?.into(),
         })
+    }
+
+    /// A position as other engines must be told it. Where the variant's own start is shuffled, they
+    /// castle rightly only with `UCI_Chess960` and its notation.
+    pub(crate) fn for_other_engines(position: &AnyPosition) -> AnyPosition {
+        let variant = Self::of(position);
+        let is_shuffled =
+            matches!(variant, Self::Fairy(_)) && variant.start().setup().needs_chess960();
+        let shuffled = is_shuffled.then(|| variant.read(&position.fen(), true).ok()).flatten();
+        shuffled.unwrap_or_else(|| position.clone())
     }
 
     /// The starting position. For Chess960 it is the standard one; see [`Chess::chess960`].

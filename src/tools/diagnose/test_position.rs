@@ -5,7 +5,7 @@ use crate::rules::board::{Kind, Move, Square, attacks};
 use crate::rules::game::Game;
 use crate::rules::notation::coordinates;
 use crate::rules::position::Position;
-use crate::rules::variant::AnyPosition;
+use crate::rules::variant::{AnyPosition, Variant};
 
 const EN_PASSANT_FIELD: usize = 3;
 
@@ -42,6 +42,7 @@ impl From<&Game> for TestPosition {
 impl TestPosition {
     /// A bare position, which may have been read from `fen`.
     pub(super) fn new(position: AnyPosition, fen: Option<&str>) -> Self {
+        let position = Variant::for_other_engines(&position);
         let passed = fen.and_then(|fen| fen.split_whitespace().nth(EN_PASSANT_FIELD)?.parse().ok());
         Self { fens: vec![fen_with_en_passant(&position, passed)], moves: Vec::new(), position }
     }

@@ -18,7 +18,7 @@ use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::rules::notation::parse_coordinates;
 use crate::rules::position::Position;
-use crate::rules::variant::AnyPosition;
+use crate::rules::variant::{AnyPosition, Variant};
 
 enum Engine {
     Own(Box<MinimaxPlayer>),
@@ -166,7 +166,7 @@ fn ask_uci_engine(
 /// Few engines take a null move, so the history starts after the last one.
 fn since_last_pass(game: &Game) -> Command {
     let skipped = game.moves().rposition(|mv| mv == Move::NULL).map_or(0, |index| index + 1);
-    let mut start = game.start().clone();
+    let mut start = Variant::for_other_engines(game.start());
     for mv in game.moves().take(skipped) {
         start.make(mv);
     }

@@ -31,7 +31,8 @@ pub(crate) struct EngineRules {
 
 impl EngineRules {
     pub fn of(position: &AnyPosition) -> Self {
-        Self { variant: Variant::of(position).name().into(), is_chess960: position.is_chess960() }
+        let is_chess960 = Variant::for_other_engines(position).is_chess960();
+        Self { variant: Variant::of(position).name().into(), is_chess960 }
     }
 }
 
@@ -112,7 +113,7 @@ impl EngineProcess {
         if !matches!(variant.name(), "chess" | "chess960") {
             self.choose_variant(variant.name(), variant_file).map_err(cannot_play)?;
         }
-        if position.is_chess960() {
+        if EngineRules::of(position).is_chess960 {
             self.set_option("UCI_Chess960", Some("true")).map_err(cannot_play)?;
         }
         Ok(())
