@@ -106,11 +106,11 @@ test("on a phone, a game is chosen from a file, reviewed and tried again", async
   const graph = page.locator("#graph svg");
   const { width } = await graph.boundingBox();
   await graph.tap({ position: { x: (width * 6) / 7, y: 20 } });
-  await current(page, "Nf6??");
+  await current(page, "Nf6?!");
   await shows(page, "#verdict", "Nf6 allows mate with Qxf7#.");
   await page.locator(".arrow.better").waitFor();
   assert.match(await page.textContent("#tallies"), /^Accuracy\d+%\d+%.*Blunders01$/);
-  assert.match(await exported(page), /Nf6 \$4 { \[%eval #1\] } { Blunder\. \w+ was best\. Nf6 allows mate with Qxf7#\. \[%review \w+,4\] } \( 3\.\.\./);
+  assert.match(await exported(page), /Nf6 \$6 { \[%eval #1\] } { Blunder\. \w+ was best\. Nf6 allows mate with Qxf7#\. \[%review \w+\] } \( 3\.\.\./);
   await fitsItsWidth(page);
 
   const best = (await page.textContent("#verdict")).match(/(\w+) was best/)[1];
