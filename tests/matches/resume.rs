@@ -165,3 +165,23 @@ fn a_rebuilt_engine_is_refused_but_not_a_file_that_it_writes() {
         scratch.refusal(players, FLAGS).contains("played: player 1's program (./stand_in.sh);")
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn a_match_stops_before_it_would_mix_builds_or_lose_games() {
+    for (mischief, expected) in [
+        ("echo >>stand_in.sh; exit 3", "(stand_in.sh) has changed during the run"),
+        ("cp games.pgn copy; mv copy games.pgn", "another program has removed or replaced it"),
+    ] {
+        let scratch = Scratch::new();
+        // The second game waits until the first is stored.
+        let second = format!("until [ -s games.pgn ]; do sleep 0.01; done; {mischief}");
+        let hook = format!("search() {{\n    [ $searches != 1 ] || {{ {second}; }}");
+        scratch.write("stand_in.sh", &scratch.read("stand_in.sh").replace("search() {", &hook));
+        let flags = "--games 2 --depth 1 --opening-plies 0 --max-moves 1 --pgn games.pgn";
+        let output = scratch.command(["sh stand_in.sh none", "random"], flags).output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(2) && said.contains(expected), "{said}");
+        assert_eq!(scratch.games().len(), 1);
+    }
+}
