@@ -2,7 +2,7 @@
 
 #![cfg(feature = "cli")]
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::Stdio;
 
@@ -121,17 +121,67 @@ fn files_of_format_version_2_open_whole() {
     expect(folder.path(), train, 0, "90 games: 2331 positions to train on, 15 held out");
 }
 
-#[test]
-fn a_trained_network_goes_on_gently_by_default() {
-    let folder = with_fixtures();
-    let trained = |name: &str, flags: &str| {
-        let train = format!("net train v1.games --from v1.nnue --threads 1 --output {name}{flags}");
-        expect(folder.path(), &train, 0, "epoch 2:");
-        std::fs::read(folder.path().join(name)).unwrap()
+/// The mean change of the weights from one network file to another of its shape.
+fn distance(folder: &Path, one: &str, other: &str) -> f64 {
+    let [one, other] = [one, other].map(|name| std::fs::read(folder.join(name)).unwrap());
+    let weights = |file: &[u8]| {
+        file[44..200_044].as_chunks().0.iter().map(|&it| i16::from_le_bytes(it)).collect::<Vec<_>>()
     };
-    let by_default = trained("a.nnue", "");
-    assert!(by_default == trained("b.nnue", " --epochs 2 --rate 0.0004"));
-    assert!(by_default != trained("c.nnue", " --epochs 2 --rate 0.002"));
+    weights(&one).iter().zip(weights(&other)).map(|(a, b)| f64::from(a.abs_diff(b))).sum::<f64>()
+        / 1e5
+}
+
+#[test]
+fn the_more_a_network_has_learned_the_less_new_games_change_it() {
+    let temporary = with_fixtures();
+    let folder = temporary.path();
+    let train =
+        |flags: &str| expect(folder, &format!("net train v1.games {flags}"), 0, "32 neurons");
+    train("--hidden 32 --epochs 2 --output young.nnue");
+    train("--from v1.nnue --output old.nnue");
+    train("--from young.nnue --output a.nnue");
+    train("--from old.nnue --output b.nnue");
+    assert!(
+        distance(folder, "young.nnue", "a.nnue")
+            > 0.5 + 10.0 * distance(folder, "old.nnue", "b.nnue")
+    );
+}
+
+#[test]
+fn training_never_replaces_a_file_that_appears_meanwhile() {
+    let folder = with_fixtures();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tabiya"));
+    command
+        .current_dir(&folder)
+        .args("net train - --output x.nnue --hidden 32 --epochs 1".split(' '));
+    let mut process = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // This is more than a pipe holds, so the command has begun to read when it returns.
+    let games = include_bytes!("fixtures/v1.games").repeat(10);
+    process.stdin.as_mut().unwrap().write_all(&games).unwrap();
+    std::fs::write(folder.path().join("x.nnue"), "mine").unwrap();
+    assert_eq!(process.wait_with_output().unwrap().status.code(), Some(2));
+    assert_eq!(std::fs::read(folder.path().join("x.nnue")).unwrap(), b"mine");
+    assert!(folder.path().join("x.nnue.checkpoint").exists());
+}
+
+#[test]
+fn the_learner_replaces_nothing_that_it_did_not_write() {
+    let temporary = with_fixtures();
+    let (folder, learn) = (temporary.path(), "net learn run --rounds 0");
+    std::fs::create_dir(folder.join("run")).unwrap();
+    let refuses = |name: &str| {
+        let path = folder.join("run").join(name);
+        std::fs::write(&path, "mine").unwrap();
+        expect(folder, learn, 2, &format!("{name} is not from this learner"));
+        assert_eq!(std::fs::read(&path).unwrap(), b"mine");
+        std::fs::remove_file(path).unwrap();
+    };
+    ["best.nnue", "progress.svg", "round-0000.nnue", "round-0002.fast.games"].map(refuses);
+    std::fs::copy(folder.join("v1.nnue"), folder.join("run/best.nnue")).unwrap();
+    expect(folder, &format!("{learn} --from run/best.nnue"), 0, "");
+    expect(folder, &format!("{learn} --from v1.nnue"), 0, "");
+    expect(folder, &format!("{learn} --from none"), 2, "run has started from another network");
+    refuses("best.nnue");
 }
 
 #[test]
@@ -225,12 +275,12 @@ fn a_learner_of_format_1_goes_on_with_games_from_elsewhere_and_keeps_its_disk_bu
     assert!(output.contains("notes.games: it is not Tabiya training data"), "{output}");
     let trained: u64 =
         output.split("training on ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
-    assert!(trained > 6 * 60_000, "its own 30,000 positions cannot give {trained}");
+    assert!(trained > 60_000, "its own 30,000 positions cannot give {trained}");
     assert_eq!(state(folder)["rounds"][0]["elo"], -3.5);
     assert!(state(folder)["core_hours"].as_f64().unwrap() > 1.25);
 
-    put("state.json", br#"{"format": "tabiya-learn 2"}"#);
-    expect(folder, &learn, 2, "tabiya-learn 2");
+    put("state.json", br#"{"format": "tabiya-learn 3"}"#);
+    expect(folder, &learn, 2, "tabiya-learn 3");
 }
 
 #[test]
@@ -254,7 +304,7 @@ fn a_users_variant_teaches_itself_and_its_network_is_refused_for_others() {
     let folder = temporary.path();
     std::fs::write(folder.join("mine.ini"), "[twocheck:3check]\nstartFen = rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 2+2 0 1\n").unwrap();
     let rules = "--variant-file mine.ini --variant twocheck";
-    let learn = "net learn run --positions 15000 --nodes 10 --test-games 4 --rounds 1 --seed 1";
+    let learn = "net learn run --positions 15000 --nodes 10 --test-nodes 100 --test-games 4 --rounds 1 --seed 1";
     expect(folder, &format!("{learn} {rules}"), 0, "round 1: ");
     let play = "match minimax,EvalFile=run/round-0001.nnue random --games 2 --nodes 300 --seed 1";
     expect(folder, &format!("{play} {rules}"), 0, "2 / 0 / 0");

@@ -148,6 +148,23 @@ fn dead_draws_are_level_and_their_neighbours_are_won() {
 }
 
 #[test]
+fn a_proven_result_has_certain_chances() {
+    let judge = |fen| analyse(&game(fen, ""), &Limits::nodes(20_000));
+    for drawn in [
+        "4k3/8/8/8/8/8/8/4K3 w - -",
+        "7k/8/8/7P/8/3B4/8/4K3 w - -",
+        "8/8/3k4/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/RR2K3 w - -",
+    ] {
+        assert_eq!(
+            (judge(drawn).score, judge(drawn).wdl),
+            (Score::Centipawns(0), [0, 1000, 0]),
+            "{drawn}"
+        );
+    }
+    assert_eq!(judge("7k/8/6K1/8/8/8/8/1Q6 b - -").wdl, [0, 0, 1000]);
+}
+
+#[test]
 fn a_piece_is_given_up_for_a_dead_draw() {
     // The knight takes the g-pawn, which leaves a rook's pawn and the wrong bishop.
     let game = game("7k/8/8/4n2P/6P1/7K/2B5/8 b - -", "");

@@ -64,3 +64,19 @@ fn syzygy_tables_can_outnumber_the_open_files() {
     assert_eq!(said.matches("tablebase wdl").count(), commands.len() / 2, "{said}");
     assert_eq!(said, run(Command::new(PROGRAM), &tables(), &commands));
 }
+
+#[test]
+#[ignore = "it needs Syzygy tables in TABIYA_SYZYGY"]
+fn syzygy_lines_are_all_there_in_order_of_their_certain_results() {
+    let commands = [
+        "setoption name MultiPV value 9",
+        "setoption name UCI_ShowWDL value true",
+        "position fen 4k3/8/8/8/8/8/4P3/4K3 w - -",
+        "go depth 5",
+    ];
+    let said = run(Command::new(PROGRAM), &tables(), &commands.map(String::from));
+    let lines = said.lines().filter(|line| line.starts_with("info depth 5"));
+    let scores: Vec<_> =
+        lines.filter_map(|it| it.split(" score ").nth(1)?.split(" nodes").next()).collect();
+    assert_eq!(scores, [&["cp 20000 wdl 1000 0 0"; 2][..], &["cp 0 wdl 0 1000 0"; 4]].concat());
+}

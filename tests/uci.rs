@@ -362,3 +362,22 @@ fn a_damaged_table_is_reported_and_play_goes_on() {
     }
     assert_eq!(best_move(&lines), "h8g8");
 }
+
+#[test]
+fn flip_swaps_the_colours() {
+    let lines = script("position startpos moves e2e4\nflip\nd\n");
+    let flipped = "Fen: rnbqkbnr/pppp1ppp/8/4p3/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+    assert!(lines.iter().any(|line| line == flipped), "{lines:?}");
+}
+
+#[test]
+fn nodestime_counts_nodes_as_time_and_keeps_its_own_clock() {
+    let nodes = |searches: &str| -> u64 {
+        let lines = script(format!("setoption name nodestime value 10\n{searches}"));
+        let last = &lines[lines.len() - 2];
+        last.split(" nodes ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap()
+    };
+    assert!((5000..5600).contains(&nodes("go movetime 500\n")));
+    assert!(nodes("go wtime 100000\n") > 5000);
+    assert!(nodes("go wtime 1000\ngo wtime 100000\n") < 2000);
+}

@@ -41,6 +41,14 @@ pub(crate) struct TimeLeft {
     pub moves_to_go: Option<u32>,
 }
 
+impl TimeLeft {
+    /// What remains after a move that took this long, unless a new period of unknown length begins.
+    pub fn after(self, spent: Duration) -> Option<Duration> {
+        let left = self.remaining.saturating_sub(spent).saturating_add(self.increment);
+        (self.moves_to_go != Some(1)).then_some(left)
+    }
+}
+
 impl Limits {
     /// Search to a depth.
     pub fn depth(plies: u32) -> Self {

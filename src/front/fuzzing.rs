@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use tempfile::NamedTempFile;
 
-use crate::engine::eval::network::ATTACK_WEIGHTS;
-use crate::engine::eval::{Evaluator, Network};
+use crate::engine::eval::second_layer::SecondLayer;
+use crate::engine::eval::{Evaluator, Extras, FeatureSet, Network, Shape};
 use crate::formats::polyglot::Book;
 use crate::formats::uci::{Command, LINE_LIMIT, Reply};
 use crate::formats::{epd, pgn};
@@ -115,9 +115,13 @@ pub fn network(input: &[u8]) {
     const HEADER: usize = 32;
     let _ = Network::from_bytes(input);
     let Some((header, weights)) = input.split_at_checked(HEADER) else { return };
-    let attack_weights = if header[8] == 3 { ATTACK_WEIGHTS } else { 0 };
-    let weights_of_pieces = Network::weight_count(768, 32, 1).expect("that is the smallest shape");
-    let length = 2 * (weights_of_pieces + attack_weights) + 4;
+    let (extras, more_header, second_layer) = match header[8] {
+        3 => (Extras::AllAttacks, 0, 0),
+        4 => (Extras::Standard, 12, 64 * SecondLayer::groups(1) + 256),
+        _ => (Extras::None, 0, 0),
+    };
+    let shape = Shape::new(&FeatureSet::CHESS, extras, 32, 1).expect("that is the smallest shape");
+    let length = more_header + 2 * shape.weight_count() + 4 + second_layer;
     let mut file = [header, &weights.repeat(length.div_ceil(weights.len().max(1)))].concat();
     file.resize(HEADER + length, 0);
     if let Ok(network) = Network::from_bytes(&with_checksum(file)) {
@@ -131,7 +135,8 @@ pub fn network(input: &[u8]) {
 pub fn variant_network(input: &[u8]) {
     let Some((&[kinds, flips, mirrors], weights)) = input.split_first_chunk() else { return };
     let inputs = 128 * (usize::from(kinds % 32) + 1);
-    let length = 2 * Network::weight_count(inputs, 32, 1).expect("that shape is allowed") + 4;
+    let length =
+        2 * Shape { inputs, extras: Extras::None, hidden: 32, buckets: 1 }.weight_count() + 4;
     let mut weights = weights.repeat(length.div_ceil(weights.len().max(1)));
     weights.resize(length, 0);
     let numbers = [2, 32, 1, 10_f32.to_bits(), 10_f32.to_bits(), 10_f32.to_bits()];
@@ -148,7 +153,7 @@ pub fn variant_network(input: &[u8]) {
 
 /// Training data as it is, and as one game with the right checksum.
 pub fn data(input: &[u8]) {
-    let target = Target { lambda: 0.8, ..Target::default() };
+    let target = Target::USUAL;
     let game = with_checksum(input.to_vec());
     let headers =
         [("chess", &b"TABIYAGM\x01\0\0\0"[..]), ("crazyhouse", b"TABIYAGM\x02\0\0\0crazyhouse\0")];
@@ -167,7 +172,7 @@ pub fn learner(input: &[u8]) {
         assert!(super::cli::progress_svg(&state.rounds).is_ok());
     }
     let _ = Checkpoint::from_bytes(input);
-    let file = with_checksum([b"TABIYACP\x02\0\0\0", input].concat());
+    let file = with_checksum([b"TABIYACP\x03\0\0\0", input].concat());
     if let Ok(checkpoint) = Checkpoint::from_bytes(&file) {
         assert_eq!(checkpoint.to_bytes(), file);
     }

@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
+use super::crew::Crew;
+
 const HUGE_PAGE: usize = 2 << 20;
 
 /// The machine would not grant something. The setting from before stays.
@@ -19,15 +21,29 @@ pub enum ResourceError {
     Threads(usize),
 }
 
-/// `count` default values.
-pub(crate) fn allocate<T: Default>(count: usize) -> Result<Vec<T>, ResourceError> {
+/// `count` default values. Touching new memory is slow, so the crew shares that.
+#[allow(unsafe_code)]
+pub(crate) fn allocate<T: Default + Send>(
+    count: usize,
+    crew: &Crew,
+) -> Result<Vec<T>, ResourceError> {
     let bytes = count.saturating_mul(size_of::<T>());
     let mut values = Vec::new();
     ensure_available(bytes)?;
     values.try_reserve_exact(count).map_err(|_| ResourceError::Memory(bytes >> 20))?;
     prefer_huge_pages(values.spare_capacity_mut());
-    values.resize_with(count, T::default);
+    crew.for_each(&mut values.spare_capacity_mut()[..count], |place| _ = place.write(T::default()));
+    // SAFETY: there is room for `count` values, and `for_each` returns only once it has written each.
+    unsafe { values.set_len(count) };
     Ok(values)
+}
+
+/// `count` copies of a value, where a limit keeps that small.
+pub(crate) fn filled<T: Clone>(count: usize, value: T) -> Vec<T> {
+    let mut values = Vec::with_capacity(count);
+    prefer_huge_pages(values.spare_capacity_mut());
+    values.resize(count, value);
+    values
 }
 
 /// A value that starts on a huge page. The bytes before it are never touched, so they cost nothing.

@@ -4,6 +4,7 @@
 pub(crate) mod archive;
 pub(crate) mod cancel;
 pub(crate) mod cpu;
+pub(crate) mod crew;
 #[cfg(feature = "cli")]
 pub(crate) mod files;
 pub(crate) mod host;
@@ -11,3 +12,4 @@ pub(crate) mod memory;
 #[cfg(any(feature = "serve", feature = "syzygy"))]
 pub(crate) mod open_files;
 pub(crate) mod text;
+pub(crate) mod vectors;

@@ -1,14 +1,19 @@
-//! The NNUE accumulators: the hidden layer's sums for each ply of a line. A move changes at most
-//! four inputs, so each follows from the last. Many positions are never evaluated, so updates are lazy.
+//! The NNUE accumulators: the hidden layer's sums for each ply of a line. A move changes few
+//! inputs, so each follows from the last. Many positions are never evaluated, so updates are lazy.
 
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::built_in::BUILT_IN_WIDTH;
-use super::features::{FeatureSet, View};
-use super::network::{Block, LANES, Network};
-use crate::rules::board::{Board, Color, Kind, Move, MoveKind, Piece, Square};
+use super::features::{Counters, Extras, View};
+use super::network::Network;
+use super::pawn_pairs::{self, Pawns};
+use super::refresh_cache::RefreshCache;
+use super::rows::{Block, Rows};
+use super::second_layer::Products;
+use crate::rules::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Piece, Square};
+use crate::rules::position::Position;
 
 type Placed = (Piece, Square);
 
@@ -21,6 +26,7 @@ struct Change {
     also_removed: Option<Placed>,
     /// The castling rook.
     also_added: Option<Placed>,
+    pawns_before: Pawns,
 }
 
 impl Change {
@@ -29,8 +35,8 @@ impl Change {
         let (from, to) = (mv.from(), mv.to());
         let (piece, target) = (before.mover(from), before.piece_at(to));
         let (us, also_removed) = (piece.color(), target.map(|piece| (piece, to)));
-        let plain =
-            Self { removed: (piece, from), added: (piece, to), also_removed, also_added: None };
+        let (removed, added, pawns_before) = ((piece, from), (piece, to), Pawns::of(before));
+        let plain = Self { removed, added, also_removed, also_added: None, pawns_before };
         match mv.kind() {
             MoveKind::Normal | MoveKind::Null | MoveKind::Drop(_) => plain,
             MoveKind::Promotion(kind) => Self { added: (kind.of(us), to), ..plain },
@@ -48,11 +54,25 @@ impl Change {
         }
     }
 
-    /// Whether `color`'s king crossed the middle, which mirrors every input of its view.
+    /// Whether a king came from another view, in which every input is a different one.
     #[inline(always)]
-    fn needs_refresh(&self, color: Color) -> bool {
-        self.removed.0 == Kind::KING.of(color)
-            && View::with_king(color, self.removed.1) != View::with_king(color, self.added.1)
+    fn enters(&self, view: View, has_king_buckets: bool) -> bool {
+        let (piece, from) = self.removed;
+        piece == Kind::KING.of(view.color)
+            && View::of_chess(view.color, from, has_king_buckets) != view
+    }
+
+    #[inline(always)]
+    fn pawns_after(&self) -> Pawns {
+        let mut pawns = self.pawns_before;
+        for (piece, square) in
+            [Some(self.removed), Some(self.added), self.also_removed].into_iter().flatten()
+        {
+            if piece.kind() == Kind::PAWN {
+                pawns.toggle(piece.color(), square);
+            }
+        }
+        pawns
     }
 }
 
@@ -70,13 +90,24 @@ pub(super) struct Accumulators {
     /// White's accumulator for each ply, and then Black's.
     sums: Vec<Block>,
     top: usize,
+    cache: RefreshCache,
+    products: Products,
     level: Level,
 }
 
 impl Accumulators {
     pub fn new(network: Arc<Network>, plies: usize, level: Level) -> Self {
-        let sums = vec![Block([0; LANES]); (plies + 1) * 2 * network.width];
-        Self { network, plies: vec![Ply::default(); plies + 1], sums, top: 0, level }
+        let sums = bytemuck::zeroed_vec((plies + 1) * 2 * network.shape.width());
+        let (cache, products) = (RefreshCache::new(&network), Products::new(network.shape.width()));
+        Self {
+            network,
+            plies: vec![Ply::default(); plies + 1],
+            sums,
+            top: 0,
+            cache,
+            products,
+            level,
+        }
     }
 
     pub fn reset(&mut self) {
@@ -98,7 +129,7 @@ impl Accumulators {
     /// The network picks its own CPU level, so that the search need not be compiled for each. At the
     /// built-in width, the loops are unrolled.
     pub fn evaluate(&mut self, board: &Board, us: Color) -> i32 {
-        match self.network.width {
+        match self.network.shape.width() {
             BUILT_IN_WIDTH => {
                 dispatch!(self.level, simd => self.evaluate_with(simd, BUILT_IN_WIDTH, board, us))
             }
@@ -110,36 +141,41 @@ impl Accumulators {
     fn evaluate_with<S: Simd>(&mut self, simd: S, width: usize, board: &Board, us: Color) -> i32 {
         let half = self.sums.len() / 2;
         let (network, plies) = (&*self.network, &mut self.plies[..=self.top]);
+        let (rows, cache) = (Rows { simd, blocks: &network.blocks, width }, &mut self.cache);
         let (white, black) = self.sums.split_at_mut(half);
         for (color, sums) in [(Color::White, &mut *white), (Color::Black, &mut *black)] {
-            let view = View::of(board, color);
-            Side { simd, rows: &network.rows, width, color, view, sums }
-                .bring_up_to_date(plies, board);
+            let has_king_buckets = network.shape.extras == Extras::Standard;
+            let view = View::of_chess(color, board.king(color), has_king_buckets);
+            Side { network, rows, has_king_buckets, view, sums, cache }.catch_up(plies, board);
         }
         let [ours, theirs] = us.choose([&*white, black], [&*black, white]);
-        let top = self.top * width..(self.top + 1) * width;
-        network.output(simd, [&ours[top.clone()], &theirs[top]], board, us)
+        let sums = [&ours[self.top * width..], &theirs[self.top * width..]];
+        network.output(rows, sums, (board, us), &mut self.products)
     }
 }
 
 /// One side's accumulators, and what it takes to update them.
 struct Side<'a, S> {
-    simd: S,
-    rows: &'a [Block],
-    width: usize,
-    color: Color,
+    network: &'a Network,
+    rows: Rows<'a, S>,
+    has_king_buckets: bool,
     view: View,
     sums: &'a mut [Block],
+    cache: &'a mut RefreshCache,
 }
 
-impl<'a, S: Simd> Side<'a, S> {
+impl<S: Simd> Side<'_, S> {
     /// Brings the last ply's accumulator up to date, from the nearest ply that has one in the same view.
     #[inline(always)]
-    fn bring_up_to_date(mut self, plies: &mut [Ply], board: &Board) {
-        let (top, side) = (plies.len() - 1, self.color.index());
+    fn catch_up(mut self, plies: &mut [Ply], board: &Board) {
+        let (top, side) = (plies.len() - 1, self.view.color.index());
         let mut known = top;
         while !plies[known].ready[side] {
-            if plies[known].change.as_ref().is_none_or(|change| change.needs_refresh(self.color)) {
+            if plies[known]
+                .change
+                .as_ref()
+                .is_none_or(|it| it.enters(self.view, self.has_king_buckets))
+            {
                 plies[top].ready[side] = true;
                 return self.refresh(top, board);
             }
@@ -154,59 +190,66 @@ impl<'a, S: Simd> Side<'a, S> {
     }
 
     #[inline(always)]
-    fn row(&self, input: usize) -> &'a [Block] {
-        &self.rows[input * self.width..][..self.width]
-    }
-
-    #[inline(always)]
-    fn weights(&self, (piece, square): Placed) -> &'a [Block] {
-        self.row(self.view.input(piece, square))
-    }
-
-    #[inline(always)]
     fn update(&mut self, ply: usize, change: &Change) {
-        let (simd, width) = (self.simd, self.width);
-        let (plus, minus) = (self.weights(change.added), self.weights(change.removed));
-        let also =
-            [change.also_added, change.also_removed].map(|placed| Some(self.weights(placed?)));
+        let (rows, view, width) = (self.rows, self.view, self.rows.width);
+        let input = |(piece, square)| view.input(piece, square);
+        let (plus, minus) = (input(change.added), input(change.removed));
         let (old, new) = self.sums[(ply - 1) * width..][..2 * width].split_at_mut(width);
-        match also {
-            [_, None] => combine(simd, new, [old, plus], [minus]),
-            [None, Some(victim)] => combine(simd, new, [old, plus], [minus, victim]),
-            [Some(to), Some(from)] => combine(simd, new, [old, plus, to], [minus, from]),
+        match [change.also_added, change.also_removed] {
+            [_, None] => rows.combine([old, new], [plus], [minus]),
+            [None, Some(victim)] => rows.combine([old, new], [plus], [minus, input(victim)]),
+            [Some(to), Some(from)] => {
+                rows.combine([old, new], [plus, input(to)], [minus, input(from)]);
+            }
+        }
+        let pawns = [change.pawns_before, change.pawns_after()];
+        if pawns[0] != pawns[1]
+            && let Some(pairs) = self.network.pair_rows()
+        {
+            pawn_pairs::update(rows.simd, pairs, view, pawns, new);
         }
     }
 
     #[inline(always)]
     fn refresh(&mut self, ply: usize, board: &Board) {
-        let (simd, place) = (self.simd, ply * self.width..(ply + 1) * self.width);
-        let biases = self.row(FeatureSet::CHESS.inputs());
-        self.sums[place.clone()].copy_from_slice(biases);
-        for (square, piece) in board.iter() {
-            let row = self.weights((piece, square));
-            for (sum, weights) in self.sums[place.clone()].iter_mut().zip(row) {
-                (sum.load(simd) + weights.load(simd)).store_slice(&mut sum.0);
-            }
-        }
+        let (cache, width) = (&mut *self.cache, self.rows.width);
+        cache.update((self.network, self.rows), self.view, (board, [Bitboard::EMPTY; 2]));
+        self.sums[ply * width..][..width].copy_from_slice(&cache.sums(self.view)[..width]);
     }
 }
 
-/// Sets `result` to the sum of some rows less the sum of others, in one pass.
-#[inline(always)]
-fn combine<S: Simd, const PLUS: usize, const MINUS: usize>(
-    simd: S,
-    result: &mut [Block],
-    plus: [&[Block]; PLUS],
-    minus: [&[Block]; MINUS],
-) {
-    for (index, block) in result.iter_mut().enumerate() {
-        let mut sum = plus[0][index].load(simd);
-        for row in &plus[1..] {
-            sum += row[index].load(simd);
+/// In a variant a move may change any number of inputs, so every position is a refresh.
+pub(super) struct VariantAccumulators {
+    network: Arc<Network>,
+    cache: RefreshCache,
+    products: Products,
+    level: Level,
+}
+
+impl VariantAccumulators {
+    pub fn new(network: Arc<Network>, level: Level) -> Self {
+        Self {
+            cache: RefreshCache::new(&network),
+            products: Products::new(network.shape.width()),
+            network,
+            level,
         }
-        for row in minus {
-            sum -= row[index].load(simd);
+    }
+
+    pub fn evaluate(&mut self, position: &impl Position) -> i32 {
+        dispatch!(self.level, simd => self.evaluate_with(simd, position))
+    }
+
+    #[inline(always)]
+    fn evaluate_with<S: Simd>(&mut self, simd: S, position: &impl Position) -> i32 {
+        let (network, board, us) = (&*self.network, position.board(), position.side_to_move());
+        let Self { cache, products, .. } = self;
+        let rows = Rows { simd, blocks: &network.blocks, width: network.shape.width() };
+        let counters = Color::ALL.map(|color| Counters::of(position, color).plane());
+        let views = [us, !us].map(|color| network.features.view(Extras::None, board, color));
+        for view in views {
+            cache.update((network, rows), view, (board, counters));
         }
-        sum.store_slice(&mut block.0);
+        network.output(rows, views.map(|view| cache.sums(view)), (board, us), products)
     }
 }

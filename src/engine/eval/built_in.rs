@@ -6,7 +6,7 @@ use super::network::Network;
 use crate::rules::variant::{AnyPosition, Variants};
 
 /// The blocks in the hidden layer of the network for chess.
-pub(super) const BUILT_IN_WIDTH: usize = 256 / super::network::LANES;
+pub(super) const BUILT_IN_WIDTH: usize = 256 / super::rows::LANES;
 
 #[cfg(custom_network)]
 const CHESS: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));

@@ -1,7 +1,7 @@
 //! Endgame knowledge: material that looks like a lead and cannot win. Games seldom reach these
 //! endings, so a network learns little of them.
 
-use super::kpk;
+use super::{kpk, locked_pawns};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square};
 
 /// A won ending of king and pawn is worth at least this, and more as the pawn advances.
@@ -36,6 +36,9 @@ fn has_only_rook_pawns(board: &Board, color: Color) -> bool {
 #[inline(always)]
 pub(super) fn adjust(board: &Board, us: Color, score: i32) -> i32 {
     let leader = if score > 0 { us } else { !us };
+    if locked_pawns::shuts_out(board, leader) {
+        return 0;
+    }
     let may_be_drawn = has_only_rook_pawns(board, leader);
     if may_be_drawn || board.occupied().count() == 3 {
         adjust_rare(board, us, score)

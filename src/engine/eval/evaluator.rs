@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::accumulator::Accumulators;
+use super::accumulator::{Accumulators, VariantAccumulators};
 use super::network::Network;
-use super::variant_accumulator::VariantAccumulators;
 use super::wdl::WdlModel;
-use super::{bare_king, derived, endgame, hand};
-use crate::rules::board::Move;
+use super::{bare_king, derived, endgame, hand, locked_pawns};
+use crate::rules::board::{Color, Move};
 use crate::rules::chess::Chess;
 use crate::rules::fairy::Fairy;
 use crate::rules::position::{Position, Rules};
@@ -48,6 +47,18 @@ impl Evaluate for Fairy {
     fn evaluate_by_hand(&self) -> i32 {
         derived::evaluate(self)
     }
+}
+
+/// Whether it takes no search to see that neither side can force a win.
+pub(crate) fn is_proven_draw(position: &impl Evaluate) -> bool {
+    let (board, is_chess) = (position.board(), position.as_chess().is_some());
+    let is_quiet = || !position.legal_moves().into_iter().any(|mv| board.is_noisy(mv));
+    let cannot_win = |side| {
+        position.cannot_mate(side) || is_chess && locked_pawns::shuts_out(board, side) && is_quiet()
+    };
+    position.fifty_move_count() >= 100
+        || Color::ALL.into_iter().all(cannot_win)
+        || is_chess && endgame::is_dead_draw(board, position.side_to_move())
 }
 
 /// One thread's evaluation. It must hear of every move made and unmade since `reset`.

@@ -1,4 +1,5 @@
-//! The network's inputs: one for each piece on each square, as either side sees the board.
+//! The network's inputs: one for each piece on each square, as either side sees the board, and which
+//! others there are.
 
 use super::wdl::Scale;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Piece, Square};
@@ -10,6 +11,22 @@ use crate::rules::variant::{AnyPosition, Variant};
 pub(crate) const PAIR_OF_PLANES: usize = 128;
 const FLIP: usize = 56;
 const MIRROR: usize = 7;
+
+/// The inputs for the pieces of chess. Each king bucket has its own.
+pub(crate) const PIECE_INPUTS: usize = 6 * PAIR_OF_PLANES;
+const KING_BUCKETS: usize = 6;
+/// By the rank of a side's own king, for the two outer files and the two inner ones.
+const KING_BUCKET: [[u8; 2]; 8] = [[0, 1], [2, 3], [4; 2], [4; 2], [5; 2], [5; 2], [5; 2], [5; 2]];
+
+/// What a network for chess sees besides the pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extras {
+    None,
+    /// Every attack input, even those that cost more time than they earn.
+    AllAttacks,
+    /// King buckets, pawn pairs, and the attack inputs that earn their time.
+    Standard,
+}
 
 /// Which inputs a network has, and so which rules it can judge.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,17 +70,35 @@ impl FeatureSet {
         }
     }
 
+    /// What a newly trained network sees.
+    pub fn extras(&self) -> Extras {
+        if self.variant.is_some() { Extras::None } else { Extras::Standard }
+    }
+
+    /// The inputs that feed every neuron.
     #[inline(always)]
-    pub fn inputs(&self) -> usize {
-        PAIR_OF_PLANES * (self.kinds + usize::from(self.variant.is_some()))
+    pub fn inputs(&self, extras: Extras) -> usize {
+        match extras {
+            Extras::Standard => KING_BUCKETS * PIECE_INPUTS,
+            _ => PAIR_OF_PLANES * (self.kinds + usize::from(self.variant.is_some())),
+        }
+    }
+
+    /// The input for a square of a [`Counters::plane`].
+    #[inline(always)]
+    pub fn counter(&self, view: View, owner: Color, square: Square) -> usize {
+        PAIR_OF_PLANES * self.kinds + 64 * usize::from(owner != view.color) + square.index()
     }
 
     #[inline(always)]
-    pub fn view(&self, board: &Board, color: Color) -> View {
+    pub fn view(&self, extras: Extras, board: &Board, color: Color) -> View {
+        if extras == Extras::Standard {
+            return View::of_chess(color, board.king(color), true);
+        }
         let king = board.pieces(color, Kind::KING).first();
         let flip = if self.flips { color.choose(0, FLIP) } else { 0 };
         let is_mirrored = self.mirrors && king.is_some_and(|king| king.file() >= 4);
-        View { color, turn: flip | if is_mirrored { MIRROR } else { 0 } }
+        View { color, turn: (flip | if is_mirrored { MIRROR } else { 0 }) as u8, king_bucket: 0 }
     }
 }
 
@@ -96,31 +131,38 @@ fn is_symmetric(position: &Fairy, turn: usize) -> bool {
 /// nearly symmetric both ways, so what is learned of one view serves for four.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct View {
-    color: Color,
+    pub color: Color,
     /// The exclusive or that takes a square to where this side sees it.
-    pub turn: usize,
+    turn: u8,
+    king_bucket: u8,
 }
 
 impl View {
-    /// The view in chess.
+    /// How many there can be.
+    pub const COUNT: usize = 4 * KING_BUCKETS;
+
     #[inline(always)]
-    pub fn of(board: &Board, color: Color) -> Self {
-        Self::with_king(color, board.king(color))
+    pub fn of_chess(color: Color, king: Square, has_king_buckets: bool) -> Self {
+        let turn = color.choose(0, FLIP) | if king.file() >= 4 { MIRROR } else { 0 };
+        let seen = king.index() ^ turn;
+        let king_bucket = if has_king_buckets { KING_BUCKET[seen / 8][seen / 2 % 2] } else { 0 };
+        Self { color, turn: turn as u8, king_bucket }
     }
 
     #[inline(always)]
-    pub fn with_king(color: Color, king: Square) -> Self {
-        Self { color, turn: color.choose(0, FLIP) | if king.file() >= 4 { MIRROR } else { 0 } }
+    pub fn index(self) -> usize {
+        4 * usize::from(self.king_bucket) + 2 * self.color.index() + usize::from(self.turn & 1)
     }
 
+    /// A piece's place among the inputs of one king bucket.
     #[inline(always)]
-    pub fn is_mirrored(self) -> bool {
-        self.turn & MIRROR != 0
+    pub fn piece(self, piece: Piece, square: Square) -> usize {
+        (piece.index() ^ self.color.index()) * 64 + (square.index() ^ usize::from(self.turn))
     }
 
     #[inline(always)]
     pub fn input(self, piece: Piece, square: Square) -> usize {
-        (piece.index() ^ self.color.index()) * 64 + (square.index() ^ self.turn)
+        PIECE_INPUTS * usize::from(self.king_bucket) + self.piece(piece, square)
     }
 }
 

@@ -11,17 +11,21 @@ mod evaluator;
 pub(crate) mod features;
 mod hand;
 mod kpk;
+mod locked_pawns;
 pub(crate) mod network;
 mod network_file;
+pub(crate) mod pawn_pairs;
+mod refresh_cache;
+pub(crate) mod rows;
+pub(crate) mod second_layer;
 #[cfg(test)]
 mod tests;
-mod variant_accumulator;
 mod wdl;
 
 pub(crate) use bare_king::KNOWN_WIN;
 pub(crate) use endgame::is_dead_draw;
-pub(crate) use evaluator::{Evaluate, Evaluator};
-pub(crate) use features::FeatureSet;
-pub(crate) use network::Network;
+pub(crate) use evaluator::{Evaluate, Evaluator, is_proven_draw};
+pub(crate) use features::{Extras, FeatureSet};
+pub(crate) use network::{Network, Shape};
 pub use network_file::NetworkError;
 pub(crate) use wdl::{Scale, WdlModel};

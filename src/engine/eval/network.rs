@@ -1,9 +1,13 @@
-//! The quantised NNUE: the inputs of a feature set, one hidden layer that both sides share, and one output.
+//! The quantised NNUE: a hidden layer that both sides share, and an output that reads it both
+//! directly and through a small second layer.
 
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
 use super::attack_inputs::{self, ATTACK_INPUTS, Inputs};
-use super::features::{FeatureSet, bucket};
+use super::features::{Extras, FeatureSet, bucket};
+use super::pawn_pairs::PairRows;
+use super::rows::{Block, LANES, Rows};
+use super::second_layer::{Products, SecondLayer, multiply};
 use super::wdl::WdlModel;
 use crate::rules::board::{Board, Color};
 
@@ -13,24 +17,63 @@ pub(crate) const HIDDEN_SCALE: i32 = 255;
 pub(crate) const OUTPUT_SCALE: i32 = 64;
 /// The score of an output of 1.
 pub(crate) const SCORE_SCALE: i32 = 400;
-/// The hidden layer's size is a multiple of this.
-pub(crate) const LANES: usize = 32;
-
-/// One cache line of neurons.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Block(pub [i16; LANES]);
-
-impl Block {
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
-        i16x32::from_slice(simd, &self.0)
-    }
-}
 
 /// For each attack input, its weights in the first block of the side to move and of the other.
 pub(super) type AttackRows = [[Block; 2]; ATTACK_INPUTS];
-pub(crate) const ATTACK_WEIGHTS: usize = size_of::<AttackRows>() / size_of::<i16>();
+const ATTACK_BLOCKS: usize = size_of::<AttackRows>() / size_of::<Block>();
+const PAIR_BLOCKS: usize = size_of::<PairRows>() / size_of::<Block>();
+
+const MAX_HIDDEN: usize = 2048;
+const MAX_BUCKETS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub inputs: usize,
+    pub extras: Extras,
+    pub hidden: usize,
+    /// Output layers, which are chosen by the number of pieces.
+    pub buckets: usize,
+}
+
+impl Shape {
+    /// The shape, if a network may have it.
+    pub fn new(
+        features: &FeatureSet,
+        extras: Extras,
+        hidden: usize,
+        buckets: usize,
+    ) -> Result<Self, &'static str> {
+        let is_allowed = (LANES..=MAX_HIDDEN).contains(&hidden)
+            && hidden.is_multiple_of(LANES)
+            && (1..=MAX_BUCKETS).contains(&buckets);
+        is_allowed
+            .then(|| Self { inputs: features.inputs(extras), extras, hidden, buckets })
+            .ok_or("the hidden size must be a multiple of 32 up to 2048, and the buckets 1 to 16")
+    }
+
+    /// Blocks in the hidden layer.
+    #[inline(always)]
+    pub fn width(self) -> usize {
+        self.hidden / LANES
+    }
+
+    /// One for each input, the biases, and then for each bucket the output weights of the side to
+    /// move and of the other.
+    #[inline(always)]
+    pub fn rows(self) -> usize {
+        self.inputs + 1 + 2 * self.buckets
+    }
+
+    /// The weights of the rows, then those of any pawn pairs, and last those of any attack inputs.
+    pub fn weight_count(self) -> usize {
+        let extra_blocks = match self.extras {
+            Extras::None => 0,
+            Extras::AllAttacks => ATTACK_BLOCKS,
+            Extras::Standard => PAIR_BLOCKS + ATTACK_BLOCKS,
+        };
+        self.rows() * self.hidden + extra_blocks * LANES
+    }
+}
 
 struct AttackSums<'a, S: Simd> {
     rows: &'a AttackRows,
@@ -45,60 +88,57 @@ impl<S: Simd> Inputs for AttackSums<'_, S> {
     }
 }
 
-/// A network whose sums cannot overflow through up to 32 pieces. More of those, or extreme weights
-/// of attack inputs, could make them wrap, which gives a wrong score and no other harm.
+/// A network whose output cannot overflow. Extreme weights could make a hidden sum of more than 35
+/// inputs wrap, which gives a wrong score and no other harm.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Network {
     pub features: FeatureSet,
-    /// Blocks in the hidden layer.
-    pub(super) width: usize,
-    /// Rows of `width` blocks: one for each input, the biases, and then for each bucket the output
-    /// weights of the side to move and of the other.
-    pub(super) rows: Vec<Block>,
-    pub(super) attack_rows: Option<Box<AttackRows>>,
-    pub(super) output_biases: Vec<i32>,
+    pub shape: Shape,
+    pub(super) blocks: Vec<Block>,
+    pub(super) head: Head,
     pub wdl: WdlModel,
+    /// How many positions it has learned from, if that is known.
+    pub experience: Option<u64>,
+}
+
+/// What each output bucket has besides its rows.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Head {
+    pub biases: Vec<i32>,
+    /// Networks before format version 4 have none.
+    pub second_layers: Vec<SecondLayer>,
 }
 
 impl Network {
-    pub fn hidden(&self) -> usize {
-        self.width * LANES
-    }
-
-    pub fn buckets(&self) -> usize {
-        self.output_biases.len()
-    }
-
-    /// Every weight but the output biases, in the order of `rows`.
     pub fn weights(&self) -> &[i16] {
-        bytemuck::cast_slice(&self.rows)
+        bytemuck::cast_slice(&self.blocks)
     }
 
-    /// The weights of the attack inputs, if it has those, in the order of [`AttackRows`].
-    pub fn attack_weights(&self) -> &[i16] {
-        self.attack_rows.as_deref().map_or(&[], |rows| bytemuck::cast_slice(rows))
+    pub fn head(&self) -> &Head {
+        &self.head
     }
 
-    pub fn output_biases(&self) -> &[i32] {
-        &self.output_biases
-    }
-
-    #[inline(always)]
-    pub(super) fn row(&self, index: usize) -> &[Block] {
-        &self.rows[index * self.width..][..self.width]
-    }
-
-    #[inline(always)]
     pub(super) fn biases(&self) -> &[Block] {
-        self.row(self.features.inputs())
+        &self.blocks[self.shape.inputs * self.shape.width()..][..self.shape.width()]
+    }
+
+    #[inline(always)]
+    pub(super) fn pair_rows(&self) -> Option<&PairRows> {
+        let end = self.blocks.len().checked_sub(ATTACK_BLOCKS)?;
+        self.blocks[..end]
+            .as_rchunks()
+            .1
+            .last_chunk()
+            .filter(|_| self.shape.extras == Extras::Standard)
     }
 
     #[inline(always)]
     fn attack_sums<S: Simd>(&self, simd: S, board: &Board, us: Color) -> [i16x32<S>; 2] {
-        let sums = [i16x32::splat(simd, 0); 2];
-        let Some(rows) = &self.attack_rows else { return sums };
+        let (sums, extras) = ([i16x32::splat(simd, 0); 2], self.shape.extras);
+        let rows = self.blocks.as_rchunks().1.last_chunk().filter(|_| extras != Extras::None);
+        let Some(rows) = rows else { return sums };
         let mut inputs = AttackSums { rows, sums };
-        attack_inputs::find(board, us, &mut inputs);
+        attack_inputs::find(simd, (board, us), extras == Extras::AllAttacks, &mut inputs);
         inputs.sums
     }
 
@@ -106,29 +146,57 @@ impl Network {
     #[inline(always)]
     pub(super) fn output<S: Simd>(
         &self,
-        simd: S,
+        rows: Rows<S>,
         sums: [&[Block]; 2],
-        board: &Board,
-        us: Color,
+        (board, us): (&Board, Color),
+        products: &mut Products,
     ) -> i32 {
+        let (simd, width) = (rows.simd, rows.width);
         let attack_sums = self.attack_sums(simd, board, us);
-        let bucket = bucket(board.occupied().count(), self.buckets());
-        let first_row = self.features.inputs() + 1 + 2 * bucket;
-        let (floor, ceiling) = (i16x32::splat(simd, 0), i16x32::splat(simd, HIDDEN_SCALE as i16));
-        let mut total = i32x16::splat(simd, 0);
-        for (side, sums) in sums.into_iter().enumerate() {
-            let (weights, mut added) =
-                (&self.row(first_row + side)[..sums.len()], attack_sums[side]);
-            for (sum, weights) in sums.iter().zip(weights) {
-                // SCReLU: the activation is the clipped sum squared. The square does not fit 16 bits, but
-                // the sum times its weight does.
-                let clipped = (sum.load(simd) + added).max(floor).min(ceiling);
-                total += (clipped * weights.load(simd)).pairwise_dot_product(clipped);
-                added = floor;
-            }
+        let bucket = bucket(board.occupied().count(), self.shape.buckets);
+        let first_row = self.shape.inputs + 1 + 2 * bucket;
+        let ours = (&sums[0][..width], rows.get(first_row));
+        let theirs = (&sums[1][..width], rows.get(first_row + 1));
+        let (mut total, none) = (i32x16::splat(simd, 0), [i16x32::splat(simd, 0); 2]);
+        let mut activate_both = std::convert::identity(
+            #[inline(always)]
+            |block: usize, added: [i16x32<S>; 2]| {
+                let own = activate(ours.0[block].load(simd) + added[0], &ours.1[block]);
+                let other = activate(theirs.0[block].load(simd) + added[1], &theirs.1[block]);
+                total += own.1 + other.1;
+                [own.0, other.0]
+            },
+        );
+        let pairs = products.pairs(width);
+        // The pairs are those of `second_layer::blocks_of`.
+        let first = activate_both(0, attack_sums);
+        pairs[0] = multiply(first, first);
+        for pair in 1..width.div_ceil(2) {
+            pairs[pair] =
+                multiply(activate_both(2 * pair - 1, none), activate_both(2 * pair, none));
         }
-        let output =
-            i64::from(total.reduce_sum() / HIDDEN_SCALE) + i64::from(self.output_biases[bucket]);
+        if width.is_multiple_of(2) {
+            let last = activate_both(width - 1, none);
+            pairs[width / 2] = multiply(last, last);
+        }
+        let mut output =
+            i64::from(total.reduce_sum() / HIDDEN_SCALE) + i64::from(self.head.biases[bucket]);
+        if let Some(layer) = self.head.second_layers.get(bucket) {
+            output += i64::from(layer.output(
+                simd,
+                width,
+                products,
+                (HIDDEN_SCALE * OUTPUT_SCALE) as f32,
+            ));
+        }
         (output * i64::from(SCORE_SCALE) / i64::from(HIDDEN_SCALE * OUTPUT_SCALE)) as i32
     }
+}
+
+/// The clipped sums, and their weighted squares (SCReLU).
+#[inline(always)]
+fn activate<S: Simd>(sums: i16x32<S>, weights: &Block) -> (i16x32<S>, i32x16<S>) {
+    let clipped = sums.max(0).min(HIDDEN_SCALE as i16);
+    // The square does not fit a signed 16 bits, but the sum times its weight does.
+    (clipped, (clipped * weights.load(sums.simd)).pairwise_dot_product(clipped))
 }

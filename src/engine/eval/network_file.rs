@@ -1,23 +1,25 @@
 //! The network file, and the checks that make any accepted network safe to run.
 
+use std::ffi::CStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::features::FeatureSet;
-use super::network::{ATTACK_WEIGHTS, HIDDEN_SCALE, LANES, Network};
+use super::features::{Extras, FeatureSet};
+use super::network::{HIDDEN_SCALE, Head, Network, Shape};
+use super::rows::{Block, LANES};
+use super::second_layer::{GroupWeights, SecondLayer};
 use super::wdl::WdlModel;
 use crate::rules::board::Kind;
+use crate::support::memory;
 
 const MAGIC: &[u8; 8] = b"TABIYANN";
-/// Version 1 is for chess, version 2 for a variant, and version 3 for chess with attack inputs.
-const VERSION: u32 = 3;
-const HEADER_BYTES: usize = 32;
-const MAX_HIDDEN: usize = 2048;
-const MAX_BUCKETS: usize = 16;
+/// Version 1 is for chess, 2 for a variant, and 3 for chess with every attack input. Version 4 is
+/// for either, and has a second layer.
+const VERSION: u32 = 4;
 /// More than the largest network takes.
-const MAX_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 32 << 20;
 
 /// Why a network was refused.
 #[derive(Debug, thiserror::Error)]
@@ -38,39 +40,32 @@ pub enum NetworkError {
 }
 
 impl Network {
-    /// A network of these weights, laid out as `weights` gives them. For chess, the
-    /// `attack_weights` may follow.
+    /// A network of these weights, in the order of `weights`.
     pub fn new(
         features: FeatureSet,
-        hidden: usize,
-        weights: &[i16],
-        output_biases: Vec<i32>,
+        shape: Shape,
+        weights: impl ExactSizeIterator<Item = i16>,
+        head: Head,
         wdl: WdlModel,
     ) -> Result<Self, NetworkError> {
-        let attack_count = if features.variant.is_none() { ATTACK_WEIGHTS } else { 0 };
-        let (weights, attack_weights) =
-            Self::weight_count(features.inputs(), hidden, output_biases.len())
-                .and_then(|count| weights.split_at_checked(count))
-                .filter(|(_, rest)| [0, attack_count].contains(&rest.len()) && wdl.is_usable())
-                .ok_or(NetworkError::Damaged("its shape or its score model is impossible"))?;
-        let rows = bytemuck::pod_collect_to_vec(weights);
-        let attack_rows = bytemuck::pod_collect_to_vec(attack_weights).try_into().ok();
-        let network =
-            Self { features, width: hidden / LANES, rows, attack_rows, output_biases, wdl };
+        let is_possible = weights.len() == shape.weight_count()
+            && head.biases.len() == shape.buckets
+            && head.second_layers.iter().all(|layer| layer.is_sound(shape.width()))
+            && wdl.is_usable();
+        if !is_possible {
+            return Err(NetworkError::Damaged("its layers or its score model are impossible"));
+        }
+        let mut blocks = memory::filled(weights.len() / LANES, Block::default());
+        for (place, weight) in bytemuck::cast_slice_mut(&mut blocks).iter_mut().zip(weights) {
+            *place = weight;
+        }
+        let network = Self { features, shape, blocks, head, wdl, experience: None };
         if network.can_overflow() {
             return Err(NetworkError::Damaged(
                 "its weights are so large that a sum could overflow",
             ));
         }
         Ok(network)
-    }
-
-    /// The length of `weights` in a network of this shape, if the shape is allowed.
-    pub fn weight_count(inputs: usize, hidden: usize, buckets: usize) -> Option<usize> {
-        let allowed = (LANES..=MAX_HIDDEN).contains(&hidden)
-            && hidden.is_multiple_of(LANES)
-            && (1..=MAX_BUCKETS).contains(&buckets);
-        allowed.then(|| (inputs + 1 + 2 * buckets) * hidden)
     }
 
     /// The network in a file, or none for the path `none`.
@@ -89,85 +84,72 @@ impl Network {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let cut_short = NetworkError::Damaged("it is cut short");
-        let (words, _) =
-            bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?.as_chunks::<4>();
-        let Some(&[version, hidden, buckets, full, empty, spread]) = words.first_chunk() else {
-            return Err(cut_short);
-        };
-        let version = u32::from_le_bytes(version);
-        let (features, header_bytes) = match version {
-            1 | 3 => (FeatureSet::CHESS, HEADER_BYTES),
-            2 => read_features(bytes).ok_or(NetworkError::Damaged("its variant is impossible"))?,
+        let mut fields = Fields(bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?);
+        let [version, hidden, buckets] = fields.words()?;
+        let [even_when_full, even_when_empty, spread] = fields.words()?.map(f32::from_bits);
+        let (features, extras) = match version {
+            1 => (FeatureSet::CHESS, Extras::None),
+            3 => (FeatureSet::CHESS, Extras::AllAttacks),
+            2 | 4 => fields.features().map(|features| (features.clone(), features.extras()))?,
             version => return Err(NetworkError::Version(version)),
         };
-        let [hidden, buckets] = [hidden, buckets].map(|word| u32::from_le_bytes(word) as usize);
-        let count = Self::weight_count(features.inputs(), hidden, buckets)
-            .ok_or(NetworkError::Damaged("its shape is impossible"))?
-            + if version == 3 { ATTACK_WEIGHTS } else { 0 };
-        let (content, checksum) =
-            bytes.split_at_checked(header_bytes + 2 * count + 4 * buckets).ok_or(cut_short)?;
-        if checksum != crc32fast::hash(content).to_le_bytes() {
+        let shape = Shape::new(&features, extras, hidden as usize, buckets as usize)
+            .map_err(|_| NetworkError::Damaged("its shape is impossible"))?;
+        let experience =
+            (version == 4).then(|| fields.array().map(u64::from_le_bytes)).transpose()?;
+        let weights = fields.take(2 * shape.weight_count())?.as_chunks().0;
+        let head = fields.head(shape, version == 4)?;
+        let content = &bytes[..bytes.len() - fields.0.len()];
+        if fields.0 != crc32fast::hash(content).to_le_bytes() {
             return Err(NetworkError::Damaged("its checksum is wrong"));
         }
-        let (weights, biases) = content[header_bytes..].split_at(2 * count);
-        let weights: Vec<_> =
-            weights.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
-        let biases = biases.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect();
-        let scale = features.scale();
-        let [even_when_full, even_when_empty, spread] =
-            [full, empty, spread].map(f32::from_le_bytes);
-        Self::new(
-            features,
-            hidden,
-            &weights,
-            biases,
-            WdlModel { even_when_full, even_when_empty, spread, scale },
-        )
+        let wdl = WdlModel { even_when_full, even_when_empty, spread, scale: features.scale() };
+        let weights = weights.iter().map(|&pair| i16::from_le_bytes(pair));
+        Ok(Self { experience, ..Self::new(features, shape, weights, head, wdl)? })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let WdlModel { even_when_full, even_when_empty, spread, .. } = self.wdl;
-        let FeatureSet { variant, kinds, flips, mirrors } = &self.features;
-        let version = match (variant, &self.attack_rows) {
-            (None, None) => 1,
-            (Some(_), _) => 2,
-            (None, Some(_)) => 3,
+        let (FeatureSet { variant, kinds, flips, mirrors }, shape) = (&self.features, self.shape);
+        let version = match (shape.extras, variant) {
+            _ if !self.head.second_layers.is_empty() => 4,
+            (Extras::None, None) => 1,
+            (Extras::None, Some(_)) => 2,
+            _ => 3,
         };
         let mut bytes = MAGIC.to_vec();
         bytes.extend(
-            [version, self.hidden() as u32, self.buckets() as u32]
-                .into_iter()
-                .flat_map(u32::to_le_bytes),
+            [version, shape.hidden as u32, shape.buckets as u32].map(u32::to_le_bytes).concat(),
         );
-        bytes.extend(
-            [even_when_full, even_when_empty, spread].into_iter().flat_map(f32::to_le_bytes),
-        );
-        if let Some(name) = variant {
+        bytes.extend([even_when_full, even_when_empty, spread].map(f32::to_le_bytes).concat());
+        if let 2 | 4 = version {
             bytes.extend([*kinds as u8, u8::from(*flips), u8::from(*mirrors)]);
-            bytes.extend(name.bytes().chain([0]));
+            bytes.extend(variant.as_deref().unwrap_or("").bytes().chain([0]));
         }
-        bytes.extend(
-            self.weights()
-                .iter()
-                .chain(self.attack_weights())
-                .flat_map(|weight| weight.to_le_bytes()),
-        );
-        bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        if version == 4 {
+            bytes.extend(self.experience.unwrap_or(0).to_le_bytes());
+        }
+        bytes.extend(self.weights().iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.head.biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        for SecondLayer { weights, numbers } in &self.head.second_layers {
+            bytes.extend_from_slice(bytemuck::cast_slice(weights));
+            bytes.extend(numbers.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+        }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
     fn can_overflow(&self) -> bool {
+        let Shape { inputs, hidden, .. } = self.shape;
         let (hidden_weights, output_weights) =
-            self.weights().split_at((self.features.inputs() + 1) * self.hidden());
+            self.weights()[..self.shape.rows() * hidden].split_at((inputs + 1) * hidden);
         let exceeds = |weights: &[i16], limit: i32| {
-            weights.iter().any(|&weight| i32::from(weight).abs() > limit)
+            weights.iter().map(|weight| weight.unsigned_abs()).max() > Some(limit as u16)
         };
         // A hidden sum is a bias and 32 weights, with two more part-way through a move.
         exceeds(hidden_weights, i32::from(i16::MAX) / 35)
             || exceeds(output_weights, i32::from(i16::MAX) / HIDDEN_SCALE)
-            || output_weights.chunks(2 * self.hidden()).any(|bucket| {
+            || output_weights.chunks(2 * hidden).any(|bucket| {
                 let sum_of_sign = |sign: i32| {
                     bucket.iter().map(|&weight| (sign * i32::from(weight)).max(0)).sum::<i32>()
                 };
@@ -176,12 +158,48 @@ impl Network {
     }
 }
 
-/// The feature set that follows the header of version 1, and where it ends.
-fn read_features(file: &[u8]) -> Option<(FeatureSet, usize)> {
-    let (&[kinds, flips, mirrors], rest) = file.get(HEADER_BYTES..)?.split_first_chunk()?;
-    let name = std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_str().ok()?;
-    let kinds = Some(usize::from(kinds)).filter(|&kinds| kinds <= Kind::SLOTS)?;
-    let features =
-        FeatureSet { variant: Some(name.into()), kinds, flips: flips > 0, mirrors: mirrors > 0 };
-    Some((features, HEADER_BYTES + 4 + name.len()))
+/// What is still to be read of a file.
+struct Fields<'a>(&'a [u8]);
+
+impl<'a> Fields<'a> {
+    fn take(&mut self, count: usize) -> Result<&'a [u8], NetworkError> {
+        self.0.split_off(..count).ok_or(NetworkError::Damaged("it is cut short"))
+    }
+
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], NetworkError> {
+        self.take(N).map(|bytes| std::array::from_fn(|index| bytes[index]))
+    }
+
+    fn words<const N: usize>(&mut self) -> Result<[u32; N], NetworkError> {
+        let words = self.take(4 * N)?.as_chunks().0;
+        Ok(std::array::from_fn(|index| u32::from_le_bytes(words[index])))
+    }
+
+    /// Chess has no name.
+    fn features(&mut self) -> Result<FeatureSet, NetworkError> {
+        let [kinds, flips, mirrors] = self.array()?;
+        let name = CStr::from_bytes_until_nul(self.0).ok().and_then(|name| name.to_str().ok());
+        let name = name
+            .filter(|_| usize::from(kinds) <= Kind::SLOTS)
+            .ok_or(NetworkError::Damaged("its variant is impossible"))?;
+        self.take(name.len() + 1)?;
+        let (kinds, flips, mirrors) = (kinds.into(), flips > 0, mirrors > 0);
+        let of_variant = FeatureSet { variant: Some(name.into()), kinds, flips, mirrors };
+        Ok(if name.is_empty() { FeatureSet::CHESS } else { of_variant })
+    }
+
+    fn head(&mut self, shape: Shape, has_second_layers: bool) -> Result<Head, NetworkError> {
+        let biases = self.take(4 * shape.buckets)?.as_chunks().0;
+        let biases = biases.iter().map(|&word| i32::from_le_bytes(word)).collect();
+        let count = if has_second_layers { shape.buckets } else { 0 };
+        let second_layers =
+            (0..count).map(|_| self.second_layer(shape)).collect::<Result<_, _>>()?;
+        Ok(Head { biases, second_layers })
+    }
+
+    fn second_layer(&mut self, shape: Shape) -> Result<SecondLayer, NetworkError> {
+        let weights = self.take(SecondLayer::groups(shape.width()) * size_of::<GroupWeights>())?;
+        let numbers = bytemuck::cast(self.words::<64>()?);
+        Ok(SecondLayer { weights: bytemuck::pod_collect_to_vec(weights), numbers })
+    }
 }

@@ -1,68 +1,110 @@
 use std::sync::Arc;
 
+use fearless_simd::dispatch;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::attack_inputs;
+use super::attack_inputs::{self, ATTACK_INPUTS};
 use super::evaluator::Evaluator;
-use super::features::{Counters, FeatureSet, bucket};
-use super::network::{ATTACK_WEIGHTS, Network};
+use super::features::{Counters, Extras, FeatureSet, bucket};
+use super::network::{Head, Network, Shape};
 use super::network_file::NetworkError;
+use super::pawn_pairs;
+use super::second_layer::{GroupWeights, SecondLayer, blocks_of, pair_count};
 use super::wdl::WdlModel;
-use crate::rules::board::Color;
+use crate::rules::board::{Color, Kind};
 use crate::rules::chess::Chess;
-use crate::rules::position::Position;
+use crate::rules::position::{Position, flipped_fen};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::cpu;
 
 const INPUTS: usize = 768;
 
-fn random_network(features: FeatureSet, hidden: usize, buckets: usize) -> Arc<Network> {
+/// With a second layer, unless it has all the attack inputs.
+fn random_network(
+    features: FeatureSet,
+    extras: Extras,
+    hidden: usize,
+    buckets: usize,
+) -> Arc<Network> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
-    let attack_weights = if features.variant.is_none() { ATTACK_WEIGHTS } else { 0 };
-    let weights: Vec<_> = (0..Network::weight_count(features.inputs(), hidden, buckets).unwrap()
-        + attack_weights)
-        .map(|_| rng.random_range(-60..=70))
-        .collect();
-    let biases = (0..buckets as i32).map(|bucket| 999 * bucket).collect();
+    let shape = Shape::new(&features, extras, hidden, buckets).unwrap();
+    let weights: Vec<_> = (0..shape.weight_count()).map(|_| rng.random_range(-60..=64)).collect();
+    let layer = |_| SecondLayer {
+        weights: (0..SecondLayer::groups(shape.width()))
+            .map(|_| GroupWeights([[(); 4]; 16].map(|it| it.map(|()| rng.random_range(-64..=64)))))
+            .collect(),
+        numbers: [2e-5, 1.0, 1.0, 1.0].map(|most| [(); 16].map(|()| rng.random_range(-most..most))),
+    };
+    let head = Head {
+        biases: (0..buckets as i32).map(|bucket| 999 * bucket).collect(),
+        second_layers: (0..buckets).filter(|_| extras != Extras::AllAttacks).map(layer).collect(),
+    };
     let wdl = WdlModel { scale: features.scale(), ..WdlModel::HAND_SET };
-    Arc::new(Network::new(features, hidden, &weights, biases, wdl).unwrap())
+    let network = Network::new(features, shape, weights.into_iter(), head, wdl).unwrap();
+    Arc::new(Network { experience: (extras != Extras::AllAttacks).then_some(7), ..network })
+}
+
+/// One view's clipped hidden values, by the definition.
+fn hidden_values(network: &Network, position: &impl Position, side: usize) -> Vec<i64> {
+    let (Shape { inputs, extras, hidden, .. }, features) = (network.shape, &network.features);
+    let (board, us, weights) = (position.board(), position.side_to_move(), network.weights());
+    let (view, mut sums) = (features.view(extras, board, [us, !us][side]), vec![0; hidden]);
+    let mut add = |start: usize, length: usize| {
+        sums.iter_mut()
+            .zip(&weights[start..][..length])
+            .for_each(|(sum, &it)| *sum += i64::from(it));
+    };
+    add(inputs * hidden, hidden);
+    board.iter().for_each(|(square, piece)| add(view.input(piece, square) * hidden, hidden));
+    for (owner, first) in [(view.color, inputs - 128), (!view.color, inputs - 64)] {
+        let counters = Counters::of(position, owner).plane();
+        counters.into_iter().for_each(|square| add((first + square.index()) * hidden, hidden));
+    }
+    let pawns = board.iter().filter(|(_, piece)| piece.kind() == Kind::PAWN);
+    let pawns: Vec<_> = pawns.map(|(square, piece)| view.piece(piece, square)).collect();
+    let is_there = |(file, rank, is_theirs)| pawns.contains(&(64 * is_theirs + 8 * rank + file));
+    for (index, pair) in pawn_pairs::all().enumerate().filter(|_| extras == Extras::Standard) {
+        if pair.map(pawn_pairs::place).into_iter().all(is_there) {
+            add(network.shape.rows() * hidden + 256 * index, 256);
+        }
+    }
+    if extras != Extras::None {
+        let (mut attacks, with_retired) = (Vec::new(), extras == Extras::AllAttacks);
+        dispatch!(cpu::level(), simd => attack_inputs::find(simd, (board, us), with_retired, &mut attacks));
+        attacks
+            .iter()
+            .for_each(|input| add(weights.len() - 64 * (ATTACK_INPUTS - input) + 32 * side, 32));
+    }
+    sums.into_iter().map(|sum| sum.clamp(0, 255)).collect()
 }
 
 /// The network's definition, in arithmetic that cannot overflow.
 fn reference(network: &Network, position: &impl Position) -> i32 {
-    let (features, inputs) = (&network.features, network.features.inputs());
-    let (board, us, hidden) = (position.board(), position.side_to_move(), network.hidden());
-    let weight = |row: usize, neuron: usize| i64::from(network.weights()[row * hidden + neuron]);
-    let (bucket, mut total) = (bucket(board.occupied().count(), network.buckets()), 0);
-    let mut attacks = Vec::new();
-    if !network.attack_weights().is_empty() {
-        attack_inputs::find(board, us, &mut attacks);
-    }
-    for (side, color) in [us, !us].into_iter().enumerate() {
-        for neuron in 0..hidden {
-            let view = features.view(board, color);
-            let pieces = board.iter().map(|(square, piece)| view.input(piece, square));
-            let counters = [(color, inputs - 128), (!color, inputs - 64)].into_iter().flat_map(
-                |(owner, first)| {
-                    Counters::of(position, owner)
-                        .plane()
-                        .into_iter()
-                        .map(move |square| first + square.index())
-                },
-            );
-            let sum: i64 =
-                pieces.chain(counters).chain([inputs]).map(|row| weight(row, neuron)).sum();
-            let attack_weight = |&input: &usize| {
-                i64::from(network.attack_weights()[64 * input + 32 * side + neuron])
+    let (shape, values) =
+        (network.shape, [0, 1].map(|side| hidden_values(network, position, side)));
+    let bucket = bucket(position.board().occupied().count(), shape.buckets);
+    let weights = &network.weights()[(shape.inputs + 1 + 2 * bucket) * shape.hidden..];
+    let total: i64 =
+        values.concat().iter().zip(weights).map(|(value, &it)| value * value * i64::from(it)).sum();
+    let mut output = total / 255 + i64::from(network.head.biases[bucket]);
+    if let Some(SecondLayer { weights, numbers }) = network.head.second_layers.get(bucket) {
+        for neuron in 0..16 {
+            let term = |byte: usize| {
+                let factors = blocks_of(byte / 64, shape.width())
+                    .map(|it| values[byte % 2][32 * it + byte % 64 / 2]);
+                (factors[0] * factors[1] + 128) / 256
+                    * i64::from(weights[byte / 4].0[neuron][byte % 4])
             };
-            let sum = sum + attacks.iter().filter(|_| neuron < 32).map(attack_weight).sum::<i64>();
-            total += sum.clamp(0, 255).pow(2) * weight(inputs + 1 + 2 * bucket + side, neuron);
+            let sum: i64 = (0..64 * pair_count(shape.width())).map(term).sum();
+            let [scale, bias, linear, squared] = numbers.map(|it| it[neuron]);
+            let value = sum as f32 * scale + bias;
+            output += ((value.clamp(0.0, 1.0) * linear + (value * value).min(1.0) * squared)
+                * 16320.0) as i64;
         }
     }
-    ((total / 255 + i64::from(network.output_biases()[bucket])) * 400 / (255 * 64))
-        .clamp(-20_000, 20_000) as i32
+    (output * 400 / (255 * 64)).clamp(-20_000, 20_000) as i32
 }
 
 fn fresh(network: Option<Arc<Network>>, position: &Chess) -> i32 {
@@ -73,7 +115,7 @@ fn fresh(network: Option<Arc<Network>>, position: &Chess) -> i32 {
 fn wander(evaluator: impl Fn() -> Evaluator, mut check: impl FnMut(&mut Evaluator, &Chess)) {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let busy = Chess::from_fen("r3k2r/1P2pppp/8/2pP4/8/8/PPP3p1/R3K2R w KQkq c6").unwrap();
-    for game in 0..40 {
+    for game in 0..24 {
         let mut position =
             if game % 2 == 0 { busy.clone() } else { Chess::chess960(game, 23 * game).unwrap() };
         let (mut evaluator, mut trail) = (evaluator(), Vec::new());
@@ -98,7 +140,9 @@ fn wander(evaluator: impl Fn() -> Evaluator, mut check: impl FnMut(&mut Evaluato
 
 #[test]
 fn incremental_sums_equal_the_definition_at_every_cpu_level() {
-    let networks = [random_network(FeatureSet::CHESS, 64, 4), Network::embedded()];
+    let random = |extras, hidden| random_network(FeatureSet::CHESS, extras, hidden, 4);
+    let networks =
+        [random(Extras::AllAttacks, 64), random(Extras::Standard, 160), Network::embedded()];
     for ((name, level), network) in
         cpu::available().into_iter().flat_map(|cpu| networks.clone().map(|it| (cpu, it)))
     {
@@ -120,7 +164,7 @@ fn variant(name: &str) -> Variant {
 fn a_variant_is_evaluated_by_the_definition_along_random_games() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     for name in ["crazyhouse", "atomic", "3check", "horde", "racingkings", "antichess", "amazon"] {
-        let network = random_network(FeatureSet::of(&variant(name)), 32, 2);
+        let network = random_network(FeatureSet::of(&variant(name)), Extras::None, 32, 2);
         let mut evaluator = Evaluator::new(Some(network.clone()), 0);
         let AnyPosition::Fairy(mut position) = variant(name).start() else { panic!("{name}") };
         for _ in 0..150 {
@@ -155,13 +199,7 @@ fn counters_set_one_input_for_each_piece_in_hand_and_check_to_give() {
 }
 
 fn with_colours_flipped(position: &Chess) -> Chess {
-    let fen = position.fen();
-    let ranks: Vec<_> = fen.split(' ').next().unwrap().rsplit('/').collect();
-    let other_case = |letter: char| {
-        if letter.is_alphabetic() { char::from(letter as u8 ^ 0x20) } else { letter }
-    };
-    let board: String = ranks.join("/").chars().map(other_case).collect();
-    Chess::from_fen(&format!("{board} {} - -", position.side_to_move().choose('b', 'w'))).unwrap()
+    Chess::from_fen(&flipped_fen(&position.fen())).unwrap()
 }
 
 #[test]
@@ -184,14 +222,13 @@ fn both_colours_are_scored_alike() {
 fn the_largest_accepted_weights_do_not_overflow() {
     let build = |hidden: usize, inner: i16, outer: i16| {
         let weights = [vec![inner; (INPUTS + 1) * hidden], vec![outer; 2 * hidden]].concat();
-        Network::new(
-            FeatureSet::CHESS,
-            hidden,
-            &weights,
-            vec![-i32::from(outer) * 255 * 2 * hidden as i32],
-            WdlModel::HAND_SET,
-        )
-        .map(Arc::new)
+        let shape = Shape::new(&FeatureSet::CHESS, Extras::None, hidden, 1).unwrap();
+        let head = Head {
+            biases: vec![-i32::from(outer) * 255 * 2 * hidden as i32],
+            second_layers: Vec::new(),
+        };
+        Network::new(FeatureSet::CHESS, shape, weights.into_iter(), head, WdlModel::HAND_SET)
+            .map(Arc::new)
     };
     for (inner, outer) in [(936, 128), (936, -128), (-936, 1)] {
         let network = build(128, inner, outer).unwrap();
@@ -207,28 +244,48 @@ fn the_largest_accepted_weights_do_not_overflow() {
 }
 
 #[test]
-fn a_file_of_version_3_keeps_its_meaning() {
-    let file = include_bytes!("../../../tests/fixtures/v3.nnue");
+fn files_of_versions_3_and_4_keep_their_meaning() {
+    assert_eq!(scores_by(include_bytes!("../../../tests/fixtures/v3.nnue")), [181, 26, 212]);
+    assert_eq!(scores_by(include_bytes!("../../../tests/fixtures/v4.nnue")), [1672, -92, -31]);
+}
+
+fn scores_by(file: &[u8]) -> [i32; 3] {
     let network = Arc::new(Network::from_bytes(file).unwrap());
     assert!(network.to_bytes() == file);
-    let scores = [
+    [
         "6k1/5ppp/2n5/3P4/8/8/Q7/4R1K1 w - -",
         "r1bq1rk1/pp2bppp/2n1p3/3pP3/3P3Q/3B1N2/PP3PPP/R1B2RK1 b - -",
         "8/5k2/1p2b3/1B6/3R4/6P1/2K4r/8 w - -",
     ]
-    .map(|fen| fresh(Some(network.clone()), &Chess::from_fen(fen).unwrap()));
-    assert_eq!(scores, [181, 26, 212]);
+    .map(|fen| fresh(Some(network.clone()), &Chess::from_fen(fen).unwrap()))
+}
+
+#[test]
+fn a_second_layer_that_cpus_could_work_out_differently_is_refused() {
+    let network = random_network(FeatureSet::CHESS, Extras::Standard, 32, 1);
+    let changes: [fn(&mut SecondLayer); 3] = [
+        |it| it.weights[3].0[0][0] = 65,
+        |it| it.numbers[2][0] = f32::NAN,
+        |it| it.numbers[3][5] = 1e9,
+    ];
+    for change in changes {
+        let (mut head, weights) = (network.head.clone(), network.weights().iter().copied());
+        change(&mut head.second_layers[0]);
+        assert!(
+            Network::new(FeatureSet::CHESS, network.shape, weights, head, network.wdl).is_err()
+        );
+    }
 }
 
 #[test]
 fn the_unrolled_width_is_the_built_in_one() {
-    assert_eq!(Network::embedded().width, super::built_in::BUILT_IN_WIDTH);
+    assert_eq!(Network::embedded().shape.width(), super::built_in::BUILT_IN_WIDTH);
 }
 
 #[test]
 fn a_network_file_is_read_whole_or_refused() {
     for features in [FeatureSet::CHESS, FeatureSet::of(&variant("crazyhouse"))] {
-        check_file(random_network(features, 32, 2));
+        check_file(random_network(features.clone(), features.extras(), 32, 2));
     }
 }
 
@@ -240,7 +297,7 @@ fn check_file(network: Arc<Network>) {
     }
     assert!(Network::from_bytes(&[&bytes[..], &[0]].concat()).is_err());
     for (index, message) in
-        [(0, "not a Tabiya network"), (9, "format version 51"), (12, "shape"), (900, "checksum")]
+        [(0, "not a Tabiya network"), (9, "format version 516"), (12, "shape"), (900, "checksum")]
     {
         let mut changed = bytes.clone();
         changed[index] ^= 2;

@@ -21,7 +21,7 @@ pub(crate) fn bench(depth: u32, cancel: &Cancel) -> (u64, Duration) {
     let (started, mut nodes) = (Instant::now(), 0);
     for fen in POSITIONS.lines() {
         let position = &Chess::from_fen(fen).expect("the bench positions are legal").into();
-        let task = Task { position, earlier_keys: &[], limits, cancel, ponder_hit: None };
+        let task = Task::new(position, limits, cancel);
         nodes += searcher.search(task, &mut |_| {}).nodes;
     }
     (nodes, started.elapsed())

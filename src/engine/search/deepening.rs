@@ -9,6 +9,7 @@ use super::time::Progress;
 use super::units::{Depth, MAX_PLY, Value};
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
+use crate::formats::report::Bound;
 use crate::rules::board::Move;
 use crate::support::cpu::Target;
 
@@ -32,10 +33,11 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             .map_or(Depth::MAX, |depth| Depth(depth.clamp(1, Depth::MAX.0 as u32) as i32));
         let mut pvs = vec![self.first_guess()];
         let mut stability = 0;
+        self.root.wanted_lines = multi_pv;
         while self.root.depth < last && !self.root.moves.is_empty() {
             self.root.depth = self.root.depth + 1;
             let (earlier_move, earlier_value) = (pvs[0].moves[0], pvs[0].value);
-            self.iterate(&mut pvs, multi_pv);
+            self.iterate(&mut pvs);
             self.poll();
             stability = if pvs[0].moves[0] == earlier_move { stability + 1 } else { 0 };
             let is_finished = self.stopped
@@ -56,7 +58,8 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let mut node = Node::new(NodeType::Pv, Window::FULL, Depth(0), self.position.in_check());
         self.probe_tt(&mut node);
         self.find_threats();
-        let (mut picker, root_moves) = (Picker::all(node.tt_move, None), &self.shared.root_moves);
+        let (mut picker, root_moves) =
+            (Picker::all(node.tt_move, None), &self.shared.root_moves[0].moves);
         let mv =
             std::iter::from_fn(|| self.next_move(&mut picker)).find(|mv| root_moves.contains(mv));
         let value =
@@ -66,9 +69,14 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     }
 
     /// One iteration. For MultiPV, each further line is the best that starts with an unused move.
-    fn iterate(&mut self, pvs: &mut Vec<Pv>, multi_pv: usize) {
+    fn iterate(&mut self, pvs: &mut Vec<Pv>) {
         let (mut found, mut used) = (Vec::<Pv>::new(), Vec::new());
-        while found.len() < multi_pv && !self.root.moves.is_empty() && !self.stopped {
+        let (shared, mut worse_tiers) = (self.shared, self.shared.root_moves[1..].iter());
+        while found.len() < self.root.wanted_lines && !self.stopped {
+            if self.root.moves.is_empty() {
+                let Some(tier) = worse_tiers.next() else { break };
+                self.root.moves.extend(tier.moves.iter().map(|&mv| (mv, 0)));
+            }
             let earlier = pvs.iter().find(|pv| self.root.allows(pv.moves[0]));
             self.root.is_partial = !found.is_empty();
             let Some(pv) = self.aspiration_search(earlier) else { break };
@@ -83,8 +91,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             found.push(pv);
         }
         self.root.moves.append(&mut used);
+        self.root.moves.retain(|&(mv, _)| shared.tier_of(mv) == 0);
         self.root.is_partial = false;
-        found.sort_by_key(|pv| Reverse(pv.value));
+        found.sort_by_key(|pv| (shared.tier_of(pv.moves[0]), Reverse(pv.value)));
         // A half-finished set of lines would mix two depths.
         if !found.is_empty() && found.len() >= pvs.len() {
             *pvs = found;
@@ -106,6 +115,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
                 Ok(pv) if self.stopped && pv.value.is_loss() => return None,
                 Ok(pv) if pv.value < window.beta => return Some(pv.following(earlier)),
                 Ok(pv) => {
+                    self.tell_bound(Bound::Lower, &pv);
                     window.beta = pv.value + margin;
                     // The move is good already, and a shallower search will confirm that sooner.
                     if !pv.value.is_decisive() {
@@ -117,6 +127,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
                 }
                 Err(_) if self.stopped => {}
                 Err(bound) => {
+                    if let Some(pv) = earlier {
+                        self.tell_bound(Bound::Upper, &Pv { value: bound, ..pv.clone() });
+                    }
                     let beta = window.alpha.midway_to(window.beta) + 1;
                     window = Window { alpha: bound.min(window.alpha) - margin, beta };
                     (depth, promising) = (self.root.depth, None);

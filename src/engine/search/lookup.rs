@@ -81,7 +81,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// The tables assume a fresh fifty-move count, so they are asked straight after it is reset.
     #[inline(always)]
     pub(super) fn probe_tablebase(&self, node: &Node) -> Verdict {
-        let Shared { tablebase, probe_limit, tablebase_hits, .. } = self.shared;
+        let Shared { tablebase, probe_limit, counters, .. } = self.shared;
         let pieces = self.position.board().occupied().count();
         let is_worthwhile = pieces < *probe_limit
             || (pieces == *probe_limit && node.depth >= tablebase.least_depth);
@@ -95,7 +95,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let Some(wdl) = self.position.as_chess().and_then(|chess| tablebase.wdl(chess)) else {
             return Continue(());
         };
-        tablebase_hits.fetch_add(1, Relaxed);
+        counters.tablebase_hits.fetch_add(1, Relaxed);
         let (value, depth) = (Value::of_result(wdl, self.ply), node.depth + 6);
         let entry = Entry { mv: None, value, eval: None, depth, bound: Bound::Exact, pv: false };
         self.tt.store(self.tt_key(), self.ply, entry);

@@ -84,6 +84,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
                 continue;
             }
             node.move_count += 1;
+            if self.ply == 0 {
+                self.tell_move(mv, node.move_count);
+            }
             let candidate = self.candidate(mv);
             if self.may_prune_moves(node) && self.prunes(node, candidate, &mut picker) {
                 continue;

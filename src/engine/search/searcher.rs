@@ -1,5 +1,6 @@
 //! The search's face: its settings, its memory and its threads.
 
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,19 +10,20 @@ use super::deepening::Pv;
 use super::history::History;
 use super::shared::{Shared, Tables, Task};
 use super::strength::Strength;
-use super::threads::{can_start, search_in_parallel};
-use super::time::Timer;
+use super::threads::search_in_parallel;
+use super::time::{Timekeeping, Timer, time_of};
 use super::transposition::TranspositionTable;
 use super::units::MAX_PLY;
 use super::worker::ThreadData;
-use crate::engine::eval::{Evaluator, KNOWN_WIN, Network, NetworkError, WdlModel};
+use crate::engine::eval::{Evaluator, Network, NetworkError, WdlModel};
 use crate::engine::tablebase::{Tablebase, TablebaseError};
-use crate::formats::limits::Limits;
-use crate::formats::report::{Report, Score};
+use crate::formats::limits::{Limits, TimeLeft};
+use crate::formats::report::Report;
 use crate::rules::game::Game;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, with_rules};
 use crate::support::cancel::Cancel;
+use crate::support::crew::Crew;
 use crate::support::host::Instant;
 use crate::support::memory::{HugeBox, ResourceError, ensure_available};
 
@@ -54,6 +56,7 @@ pub struct Searcher {
     tables: Option<Tables>,
     /// One for each thread; likewise empty at first.
     threads: Vec<ThreadData>,
+    crew: Crew,
     network: Option<Arc<Network>>,
     pub(crate) tablebase: Tablebase,
     multi_pv: usize,
@@ -62,7 +65,7 @@ pub struct Searcher {
     strength: Strength,
     /// Makes a weakened engine's games differ.
     seed: u64,
-    overhead: Duration,
+    timekeeping: Timekeeping,
 }
 
 impl Default for Searcher {
@@ -77,13 +80,14 @@ impl Searcher {
         Self {
             tables: None,
             threads: Vec::new(),
+            crew: Crew::default(),
             network: Some(Network::embedded()),
             tablebase: Tablebase::default(),
             multi_pv: 1,
             scales_by_material: true,
             strength: Strength::FULL,
             seed: rand::random(),
-            overhead: DEFAULT_OVERHEAD,
+            timekeeping: Timekeeping { overhead: DEFAULT_OVERHEAD, node_rate: None },
         }
     }
 
@@ -102,23 +106,23 @@ impl Searcher {
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
         match &mut self.tables {
             // Clients repeat their settings, and two large tables may not fit at once.
-            Some(tables) if tables.tt.megabytes() == megabytes => tables.clear(),
-            tables => *tables = Some(Tables::new(TranspositionTable::new(megabytes)?)),
+            Some(tables) if tables.tt.megabytes() == megabytes => tables.clear(&self.crew),
+            tables => *tables = Some(Tables::new(TranspositionTable::new(megabytes, &self.crew)?)),
         }
         Ok(())
     }
 
     /// Sets the number of threads. With more than one, searches do not repeat exactly.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
-        if threads > MAX_THREADS || !can_start(threads.saturating_sub(1)) {
-            return Err(ResourceError::Threads(threads));
-        }
+        let crew = (threads <= MAX_THREADS).then(|| Crew::new(threads)).flatten();
+        let crew = crew.ok_or(ResourceError::Threads(threads))?;
         let missing = threads.max(1).saturating_sub(self.threads.len());
         let bytes = missing * HugeBox::<History>::BYTES;
         ensure_available(bytes)?;
         let added: Option<Vec<_>> = (0..missing).map(|_| ThreadData::new(None)).collect();
         self.threads.extend(added.ok_or(ResourceError::Memory(bytes >> 20))?);
-        self.threads.truncate(threads.max(1));
+        self.threads.truncate(crew.size());
+        self.crew = crew;
         Ok(())
     }
 
@@ -184,11 +188,10 @@ impl Searcher {
     /// Forgets all earlier searches and keeps the settings.
     pub fn clear(&mut self) {
         if let Some(tables) = &mut self.tables {
-            tables.clear();
+            tables.clear(&self.crew);
         }
-        for thread in &mut self.threads {
-            bytemuck::write_zeroes(&mut *thread.history);
-        }
+        self.crew
+            .for_each(&mut self.threads, |thread| bytemuck::write_zeroes(&mut *thread.history));
         self.seed = self.seed.wrapping_add(1);
     }
 
@@ -200,13 +203,18 @@ impl Searcher {
 
     /// Sets the time that is kept in hand for each move to reach the clock.
     pub(crate) fn set_overhead(&mut self, overhead: Duration) {
-        self.overhead = overhead;
+        self.timekeeping.overhead = overhead;
+    }
+
+    /// Counts this many nodes as a millisecond. With 0, time is real.
+    pub(crate) fn set_node_rate(&mut self, nodes: u64) {
+        self.timekeeping.node_rate = NonZeroU64::new(nodes);
     }
 
     /// Allocates now what the first search would otherwise have to.
     pub(crate) fn prepare(&mut self) {
         self.tables.get_or_insert_with(|| {
-            let tt = TranspositionTable::new(DEFAULT_HASH);
+            let tt = TranspositionTable::new(DEFAULT_HASH, &self.crew);
             Tables::new(tt.unwrap_or_else(|_| TranspositionTable::minimal()))
         });
         if self.threads.is_empty() {
@@ -251,11 +259,9 @@ impl Searcher {
     pub(crate) fn search(&mut self, task: Task, listen: &mut dyn FnMut(&Report)) -> Report {
         let started = Instant::now();
         self.prepare();
-        let model =
-            self.network_for(task.position).map_or(WdlModel::HAND_SET, |network| network.wdl);
         let mut best = None;
         self.run(task, started, &mut |shared, pvs| {
-            let reports = (1..).zip(pvs).map(|(rank, pv)| report(shared, model, started, rank, pv));
+            let reports = (1..).zip(pvs).map(|(rank, pv)| shared.report(rank, pv));
             let reports: Vec<_> = reports.collect();
             reports.iter().for_each(&mut *listen);
             best = reports.into_iter().next();
@@ -281,36 +287,30 @@ impl Searcher {
             tables,
             &self.tablebase,
             self.strength.handicap(self.seed, task.position),
+            started,
         );
+        shared.model = network.map_or(WdlModel::HAND_SET, |network| network.wdl);
         shared.scales_by_material = self.scales_by_material && self.network.is_some();
-        let timer = Timer::new(started, task, self.overhead);
+        // A clock that counts nodes starts as the real one, and then goes its own way.
+        let rate = self.timekeeping.node_rate;
+        let own = tables.node_clock.filter(|_| rate.is_some());
+        let clock = task
+            .limits
+            .clock
+            .map(|clock| TimeLeft { remaining: own.unwrap_or(clock.remaining), ..clock });
+        let timer = Timer::new(started, task, clock, self.timekeeping);
         let listen = &mut |pvs: &[Pv]| listen(&shared, pvs);
-        let best = search_in_parallel(&shared, &mut self.threads, timer, self.multi_pv, listen);
+        let best = search_in_parallel(
+            &shared,
+            (&self.crew, &mut self.threads),
+            timer,
+            self.multi_pv,
+            listen,
+        );
+        let nodes = shared.counters.nodes.load(Relaxed);
+        tables.node_clock =
+            clock.zip(rate).and_then(|(clock, rate)| clock.after(time_of(nodes, rate)));
         tables.last_value = Some(best.value);
         best
-    }
-}
-
-fn report(shared: &Shared, model: WdlModel, started: Instant, rank: usize, pv: &Pv) -> Report {
-    let root = shared.task.position;
-    let value =
-        shared.known_value.filter(|_| pv.value.mate_in_moves().is_none()).unwrap_or(pv.value);
-    // The model describes the evaluator's own scores.
-    let scale = with_rules!(root, root => shared.material_scale(root));
-    let score = if value.0.abs() < KNOWN_WIN { value.0 * 1024 / scale } else { value.0 };
-    let pieces = root.board().occupied().count();
-    let estimate = || Score::Centipawns(model.centipawns(score, pieces));
-    let is_stalemate = pv.moves.is_empty() && score == 0;
-    Report {
-        rank,
-        line: pv.moves.clone(),
-        score: value.mate_in_moves().map_or_else(estimate, Score::Mate),
-        wdl: if is_stalemate { [0, 1000, 0] } else { model.per_mille(score, pieces) },
-        depth: pv.depth.0 as u32,
-        selective_depth: pv.selective_depth.max(pv.moves.len()) as u32,
-        nodes: shared.nodes.load(Relaxed),
-        elapsed: started.elapsed(),
-        hash_full: shared.tables.tt.fullness(),
-        tablebase_hits: shared.tablebase_hits.load(Relaxed),
     }
 }

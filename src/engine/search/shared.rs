@@ -1,19 +1,23 @@
 //! What is fixed for one search, and the few things that its threads tell each other.
 
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
 
 use super::correction::CorrectionHistory;
 use super::strength::Handicap;
 use super::transposition::TranspositionTable;
 use super::units::Value;
-use crate::engine::eval::Evaluate;
-use crate::engine::tablebase::{Tablebase, best_root_moves};
+use crate::engine::eval::{Evaluate, WdlModel};
+use crate::engine::tablebase::{RootMoves, Tablebase, rank_root_moves};
 use crate::formats::limits::Limits;
+use crate::formats::report::{Bound, Report};
 use crate::rules::board::{Kind, Move};
 use crate::rules::game::Game;
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
 use crate::support::cancel::Cancel;
+use crate::support::crew::Crew;
+use crate::support::host::Instant;
 
 /// What to search.
 #[derive(Clone, Copy)]
@@ -25,13 +29,26 @@ pub(crate) struct Task<'a> {
     pub cancel: &'a Cancel,
     /// If present, no time limit applies until it is set.
     pub ponder_hit: Option<&'a Cancel>,
+    /// Hears what happens within each iteration, once the search has taken this long.
+    pub watcher: Option<(Duration, &'a (dyn Fn(Interim) + Sync))>,
+}
+
+/// News from within an iteration.
+pub(crate) enum Interim {
+    /// The search turns to this root move, counted from 1.
+    Move { mv: Move, number: u32, depth: u32 },
+    /// The score has left the aspiration window.
+    Bound(Bound, Report),
 }
 
 impl<'a> Task<'a> {
+    pub fn new(position: &'a AnyPosition, limits: &'a Limits, cancel: &'a Cancel) -> Self {
+        Self { position, earlier_keys: &[], limits, cancel, ponder_hit: None, watcher: None }
+    }
+
     /// A search of a game's current position, which knows of the positions before it.
     pub fn of(game: &'a Game, limits: &'a Limits, cancel: &'a Cancel) -> Self {
-        let (position, earlier_keys) = (game.position(), game.earlier_keys());
-        Self { position, earlier_keys, limits, cancel, ponder_hit: None }
+        Self { earlier_keys: game.earlier_keys(), ..Self::new(game.position(), limits, cancel) }
     }
 }
 
@@ -41,17 +58,19 @@ pub(super) struct Tables {
     pub corrections: CorrectionHistory,
     /// The value of the last search, which in a game was of our previous move.
     pub last_value: Option<Value>,
+    /// What is left of the clock, if that is counted in nodes.
+    pub node_clock: Option<Duration>,
 }
 
 impl Tables {
     pub fn new(tt: TranspositionTable) -> Self {
-        Self { tt, corrections: CorrectionHistory::new(), last_value: None }
+        Self { tt, corrections: CorrectionHistory::new(), last_value: None, node_clock: None }
     }
 
-    pub fn clear(&mut self) {
-        self.tt.clear();
+    pub fn clear(&mut self, crew: &Crew) {
+        self.tt.clear(crew);
         self.corrections.clear();
-        self.last_value = None;
+        (self.last_value, self.node_clock) = (None, None);
     }
 }
 
@@ -59,15 +78,22 @@ impl Tables {
 pub(super) struct Shared<'a> {
     pub task: Task<'a>,
     pub tables: &'a Tables,
-    pub root_moves: Vec<Move>,
+    /// In tiers, best first. Only tablebases make more than one.
+    pub root_moves: Vec<RootMoves>,
+    pub started: Instant,
+    pub model: WdlModel,
     pub handicap: Option<Handicap>,
     pub scales_by_material: bool,
     pub tablebase: &'a Tablebase,
     /// The most pieces in a position that is probed during the search.
     pub probe_limit: u32,
-    /// The root's value by the tablebase.
-    pub known_value: Option<Value>,
     pub stop: AtomicBool,
+    pub counters: Counters,
+}
+
+/// Every thread writes these, so they share no cache line with what every node reads.
+#[repr(align(128))]
+pub(super) struct Counters {
     pub nodes: AtomicU64,
     pub tablebase_hits: AtomicU64,
 }
@@ -78,6 +104,7 @@ impl<'a> Shared<'a> {
         tables: &'a Tables,
         tablebase: &'a Tablebase,
         handicap: Option<Handicap>,
+        started: Instant,
     ) -> Self {
         let mut moves = task.position.legal_moves();
         if task.limits.moves.iter().any(|mv| moves.contains(mv)) {
@@ -85,33 +112,33 @@ impl<'a> Shared<'a> {
         }
         // A weakened engine has no perfect endgames, and a tablebase's win is not yet a mate.
         let probes = handicap.is_none() && task.limits.mate.is_none();
-        let solved = match task.position {
+        let root_moves = match task.position {
             AnyPosition::Chess(root) if probes => {
-                best_root_moves(tablebase, root, task.earlier_keys, &moves)
+                rank_root_moves(tablebase, root, task.earlier_keys, &moves)
             }
             _ => None,
         };
+        let tablebase_hits =
+            AtomicU64::new(if root_moves.is_some() { moves.len() as u64 } else { 0 });
+        let root_moves = root_moves.unwrap_or_else(|| vec![RootMoves::unranked(moves)]);
         Self {
             task,
             tables,
+            started,
+            model: WdlModel::HAND_SET,
             scales_by_material: true,
             handicap,
             tablebase,
             // Once every root move is right, the search is free to look for the mate.
-            probe_limit: if probes && !solved.as_ref().is_some_and(|root| root.are_enough) {
-                tablebase.reach()
-            } else {
-                0
-            },
-            known_value: solved
-                .as_ref()
-                .and_then(|root| root.result)
-                .map(|wdl| Value::of_result(wdl, 0)),
+            probe_limit: if probes && !root_moves[0].are_enough { tablebase.reach() } else { 0 },
             stop: AtomicBool::new(false),
-            nodes: AtomicU64::new(0),
-            tablebase_hits: AtomicU64::new(if solved.is_some() { moves.len() as u64 } else { 0 }),
-            root_moves: solved.map_or(moves, |root| root.moves),
+            counters: Counters { nodes: AtomicU64::new(0), tablebase_hits },
+            root_moves,
         }
+    }
+
+    pub fn tier_of(&self, root_move: Move) -> usize {
+        self.root_moves.iter().position(|tier| tier.moves.contains(&root_move)).unwrap_or(0)
     }
 
     /// Material scaling, in 1024ths: an advantage counts for more while there are pieces to use it.

@@ -4,7 +4,7 @@ use super::correction::CorrectionSlots;
 use super::frame::{NodeType, Window};
 use super::history::HISTORY_LIMIT;
 use super::lookup::fifty_move_key;
-use super::shared::{Shared, Tables, Task};
+use super::shared::{Interim, Shared, Tables, Task};
 use super::transposition::{Bound, Entry, TranspositionTable};
 use super::units::{Depth, Value};
 use super::worker::{ThreadData, Worker};
@@ -17,6 +17,8 @@ use crate::rules::notation::parse_coordinates;
 use crate::rules::position::Position;
 use crate::support::cancel::Cancel;
 use crate::support::cpu::with_target;
+use crate::support::crew::Crew;
+use crate::support::host::Instant;
 
 const MIDDLE_GAME: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -";
 
@@ -32,7 +34,7 @@ impl Rig {
     fn new(fen: &str) -> Self {
         Self {
             position: Chess::from_fen(fen).unwrap(),
-            tables: Tables::new(TranspositionTable::new(1).unwrap()),
+            tables: Tables::new(TranspositionTable::new(1, &Crew::default()).unwrap()),
             thread: ThreadData::new(None).unwrap(),
             limits: Limits::default(),
         }
@@ -48,9 +50,8 @@ impl Rig {
     ) -> Value {
         let (position, cancel, tablebase) =
             (&self.position.clone().into(), &Cancel::new(), Tablebase::default());
-        let task =
-            Task { position, earlier_keys: &[], limits: &self.limits, cancel, ponder_hit: None };
-        let shared = Shared::new(task, &self.tables, &tablebase, None);
+        let task = Task::new(position, &self.limits, cancel);
+        let shared = Shared::new(task, &self.tables, &tablebase, None, Instant::now());
         with_target!(target => {
             let mut worker = Worker::new(target, self.position.clone(), &shared, &mut self.thread, None);
             worker.ply = 1;
@@ -219,4 +220,26 @@ fn exchanges_are_played_out_with_pieces_from_behind() {
         let mv = parse_coordinates(&position, mv).unwrap();
         assert!(position.see_at_least(mv, gain) && !position.see_at_least(mv, gain + 1), "{fen}");
     }
+}
+
+#[test]
+fn a_watcher_hears_each_root_move_and_the_bounds_once_its_delay_is_over() {
+    let heard_after = |delay| {
+        let heard = std::sync::Mutex::new(Vec::new());
+        let listen = |news| heard.lock().unwrap().push(news);
+        let (position, limits) = (Chess::from_fen(MIDDLE_GAME).unwrap().into(), Limits::depth(10));
+        let cancel = Cancel::new();
+        let task =
+            Task { watcher: Some((delay, &listen)), ..Task::new(&position, &limits, &cancel) };
+        super::Searcher::new().search(task, &mut |_| {});
+        heard.into_inner().unwrap()
+    };
+    assert!(heard_after(std::time::Duration::MAX).is_empty());
+    let heard = heard_after(std::time::Duration::ZERO);
+    assert!(heard.iter().any(|news| matches!(news, Interim::Move { number: 48, depth: 10, .. })));
+    assert!(
+        heard
+            .iter()
+            .any(|news| matches!(news, Interim::Bound(_, report) if !report.line.is_empty()))
+    );
 }

@@ -1,9 +1,7 @@
 //! Lazy SMP: every thread searches the same position, and they help each other only through the
 //! tables that they share.
 
-use std::sync::RwLock;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
 
 use super::deepening::Pv;
 use super::shared::Shared;
@@ -11,14 +9,12 @@ use super::time::Timer;
 use super::worker::{ThreadData, Worker};
 use crate::rules::variant::with_rules;
 use crate::support::cpu::with_target;
-
-/// The stack of a thread that searches. Platforms' defaults differ, and unused pages cost nothing.
-pub(crate) const STACK_BYTES: usize = 8 << 20;
+use crate::support::crew::Crew;
 
 /// Searches on the calling thread with the first of `threads`, and on helpers with the rest.
 pub(super) fn search_in_parallel<'a>(
     shared: &'a Shared<'a>,
-    threads: &'a mut [ThreadData],
+    (crew, threads): (&Crew, &'a mut [ThreadData]),
     timer: Timer<'a>,
     multi_pv: usize,
     listen: &mut dyn FnMut(&[Pv]),
@@ -27,20 +23,13 @@ pub(super) fn search_in_parallel<'a>(
     if helpers.is_empty() || shared.handicap.is_some() {
         return work(shared, main, Some(timer), multi_pv, listen);
     }
-    let mut pvs = thread::scope(|scope| {
-        let stop_helpers = StopOnDrop(shared);
-        let spawn = |data| {
-            let helper = move || work(shared, data, None, 1, &mut |_| {});
-            let spawned =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, helper);
-            spawned.inspect_err(|error| log::warn!("a search thread did not start: {error}")).ok()
-        };
-        let helpers: Vec<_> = helpers.iter_mut().filter_map(spawn).collect();
-        let mut pvs = vec![work(shared, main, Some(timer), multi_pv, listen)];
-        drop(stop_helpers);
-        pvs.extend(helpers.into_iter().filter_map(|helper| helper.join().ok()));
-        pvs
-    });
+    let mut found = vec![None; helpers.len()];
+    let help = |(data, pv): (_, &mut _)| *pv = Some(work(shared, data, None, 1, &mut |_| {}));
+    let mut pvs = vec![crew.beside(helpers.iter_mut().zip(&mut found), help, || {
+        let _stop_helpers = StopOnDrop(shared);
+        work(shared, main, Some(timer), multi_pv, listen)
+    })];
+    pvs.extend(found.into_iter().flatten());
     // With these limits the main thread alone knows whether the question has been answered.
     let limits = shared.task.limits;
     let is_open = multi_pv == 1 && limits.depth.is_none() && limits.mate.is_none();
@@ -82,18 +71,6 @@ impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.stop.store(true, Relaxed);
     }
-}
-
-/// Whether this many more threads can run at once.
-pub(super) fn can_start(threads: usize) -> bool {
-    let gate = RwLock::new(());
-    thread::scope(|scope| {
-        let _closed = gate.write();
-        let wait = || drop(gate.read());
-        (0..threads).all(|_| {
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, wait).is_ok()
-        })
-    })
 }
 
 #[cfg(test)]

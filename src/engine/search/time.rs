@@ -1,5 +1,6 @@
 //! How long to think.
 
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use super::parameters::{time_hard_share, time_increment_share, time_late_share};
@@ -24,6 +25,9 @@ pub(super) struct Progress {
 
 pub(super) struct Timer<'a> {
     started: Instant,
+    /// If time is counted in nodes: how many make a millisecond, and how many have been searched.
+    node_rate: Option<NonZeroU64>,
+    nodes: u64,
     /// While pondering, the flag that says that the opponent has played the expected move.
     ponder_hit: Option<&'a Cancel>,
     /// How much of the search went by before our clock began to run.
@@ -34,24 +38,45 @@ pub(super) struct Timer<'a> {
     hard: Option<Duration>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Timekeeping {
+    /// Kept in hand for each move to reach the clock.
+    pub overhead: Duration,
+    /// Counts this many nodes as a millisecond, so that timed games repeat on any machine.
+    pub node_rate: Option<NonZeroU64>,
+}
+
+pub(super) fn time_of(nodes: u64, rate: NonZeroU64) -> Duration {
+    Duration::from_micros(nodes.saturating_mul(1000) / rate)
+}
+
 impl<'a> Timer<'a> {
-    pub fn new(started: Instant, task: Task<'a>, overhead: Duration) -> Self {
+    pub fn new(
+        started: Instant,
+        task: Task<'a>,
+        clock: Option<TimeLeft>,
+        keeping: Timekeeping,
+    ) -> Self {
         let (Task { limits, ponder_hit, .. }, number) = (task, task.position.fullmove_number());
-        let (soft, hard) = limits.clock.map(|clock| allot(clock, number, overhead)).unzip();
-        let hard = hard.into_iter().chain(limits.movetime).min();
-        Self { started, ponder_hit, pondered: Duration::ZERO, soft, hard }
+        let (soft, hard) = clock.map(|clock| allot(clock, number, keeping.overhead)).unzip();
+        let (hard, node_rate) = (hard.into_iter().chain(limits.movetime).min(), keeping.node_rate);
+        Self { started, node_rate, nodes: 0, ponder_hit, pondered: Duration::ZERO, soft, hard }
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.node_rate.map_or_else(|| self.started.elapsed(), |rate| time_of(self.nodes, rate))
     }
 
     pub fn is_pondering(&mut self) -> bool {
         if self.ponder_hit.take_if(|hit| hit.is_cancelled()).is_some() {
-            self.pondered = self.started.elapsed();
+            self.pondered = self.elapsed();
         }
         self.ponder_hit.is_some()
     }
 
-    pub fn must_stop(&mut self) -> bool {
-        !self.is_pondering()
-            && self.hard.is_some_and(|hard| self.started.elapsed() - self.pondered >= hard)
+    pub fn must_stop(&mut self, nodes: u64) -> bool {
+        self.nodes = nodes;
+        !self.is_pondering() && self.hard.is_some_and(|hard| self.elapsed() - self.pondered >= hard)
     }
 
     /// Whether another iteration would cost more than it is likely to bring.
@@ -62,7 +87,7 @@ impl<'a> Timer<'a> {
         let drop = progress.drop.clamp(-10, 50) + progress.drop_since_last_move.clamp(-20, 60);
         let worrying = (1.0 + f64::from(drop) / 160.0).min(1.5);
         let scale = if progress.is_forced { 0.0 } else { contested * unsettled * worrying };
-        self.started.elapsed().as_secs_f64() >= soft.as_secs_f64() * scale
+        self.elapsed().as_secs_f64() >= soft.as_secs_f64() * scale
     }
 }
 

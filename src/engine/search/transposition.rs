@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU16, AtomicU64};
 use super::units::{Depth, Value};
 use crate::rules::board::Move;
 use crate::support::cpu;
+use crate::support::crew::Crew;
 use crate::support::memory::{ResourceError, allocate};
 
 const WAYS: usize = 3;
@@ -105,9 +106,9 @@ pub(super) struct TranspositionTable {
 }
 
 impl TranspositionTable {
-    pub fn new(megabytes: usize) -> Result<Self, ResourceError> {
+    pub fn new(megabytes: usize, crew: &Crew) -> Result<Self, ResourceError> {
         let count = megabytes.saturating_mul((1 << 20) / size_of::<Bucket>()).max(1);
-        Ok(Self { buckets: allocate(count)?, age: 0 })
+        Ok(Self { buckets: allocate(count, crew)?, age: 0 })
     }
 
     /// A table of one bucket, for when no more can be had.
@@ -119,8 +120,8 @@ impl TranspositionTable {
         size_of_val(&self.buckets[..]) >> 20
     }
 
-    pub fn clear(&mut self) {
-        self.buckets.fill_with(Bucket::default);
+    pub fn clear(&mut self, crew: &Crew) {
+        crew.for_each(&mut self.buckets, |bucket| *bucket = Bucket::default());
         self.age = 0;
     }
 

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use crate::engine::tablebase::Wdl;
+use crate::formats::report::Score;
 use crate::rules::position::GameValue;
 
 /// The longest line that the search follows.
@@ -79,6 +80,13 @@ impl Value {
         // Zero means a loss, and in a variant the side to move may have won already.
         let least = i32::from(self.0 > 0);
         self.plies_to_mate().map(|plies| ((plies + 1) / 2).max(least) * self.0.signum())
+    }
+
+    /// A mate or a tablebase win as users see it.
+    pub fn proven_score(self) -> Option<Score> {
+        let by_tablebase =
+            || Score::of_tablebase(self.is_win(), Self::TABLEBASE_WIN - self.0.abs());
+        self.is_decisive().then(|| self.mate_in_moves().map_or_else(by_tablebase, Score::Mate))
     }
 
     /// The nearest score that claims no proof.

@@ -56,6 +56,8 @@ pub(super) struct Root {
     pub depth: Depth,
     /// The moves that may be played in this pass, with the nodes spent on each.
     pub moves: Vec<(Move, u64)>,
+    /// How many lines each iteration finds.
+    pub wanted_lines: usize,
     /// Whether better moves have been left out, as they are for MultiPV.
     pub is_partial: bool,
     /// The move to search first.
@@ -123,7 +125,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         );
         let earlier = shared.task.earlier_keys;
         let needed = earlier.len().min(position.reversible_plies().max(2));
-        let moves = shared.root_moves.iter().map(|&mv| (mv, 0)).collect();
+        let moves = shared.root_moves[0].moves.iter().map(|&mv| (mv, 0)).collect();
         let mut worker = Self {
             target,
             position,
@@ -283,18 +285,19 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
     /// Adds this thread's new nodes to the shared count, and returns that.
     pub fn publish_nodes(&mut self) -> u64 {
         let new = self.nodes - std::mem::replace(&mut self.nodes_published, self.nodes);
-        self.shared.nodes.fetch_add(new, Relaxed) + new
+        self.shared.counters.nodes.fetch_add(new, Relaxed) + new
     }
 
     #[cold]
     pub fn poll(&mut self) {
         host::poll_input();
         let task = self.shared.task;
-        let nodes_left = task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes());
+        let nodes = self.publish_nodes();
+        let nodes_left = task.limits.nodes.unwrap_or(u64::MAX).saturating_sub(nodes);
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
         self.stopped |= nodes_left == 0
             || task.cancel.is_cancelled()
             || self.shared.stop.load(Relaxed)
-            || self.timer.as_mut().is_some_and(Timer::must_stop);
+            || self.timer.as_mut().is_some_and(|timer| timer.must_stop(nodes));
     }
 }

@@ -9,5 +9,5 @@ mod wdl;
 
 pub use error::TablebaseError;
 pub(crate) use probe::Tablebase;
-pub(crate) use root::best_root_moves;
+pub(crate) use root::{RootMoves, rank_root_moves};
 pub(crate) use wdl::{Outlook, Wdl};

@@ -9,7 +9,7 @@ use crate::rules::position::Position;
 /// With the fifty-move count safely below this at the next capture, any winning move will do.
 const UNHURRIED: i32 = 80;
 
-/// The root moves that are worth searching.
+/// Root moves that are equally good, as far as the tables tell.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct RootMoves {
     pub moves: Vec<Move>,
@@ -17,6 +17,12 @@ pub(crate) struct RootMoves {
     pub result: Option<Wdl>,
     /// Whether any of them will do. If not, the search must probe to find its way.
     pub are_enough: bool,
+}
+
+impl RootMoves {
+    pub fn unranked(moves: Vec<Move>) -> Self {
+        Self { moves, result: None, are_enough: false }
+    }
 }
 
 /// What the tables say of a move.
@@ -34,14 +40,14 @@ impl Rank {
     }
 }
 
-/// Those of `moves` that keep the best result, by whichever tables there are. `earlier_keys` are
-/// those of the game so far.
-pub(crate) fn best_root_moves(
+/// All of `moves` in tiers, best first, by whichever tables there are. `earlier_keys` are those of
+/// the game so far.
+pub(crate) fn rank_root_moves(
     tablebase: &Tablebase,
     root: &Chess,
     earlier_keys: &[u64],
     moves: &[Move],
-) -> Option<RootMoves> {
+) -> Option<Vec<RootMoves>> {
     if root.board().occupied().count() > tablebase.reach() {
         return None;
     }
@@ -61,12 +67,19 @@ pub(crate) fn best_root_moves(
             rank_move(tablebase, &after, has_repeated)
         }
     };
-    let ranked: Vec<_> = moves.iter().map(|&mv| (mv, rank(mv))).collect();
-    let mut chosen = select(&ranked, tablebase.wdl(root))?;
-    if root.halfmove_clock() > 0 && tablebase.fifty_move_rule {
-        chosen.result = chosen.result.filter(|&result| comes_in_time(result, &ranked));
+    let mut ranked: Vec<_> = moves.iter().map(|&mv| (mv, rank(mv))).collect();
+    let (mut tiers, ceiling) = (Vec::new(), tablebase.wdl(root));
+    while let Some(mut tier) = select(&ranked, ceiling) {
+        if root.halfmove_clock() > 0 && tablebase.fifty_move_rule {
+            tier.result = tier.result.filter(|&result| comes_in_time(result, &ranked));
+        }
+        ranked.retain(|(mv, _)| !tier.moves.contains(mv));
+        tiers.push(tier);
     }
-    Some(chosen)
+    tiers.first()?;
+    let rest: Vec<_> = ranked.into_iter().map(|(mv, _)| mv).collect();
+    tiers.extend((!rest.is_empty()).then(|| RootMoves::unranked(rest)));
+    Some(tiers)
 }
 
 /// Whether distances show that the fifty-move rule cannot spoil the root's result.

@@ -38,6 +38,8 @@ pub(crate) enum Command {
     Display,
     /// `eval`: show the static evaluation.
     Eval,
+    /// `flip`: swap the colours.
+    Flip,
     /// `bench [DEPTH]`.
     Bench(Option<u32>),
     Help,
@@ -99,6 +101,7 @@ impl Command {
             "ponderhit" => Self::PonderHit,
             "quit" => Self::Quit,
             "d" => Self::Display,
+            "flip" => Self::Flip,
             "eval" => Self::Eval,
             "bench" => parse_bench(words).ok_or_else(malformed("bench [DEPTH]"))?,
             "help" => Self::Help,
@@ -174,6 +177,7 @@ impl fmt::Display for Command {
             Self::PonderHit => f.write_str("ponderhit"),
             Self::Quit => f.write_str("quit"),
             Self::Display => f.write_str("d"),
+            Self::Flip => f.write_str("flip"),
             Self::Eval => f.write_str("eval"),
             Self::Bench(None) => f.write_str("bench"),
             Self::Bench(Some(depth)) => write!(f, "bench {depth}"),

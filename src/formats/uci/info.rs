@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::words::{Words, count, list, narrow, write_field, write_list};
-use crate::formats::report::{Report, Score};
+use crate::formats::report::{Bound, Report, Score};
 
 /// What ends a `pv` in engines that do not put it last.
 const KEYWORDS: &[&str] = &[
@@ -27,13 +27,6 @@ const KEYWORDS: &[&str] = &[
     "string",
 ];
 
-/// Which way the true score lies from a search that left its window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bound {
-    Lower,
-    Upper,
-}
-
 /// What an engine tells of its search. Any part may be missing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Info {
@@ -49,6 +42,9 @@ pub(crate) struct Info {
     pub hash_full: Option<u32>,
     pub tablebase_hits: Option<u64>,
     pub time: Option<Duration>,
+    /// `currmove` and `currmovenumber`.
+    pub current_move: Option<String>,
+    pub current_move_number: Option<u32>,
     pub pv: Vec<String>,
 }
 
@@ -60,7 +56,6 @@ impl Info {
             selective_depth: Some(report.selective_depth),
             rank: Some(narrow(report.rank as u64)),
             score: Some(report.score),
-            bound: None,
             wdl: Some(report.wdl),
             nodes: Some(report.nodes),
             nodes_per_second: Some(report.nodes_per_second()),
@@ -68,6 +63,7 @@ impl Info {
             tablebase_hits: Some(report.tablebase_hits),
             time: Some(report.elapsed),
             pv,
+            ..Self::default()
         }
     }
 
@@ -94,6 +90,8 @@ impl Info {
                 "hashfull" => info.hash_full = number().map(narrow),
                 "tbhits" => info.tablebase_hits = number(),
                 "time" => info.time = number().map(Duration::from_millis),
+                "currmovenumber" => info.current_move_number = number().map(narrow),
+                "currmove" => info.current_move = words.next().map(String::from),
                 "pv" => info.pv = list(words.until(KEYWORDS)),
                 "string" => break,
                 _ => {}
@@ -129,6 +127,8 @@ impl fmt::Display for Info {
         write_field(f, "hashfull", self.hash_full)?;
         write_field(f, "tbhits", self.tablebase_hits)?;
         write_field(f, "time", self.time.map(|time| time.as_millis()))?;
+        write_field(f, "currmove", self.current_move.as_ref())?;
+        write_field(f, "currmovenumber", self.current_move_number)?;
         // Last, because clients read the rest of the line as moves.
         write_list(f, "pv", &self.pv)
     }

@@ -13,7 +13,7 @@ use super::lobby::Lobby;
 use super::routes::router;
 use super::settings::Settings;
 use super::store::Store;
-use crate::engine::search::STACK_BYTES;
+use crate::support::crew::STACK_BYTES;
 use crate::support::open_files;
 
 /// Three missed heartbeats.

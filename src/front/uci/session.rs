@@ -7,10 +7,10 @@ use std::thread;
 use super::inbox::{Inbox, Job, Signals};
 use super::output::Output;
 use super::{think, tools};
-use crate::engine::search::STACK_BYTES;
 use crate::formats::limits::Limits;
 use crate::formats::uci::{Command, LINE_LIMIT, Reply};
 use crate::play::player::built_in::{Engine, options};
+use crate::support::crew::STACK_BYTES;
 use crate::support::text::{Line, Lines};
 
 /// What follows when a command is refused.
@@ -128,6 +128,7 @@ fn run(
         }
         Command::Display => tools::display(engine, output),
         Command::Eval => tools::evaluate(engine, output),
+        Command::Flip => engine.flip().map_err(|problem| format!("flip refused: {problem}"))?,
         Command::Help => tools::help(engine, output),
         // The inbox has acted on the last three.
         Command::Debug(_)

@@ -1,14 +1,20 @@
 //! The `go` command.
 
+use std::time::Duration;
+
 use super::inbox::{Inbox, Signals};
 use super::output::Output;
-use crate::engine::search::Task;
+use crate::engine::search::{Interim, Task};
 use crate::formats::limits::Limits;
+use crate::formats::report::Report;
 use crate::formats::uci::{Go, Info, Reply};
 use crate::play::player::built_in::Engine;
 use crate::rules::board::Move;
 use crate::rules::notation;
 use crate::rules::variant::AnyPosition;
+
+/// Before this, iterations end so often that news from within them would only be noise.
+const LONG_SEARCH: Duration = Duration::from_secs(3);
 
 /// Searches, and sends exactly one `bestmove`.
 pub(super) fn go(engine: &mut Engine, output: &Output, inbox: &Inbox, go: &Go, signals: &Signals) {
@@ -26,14 +32,30 @@ pub(super) fn go(engine: &mut Engine, output: &Output, inbox: &Inbox, go: &Go, s
     if let Err(why) = searcher.check_network(game.position()) {
         output.tell(format_args!("EvalFile is not used: {why}"));
     }
+    let position = game.position();
+    let info_of = |report: &Report| {
+        let info = Info::from_report(report, in_coordinates(position, &report.line));
+        Info { wdl: info.wdl.filter(|_| show_wdl), ..info }
+    };
+    let watch = |news| {
+        output.send(Reply::Info(match news {
+            Interim::Bound(bound, report) => Info { bound: Some(bound), ..info_of(&report) },
+            Interim::Move { mv, number, depth } => Info {
+                depth: Some(depth),
+                current_move: Some(notation::coordinates(position, mv)),
+                current_move_number: Some(number),
+                ..Info::default()
+            },
+        }))
+    };
     let task = Task {
+        watcher: Some((LONG_SEARCH, &watch)),
         ponder_hit: go.ponder.then_some(&signals.ponder_hit),
         ..Task::of(game, &limits, &signals.stop)
     };
 
     let best = searcher.search(task, &mut |report| {
-        let info = Info::from_report(report, in_coordinates(game.position(), &report.line));
-        output.send(Reply::Info(Info { wdl: info.wdl.filter(|_| show_wdl), ..info }));
+        output.send(Reply::Info(info_of(report)));
         if output.is_closed() {
             signals.stop.cancel();
         }

@@ -25,6 +25,7 @@ Tabiya speaks UCI: uci, isready, setoption, ucinewgame, position, go, stop, pond
 go perft N: count the lines of N moves, for each first move
 d: show the board
 eval: show the static evaluation
+flip: swap the colours
 bench [DEPTH]: run a fixed search
 genfens N seed S book None|PATH: print random balanced openings
 For play, analysis and matches, quit and run: tabiya --help";

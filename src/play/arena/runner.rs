@@ -8,7 +8,6 @@ use super::journal::Conditions;
 use super::roster::{Entrant, MOST_RUNNING, Roster};
 use super::schedule::{Format, GameSet, Schedule};
 use super::scoresheet::Scoresheet;
-use crate::engine::search::STACK_BYTES;
 use crate::engine::tablebase::Tablebase;
 use crate::formats::limits::Limits;
 use crate::play::adjudication::{Adjudication, Adjudicator, judge_by_tablebase};
@@ -18,6 +17,7 @@ use crate::play::player::{
 };
 use crate::rules::game::{Clock, Ending, Game, Outcome, TimeControl};
 use crate::rules::position::Position;
+use crate::support::crew::STACK_BYTES;
 
 /// For a player that has no limit of any kind.
 const DEFAULT_CONTROL: &str = "2+0.02";

@@ -47,9 +47,9 @@ impl RandomMoves {
         Some(position)
     }
 
-    fn is_playable(&self, position: &AnyPosition, searcher: &mut Searcher) -> bool {
+    pub fn is_playable(&self, position: &AnyPosition, searcher: &mut Searcher) -> bool {
         let (limits, cancel) = (&Limits::nodes(self.nodes), &Cancel::new());
-        let task = Task { position, earlier_keys: &[], limits, cancel, ponder_hit: None };
+        let task = Task::new(position, limits, cancel);
         let line = searcher.best_line(task);
         !line.moves.is_empty() && line.value.0.abs() <= LARGEST_LEAD
     }

@@ -10,7 +10,7 @@ use super::generate::{en_passant_capturers, generate};
 use super::see;
 use super::start::{STANDARD_FEN, chess960_fen};
 use super::threats::{attackers, lacks_mating_material};
-use crate::rules::board::{Bitboard, Color, Kind, Move, Square};
+use crate::rules::board::{Bitboard, Board, Color, Kind, Move, Square};
 use crate::rules::position::{
     CastlingStyle, EnPassant, FenDialect, FenError, Position, Record, Rules, STANDARD_LETTERS,
     Scope, Sealed, Setup, Sink, Undo,
@@ -81,6 +81,12 @@ impl Chess {
     /// ```
     pub fn chess960(white: u32, black: u32) -> Option<Self> {
         Self::from_chess960_fen(&chess960_fen(white, black)?).ok()
+    }
+
+    /// White to move and no castling, on a board with both kings and no pawn on an end rank.
+    #[cfg(feature = "cli")]
+    pub(crate) fn from_board(board: Board) -> Result<Self, FenError> {
+        Self::from_setup(Setup { board, castling: Bitboard::EMPTY, ..Self::default().setup })
     }
 
     /// The FEN with each castling right as its rook's file.

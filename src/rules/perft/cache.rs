@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::options::PerftError;
 use crate::rules::board::{Color, Kind, zobrist};
 use crate::rules::position::Position;
+use crate::support::crew::Crew;
 use crate::support::{cpu, memory};
 
 /// The entries that a position may be kept in.
@@ -43,7 +44,8 @@ impl PerftCache {
         }
         let allowed = megabytes.saturating_mul(1 << 20) / size_of::<Bucket>();
         let length = allowed.min(moves.max(USUAL_MOVES).saturating_pow(depth - 2) / WAYS);
-        let buckets = memory::allocate(length).map_err(|_| PerftError::NoMemory(megabytes))?;
+        let buckets = memory::allocate(length, &Crew::default())
+            .map_err(|_| PerftError::NoMemory(megabytes))?;
         Ok(Some(Self(buckets)))
     }
 

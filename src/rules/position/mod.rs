@@ -3,6 +3,7 @@
 mod dropped_rights;
 mod ending;
 mod fen;
+mod flip;
 mod pocket;
 mod setup;
 mod sink;
@@ -13,6 +14,7 @@ pub use ending::GameValue;
 pub(crate) use ending::{EndRule, GameEnd};
 pub use fen::FenError;
 pub(crate) use fen::{CastlingStyle, FenDialect};
+pub(crate) use flip::flipped_fen;
 pub use pocket::Pocket;
 pub use setup::Undo;
 pub(crate) use setup::{EnPassant, Record, Setup, castling_king};

@@ -16,6 +16,8 @@ use crate::engine::eval::Network;
 use crate::support::files;
 
 const STATE: &str = "state.json";
+pub(crate) const PLOT: &str = "progress.svg";
+const BEST: &str = "best.nnue";
 pub(super) const CHECKPOINT: &str = "training.checkpoint";
 /// The round's network before its finish.
 pub(super) const UNFINISHED: &str = "unfinished.nnue";
@@ -61,7 +63,9 @@ pub(super) struct Folder {
 
 impl Folder {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join("lock")));
+        let open_lock =
+            |()| File::options().write(true).create(true).truncate(false).open(path.join("lock"));
+        let lock = fs::create_dir_all(path).and_then(open_lock);
         let lock = lock.with_context(|| format!("cannot use the folder {}", path.display()))?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!("another learner is using {}", path.display());
@@ -104,6 +108,43 @@ impl Folder {
 
     pub fn save(&self, state: &State) -> anyhow::Result<()> {
         self.write(STATE, &serde_json::to_vec_pretty(state)?)
+    }
+
+    /// Starts a run. Files under a learner's names would be replaced or taken for its own, so the
+    /// only ones allowed are copies of the first network.
+    pub fn begin(&self, first: Option<&Network>) -> anyhow::Result<()> {
+        let first = first.map(Network::to_bytes);
+        for entry in self.path.read_dir().with_context(|| self.cannot("list", ""))? {
+            let name = entry?.file_name().to_string_lossy().to_lowercase();
+            let of_a_round = name.strip_prefix("round-").is_some_and(|rest| {
+                let ending = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+                [".nnue", ".games", ".fast.games"].contains(&ending)
+            });
+            if of_a_round || [BEST, PLOT, CHECKPOINT, UNFINISHED].contains(&&*name) {
+                let may_stay =
+                    [BEST, &network_name(0)].contains(&&*name) && self.read(&name)? == first;
+                ensure!(may_stay, "{}", self.in_the_way(&name));
+            }
+        }
+        first.map_or(Ok(()), |bytes| self.write(&network_name(0), &bytes))
+    }
+
+    /// Copies a round's network to a name that does not change. What it replaces must be a copy too.
+    pub fn publish(&self, round: usize) -> anyhow::Result<()> {
+        let Some(network) = self.read(&network_name(round))? else { return Ok(()) };
+        if let Some(old) = self.read(BEST)? {
+            let is_a_copy =
+                |round| self.read(&network_name(round)).is_ok_and(|it| it.as_ref() == Some(&old));
+            ensure!((0..=round).rev().any(is_a_copy), "{}", self.in_the_way(BEST));
+        }
+        self.write(BEST, &network)
+    }
+
+    fn in_the_way(&self, name: &str) -> String {
+        format!(
+            "{} is not from this learner, and is never overwritten; move it away",
+            self.file(name).display()
+        )
     }
 
     pub fn has_network(&self, round: usize) -> bool {

@@ -12,13 +12,13 @@ use cpu_time::ProcessTime;
 use super::folder::{CHECKPOINT, Folder, Pace, UNFINISHED};
 use super::plan;
 use super::state::{LARGEST_ELO, Round, State};
-use crate::engine::eval::{FeatureSet, Network};
+use crate::engine::eval::{FeatureSet, Network, Shape};
 use crate::play::arena::Pentanomial;
 use crate::rules::board::zobrist::scramble;
 use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
 use crate::tools::train::{
-    DataFile, Losses, SelfPlay, Shape, TestPlay, for_each_game, generate, in_parallel,
+    DataFile, Losses, SelfPlay, TestPlay, experience, for_each_game, generate, in_parallel,
 };
 
 /// How much of a test, and of the count of core-hours, a kill can lose.
@@ -29,11 +29,13 @@ pub(crate) struct Settings {
     pub nodes: u64,
     /// The share of the positions that come from fast games.
     pub fast_share: f32,
-    /// How many new positions the first network is worth, if there is one.
-    pub prior: u64,
-    /// If these are not given, they grow with the data.
+    pub lambda: f32,
+    /// How many positions the first network has learned from, in place of what its file says.
+    pub prior: Option<u64>,
+    /// If this is not given, rounds grow.
     pub positions: Option<u64>,
-    pub lambda: Option<f32>,
+    /// The run ends with this round, which is tested.
+    pub last_round: Option<usize>,
     pub hidden: Option<usize>,
     pub buckets: Option<usize>,
     pub test_games: Option<u64>,
@@ -68,7 +70,16 @@ pub(crate) enum Event {
 
 pub(super) type Listener<'a> = &'a mut dyn FnMut(Event);
 
+/// What an empty folder starts from. `None` is the hand-set evaluation.
+pub(crate) enum Start {
+    Usual(Option<Arc<Network>>),
+    /// A folder that has started from something else is refused.
+    Chosen(Option<Arc<Network>>),
+}
+
 pub(crate) struct Learner {
+    /// How many positions the first network has learned from.
+    pub(super) prior: u64,
     pub(super) settings: Settings,
     pub(super) folder: Folder,
     pub(super) state: State,
@@ -77,30 +88,30 @@ pub(crate) struct Learner {
 }
 
 impl Learner {
-    /// Goes on with what the folder holds, or else starts from `first` or the hand-set evaluation.
-    pub fn open(
-        path: &Path,
-        first: Option<&Network>,
-        mut settings: Settings,
-    ) -> anyhow::Result<Self> {
+    /// Goes on with what the folder holds, or else starts a run in it.
+    pub fn open(path: &Path, start: Start, settings: Settings) -> anyhow::Result<Self> {
         let (folder, features) = (Folder::open(path)?, FeatureSet::of(&settings.variant));
+        let (Start::Usual(wanted) | Start::Chosen(wanted)) = &start;
         let state = match folder.state()? {
             Some(state) => state,
-            None => {
-                first.map(|first| folder.save_network(0, first)).transpose()?;
-                State::new(features.name())
-            }
+            None => folder.begin(wanted.as_deref()).map(|()| State::new(features.name()))?,
         };
-        let (stored, wanted) = (&state.variant, features.name());
-        ensure!(stored == wanted, "{} is learning {stored}, not {wanted}", path.display());
-        settings.prior *= u64::from(folder.has_network(0));
-        let mut learner =
-            Self { settings, folder, state, saved: (Instant::now(), ProcessTime::now()) };
-        let best = learner.publish_best()?;
+        let (stored, name, first) = (&state.variant, features.name(), folder.network(0)?);
+        ensure!(stored == name, "{} is learning {stored}, not {name}", path.display());
+        ensure!(
+            matches!(start, Start::Usual(_)) || first == *wanted,
+            "{} has started from another network; leave out --from to go on, or use a new folder",
+            path.display()
+        );
+        let best = folder.network(state.best_round())?;
         let fits = best.as_ref().is_none_or(|best| best.features == features);
-        ensure!(fits, "the pieces of {wanted} have changed since {} began", path.display());
-        learner.shape(best.as_deref(), 0.0)?;
+        ensure!(fits, "the pieces of {name} have changed since {} began", path.display());
+        let prior = first.map_or(0, |first| settings.prior.unwrap_or(experience(&first)));
+        let saved = (Instant::now(), ProcessTime::now());
+        let mut learner = Self { prior, settings, folder, state, saved };
+        learner.shape(best.as_deref())?;
         learner.save()?;
+        learner.folder.publish(learner.state.best_round())?;
         Ok(learner)
     }
 
@@ -108,7 +119,8 @@ impl Learner {
         &self.state.rounds
     }
 
-    /// Plays a round to its end. Only a candidate that passes its test replaces the best network.
+    /// Plays a round to its end. The next goes on with its network, unless a test finds that
+    /// clearly weaker than the first.
     pub fn run_round(&mut self, listen: Listener) -> anyhow::Result<Round> {
         let (round, best) = (self.state.round(), self.folder.network(self.state.best_round())?);
         if !self.folder.has_network(round) {
@@ -121,11 +133,21 @@ impl Learner {
         }
         self.folder.remove(CHECKPOINT)?;
         self.folder.remove(UNFINISHED)?;
-        let result = self.test(&self.folder.network(round)?, &best, listen)?;
+        let network = self.folder.network(round)?;
+        let (Shape { hidden, buckets, .. }, mut test) =
+            (self.shape(network.as_deref())?, (0, 0.0, 0.0));
+        if plan::has_test(round) || Some(round) == self.settings.last_round {
+            test = self.test(&network, listen)?;
+        }
+        self.save()?;
+        let ((test_games, elo, margin), core_hours) = (test, self.state.core_hours);
+        let passed = elo + margin >= 0.0;
+        let result =
+            Round { core_hours, hidden, buckets, test_games, opponent: 0, elo, margin, passed };
         self.state.rounds.push(result.clone());
         self.state.pairs = [0; 5];
         self.save()?;
-        self.publish_best()?;
+        self.folder.publish(self.state.best_round())?;
         Ok(result)
     }
 
@@ -172,46 +194,36 @@ impl Learner {
     }
 
     pub(super) fn round_size(&self, round: usize) -> f64 {
-        let planned = plan::round_size(self.settings.prior as f64, round);
+        let planned = plan::round_size(self.prior as f64, round);
         self.settings.positions.map_or(planned, |positions| positions as f64)
     }
 
-    pub(super) fn shape(&self, best: Option<&Network>, positions: f64) -> anyhow::Result<Shape> {
-        let (inputs, chess) =
-            (FeatureSet::of(&self.settings.variant).inputs(), Network::starting_point());
-        let from = best.unwrap_or(&chess);
-        let grown = plan::shape(
-            Shape { inputs, hidden: from.hidden(), buckets: from.buckets() },
-            positions,
-        );
+    /// The shape of the network that follows `best`.
+    pub(super) fn shape(&self, best: Option<&Network>) -> anyhow::Result<Shape> {
+        let features = FeatureSet::of(&self.settings.variant);
+        let old = best.map_or_else(|| Network::starting_point().shape, |best| best.shape);
         let (hidden, least) =
-            (self.settings.hidden.unwrap_or(grown.hidden), best.map_or(0, Network::hidden));
+            (self.settings.hidden.unwrap_or(old.hidden), best.map_or(0, |_| old.hidden));
         ensure!(hidden >= least, "a network of {least} neurons cannot shrink to {hidden}");
-        let buckets = self.settings.buckets.unwrap_or(grown.buckets);
-        Shape { inputs, hidden, buckets }.checked().map_err(anyhow::Error::msg)
+        let buckets = self.settings.buckets.unwrap_or(old.buckets);
+        Shape::new(&features, features.extras(), hidden, buckets).map_err(anyhow::Error::msg)
     }
 
+    /// Plays a network against the first one, and returns the games, the Elo and its margin.
     fn test(
         &mut self,
-        candidate: &Option<Arc<Network>>,
-        best: &Option<Arc<Network>>,
+        network: &Option<Arc<Network>>,
         listen: Listener,
-    ) -> anyhow::Result<Round> {
+    ) -> anyhow::Result<(u64, f64, f64)> {
         let Settings { test_games, test_nodes, threads, .. } = self.settings;
-        let games = test_games.unwrap_or(plan::test_games(self.round_size(self.state.round())));
+        let games = test_games.unwrap_or(plan::test_games(self.nodes_since_test(), test_nodes));
         let (played, pairs) = (self.results().pairs(), games.div_ceil(2));
         let (round, stage) = (self.state.round(), Stage::Testing);
         listen(Event::Began { round, stage, done: 2 * played, total: 2 * pairs });
-        let (hidden, buckets) = candidate.as_ref().map_or((0, 0), |it| (it.hidden(), it.buckets()));
-        let nodes = plan::nodes_in_equal_time(
-            test_nodes,
-            best.as_ref().map_or(hidden, |it| it.hidden()),
-            hidden,
-        );
-        let variant = &self.settings.variant;
-        let engine = |network: &Option<_>, nodes| SelfPlay::new(variant, network.clone(), nodes);
+        let (variant, first) = (&self.settings.variant, self.folder.network(0)?);
+        let engine = |network: &Option<_>| SelfPlay::new(variant, network.clone(), test_nodes);
         let workers = (0..threads)
-            .map(|_| anyhow::Ok(TestPlay([engine(candidate, nodes)?, engine(best, test_nodes)?])))
+            .map(|_| anyhow::Ok(TestPlay([engine(network)?, engine(&first)?])))
             .collect::<Result<_, _>>()?;
         let seed = scramble(!self.seed() ^ played);
         let play = |worker: &mut TestPlay, pair: u64| worker.play_pair(seed.wrapping_add(pair));
@@ -220,20 +232,24 @@ impl Learner {
             listen(Event::Advanced(2));
             self.save_if_due().map(Continue)
         })?;
-        self.save()?;
         let estimate = self.results().estimate().context("the test has no games")?;
         let [low, elo, high] = [estimate.low, estimate.elo, estimate.high]
             .map(|elo| elo.clamp(-LARGEST_ELO, LARGEST_ELO));
-        Ok(Round {
-            core_hours: self.state.core_hours,
-            hidden,
-            buckets,
-            test_games: 2 * self.results().pairs(),
-            elo,
-            margin: (high - low) / 2.0,
-            // Ahead by a standard error, which lets through one in six that gained nothing.
-            passed: elo > (elo - low) / 2.0,
-        })
+        Ok((2 * self.results().pairs(), elo, (high - low) / 2.0))
+    }
+
+    fn nodes_since_test(&self) -> f64 {
+        let Settings { nodes, fast_share, .. } = self.settings;
+        let tested = self
+            .rounds()
+            .iter()
+            .rposition(|round| round.test_games > 0)
+            .map_or(0, |index| index + 1);
+        let positions: f64 =
+            (tested + 1..=self.state.round()).map(|round| self.round_size(round)).sum();
+        positions
+            * nodes as f64
+            * (1.0 - f64::from(fast_share) * (1.0 - 1.0 / plan::FAST_SAVING as f64))
     }
 
     fn results(&self) -> Pentanomial {
@@ -242,13 +258,6 @@ impl Learner {
 
     fn seed(&self) -> u64 {
         scramble(self.settings.seed) ^ self.state.round() as u64
-    }
-
-    /// Keeps a copy of the best network under a name that does not change.
-    fn publish_best(&self) -> anyhow::Result<Option<Arc<Network>>> {
-        let best = self.folder.network(self.state.best_round())?;
-        best.iter().try_for_each(|best| self.folder.write("best.nnue", &best.to_bytes()))?;
-        Ok(best)
     }
 
     fn save_if_due(&mut self) -> anyhow::Result<()> {

@@ -3,7 +3,9 @@
 use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
-const FORMAT: &str = "tabiya-learn 1";
+const FORMAT: &str = "tabiya-learn 2";
+/// It tested each round against the best network before it.
+const FORMAT_1: &str = "tabiya-learn 1";
 /// A match that one side sweeps has no finite Elo.
 pub(super) const LARGEST_ELO: f64 = 800.0;
 const MOST_CORE_HOURS: f64 = 1e9;
@@ -15,10 +17,15 @@ pub(crate) struct Round {
     pub core_hours: f64,
     pub hidden: usize,
     pub buckets: usize,
+    /// None are played in most rounds.
     pub test_games: u64,
-    /// The candidate against the best network before it, and half of the 95% range.
+    /// The round whose network it was tested against. 0 is the first network.
+    #[serde(default)]
+    pub opponent: usize,
+    /// The result, and half of its 95% range.
     pub elo: f64,
     pub margin: f64,
+    /// Whether the learner went on with its network.
     pub passed: bool,
 }
 
@@ -41,8 +48,24 @@ impl State {
     pub fn from_json(json: &[u8]) -> anyhow::Result<Self> {
         let value: serde_json::Value = serde_json::from_slice(json)?;
         let format = &value["format"];
-        ensure!(format == FORMAT, "its format is {format}, and this program reads \"{FORMAT}\"");
-        serde_json::from_value::<Self>(value)?.checked()
+        ensure!(
+            format == FORMAT || format == FORMAT_1,
+            "its format is {format}, and this program reads up to \"{FORMAT}\""
+        );
+        serde_json::from_value::<Self>(value)?.migrated().checked()
+    }
+
+    fn migrated(mut self) -> Self {
+        if self.format == FORMAT_1 {
+            let mut best = 0;
+            for (number, round) in (1..).zip(&mut self.rounds) {
+                round.opponent = best;
+                best = if round.passed { number } else { best };
+            }
+            // The unfinished test had other rules, so it starts again.
+            (self.format, self.pairs) = (FORMAT.into(), [0; 5]);
+        }
+        self
     }
 
     /// Refuses figures that no run could have written, since the plot cannot draw them.
@@ -67,7 +90,7 @@ impl State {
         self.rounds.len() + 1
     }
 
-    /// The round whose network is the best, or 0 for the first network.
+    /// The round whose network the learner goes on with, or 0 for the first network.
     pub fn best_round(&self) -> usize {
         self.rounds.iter().rposition(|round| round.passed).map_or(0, |index| index + 1)
     }

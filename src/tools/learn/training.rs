@@ -10,7 +10,7 @@ use super::folder::{CHECKPOINT, Games, Pace, UNFINISHED};
 use super::learner::{Event, Learner, Listener, Stage};
 use super::plan;
 use crate::engine::eval::Network;
-use crate::tools::train::{DataFile, Dataset, Prior, Recipe, Target, Trainer};
+use crate::tools::train::{DataFile, Dataset, Recipe, Target, Trainer};
 
 /// Some of the newest data files.
 struct Window {
@@ -39,49 +39,48 @@ impl Learner {
         best: Option<Arc<Network>>,
         listen: Listener,
     ) -> anyhow::Result<Arc<Network>> {
-        let (games, seed) = (self.usable_games(listen)?, self.state.round() as u64);
-        let wanted = plan::window(self.round_size(1), games.iter().map(Games::positions).sum());
-        let all = Window::of(games.iter(), wanted);
-        let share = plan::prior_share(self.settings.prior as f64, all.positions);
-        let lambda = self.settings.lambda.unwrap_or(plan::lambda(all.positions));
-        let first = self.folder.network(0)?.filter(|_| share > 0.0);
-        let prior = first.map(|network| Prior { network, share });
-        let target = Target { lambda, result_share: 0.0, prior };
-        let shape = self.shape(best.as_deref(), all.positions)?;
+        let (games, round) = (self.usable_games(listen)?, self.state.round());
+        let played = |rounds| (1..=rounds).map(|round| self.round_size(round)).sum::<f64>();
+        // Games from elsewhere count as new until the rounds have caught up with them.
+        let new = self
+            .round_size(round)
+            .max(games.iter().map(Games::positions).sum::<f64>() - played(round - 1));
+        let all = Window::of(games.iter(), plan::window(new));
+        let experience = self.prior.saturating_add((played(round - 1) + new) as u64);
+        let (shape, window) = (self.shape(best.as_deref())?, all.positions as u64);
+        let recipe = Recipe::new(shape, experience.saturating_sub(window), window, round as u64);
+        let recipe = Recipe { epochs: plan::epochs(new, all.positions), ..recipe };
         let from = best.unwrap_or_else(Network::starting_point);
-        let from = Some(&*from).filter(|from| from.hidden() <= shape.hidden);
-        if !all.has_fast_games {
-            let recipe = plan::recipe(shape, all.positions, share, seed);
-            return self.fit(&all, target, recipe, from, listen);
+        let from = Some(&*from).filter(|from| from.shape.hidden <= shape.hidden);
+
+        let slow = games.iter().filter(|games| games.pace == Pace::Slow);
+        let finish = Window::of(slow, plan::FINISH_POSITIONS);
+        if !all.has_fast_games || finish.positions < plan::LEAST_FINISH_POSITIONS {
+            return self.fit(&all, recipe, from, experience, listen);
         }
         let unfinished = match self.folder.load(UNFINISHED)? {
             Some(network) => network,
             None => {
-                let recipe = plan::fast_recipe(shape, all.positions, share, lambda, seed);
-                let network = self.fit(&all, target.clone(), recipe, from, listen)?;
+                let network = self.fit(&all, recipe, from, experience, listen)?;
                 self.folder.write(UNFINISHED, &network.to_bytes())?;
                 self.folder.remove(CHECKPOINT)?;
                 network
             }
         };
-        let slow = games.iter().filter(|games| games.pace == Pace::Slow);
-        let finish = Window::of(slow, plan::FINISH_POSITIONS);
-        if finish.positions < plan::LEAST_FINISH_POSITIONS {
-            return Ok(unfinished);
-        }
-        let recipe = plan::finishing_recipe(self.shape(Some(&unfinished), 0.0)?, seed);
-        self.fit(&finish, target, recipe, Some(&unfinished), listen)
+        let recipe = Recipe { shape: self.shape(Some(&unfinished))?, ..plan::finish(recipe) };
+        self.fit(&finish, recipe, Some(&unfinished), experience, listen)
     }
 
     fn fit(
         &mut self,
         window: &Window,
-        target: Target,
         recipe: Recipe,
         from: Option<&Network>,
+        experience: u64,
         listen: Listener,
     ) -> anyhow::Result<Arc<Network>> {
         let settings = &self.settings;
+        let target = Target { lambda: settings.lambda, ..Target::USUAL };
         let data = Dataset::open(&window.files, &settings.variant, target, settings.memory)?;
         let size = data.sizes().0 as u64;
         let mut trainer =
@@ -97,7 +96,7 @@ impl Learner {
             self.save()?;
             listen(Event::Trained(losses));
         }
-        trainer.network().map(Arc::new).context("the trained network cannot be used")
+        trainer.network(experience).map(Arc::new).context("the trained network cannot be used")
     }
 
     /// A stray file must not end a run that nobody is watching.

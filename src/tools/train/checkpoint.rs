@@ -1,14 +1,14 @@
 //! A training run's state on disk, from which it goes on after a kill.
 
 const MAGIC: &[u8; 8] = b"TABIYACP";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// Everything that changes during a run.
 pub(crate) struct Checkpoint {
     /// A hash of the recipe and the data. Another run cannot go on from here.
     pub fingerprint: u32,
     pub epochs: u32,
-    /// The weights, the optimiser's two averages, and two losses for each epoch.
+    /// The weights, what the optimiser remembers, and two losses for each epoch.
     pub numbers: Vec<f32>,
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::data::{StoredGame, for_each_stored};
+use super::data::{StoredGame, for_each_game, for_each_stored};
 use super::sample::Sample;
 use super::target::Target;
 use crate::engine::eval::FeatureSet;
@@ -54,6 +54,8 @@ pub(crate) struct Dataset {
     training: Vec<Sample>,
     pub(super) validation: Vec<Sample>,
     pub games: u64,
+    /// Every position of those games, quiet or not.
+    pub plies: u64,
 }
 
 impl Dataset {
@@ -85,6 +87,7 @@ impl Dataset {
             training,
             validation: Vec::new(),
             games: 0,
+            plies: 0,
         };
         for source in &mut sources {
             source.damaged_bytes = source.read(variant, |game| data.add(game))?;
@@ -95,8 +98,9 @@ impl Dataset {
     fn add(&mut self, stored: &StoredGame) -> bool {
         let Some(game) = stored.decode(&self.variant) else { return false };
         self.games += 1;
+        self.plies += game.plies.len() as u64;
         let is_held_out = is_held_out(stored);
-        self.target.for_each_sample(&self.features, &game, |sample| {
+        self.target.for_each_sample(&game, |sample| {
             if !is_held_out {
                 self.size += 1;
                 push_if_room(&mut self.training, sample);
@@ -105,6 +109,17 @@ impl Dataset {
             }
         });
         true
+    }
+
+    /// Holds out the games of this file instead.
+    pub fn measure_on(&mut self, path: &Path) -> Result<(), DataError> {
+        let (mut samples, target) = (Vec::with_capacity(MAX_VALIDATION), self.target);
+        let add = |game| target.for_each_sample(&game, |sample| push_if_room(&mut samples, sample));
+        File::open(path)
+            .and_then(|file| for_each_game(file, &self.variant, add))
+            .map_err(|error| DataError::File(path.into(), error))?;
+        self.validation = samples;
+        Ok(())
     }
 
     /// The positions to train on, and those held out.
@@ -120,7 +135,7 @@ impl Dataset {
 
     /// Tells runs on different data apart.
     pub(super) fn description(&self) -> String {
-        format!("{} {:?} {}", self.games, self.sizes(), self.target.description())
+        format!("{} {:?} {:?}", self.games, self.sizes(), self.target)
     }
 
     pub(super) fn parts(&self) -> u64 {
@@ -141,9 +156,8 @@ impl Dataset {
                     .then(|| stored.decode(&self.variant))
                     .flatten()
                 {
-                    self.target.for_each_sample(&self.features, &game, |sample| {
-                        push_if_room(&mut self.training, sample)
-                    });
+                    self.target
+                        .for_each_sample(&game, |sample| push_if_room(&mut self.training, sample));
                 }
                 true
             };

@@ -1,10 +1,10 @@
 //! One number for each neuron of a column, as the passes hold them in registers.
 
-use std::ops::{Add, AddAssign, Mul};
+use std::ops::{Add, AddAssign, Div, Mul};
 
 use fearless_simd::{f32x16, prelude::*};
 
-use crate::engine::eval::network::LANES;
+use crate::engine::eval::rows::LANES;
 
 /// Two vectors, so that each row's address is worked out half as often.
 #[derive(Clone, Copy)]
@@ -29,17 +29,21 @@ impl<S: Simd> Neurons<S> {
         self.1.store_slice(high);
     }
 
-    /// Each value, held between 0 and 1.
     #[inline(always)]
-    pub fn clipped(self) -> Self {
-        Self(self.0.max(0.0).min(1.0), self.1.max(0.0).min(1.0))
+    pub fn clamp(self, low: f32, high: f32) -> Self {
+        Self(self.0.max(low).min(high), self.1.max(low).min(high))
     }
 
-    /// Each value, or 0 for those that have reached 1.
+    /// Each value, or 0 where `gate` has reached 1.
     #[inline(always)]
-    pub fn unsaturated(self) -> Self {
+    pub fn where_below_one(self, gate: Self) -> Self {
         let zero = f32x16::splat(self.0.simd, 0.0);
-        Self(self.0.simd_lt(1.0).select(self.0, zero), self.1.simd_lt(1.0).select(self.1, zero))
+        Self(gate.0.simd_lt(1.0).select(self.0, zero), gate.1.simd_lt(1.0).select(self.1, zero))
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self(self.0.sqrt(), self.1.sqrt())
     }
 
     #[inline(always)]
@@ -70,5 +74,23 @@ impl<S: Simd> Mul for Neurons<S> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         Self(self.0 * other.0, self.1 * other.1)
+    }
+}
+
+impl<S: Simd> Mul<f32> for Neurons<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32) -> Self {
+        Self(self.0 * factor, self.1 * factor)
+    }
+}
+
+impl<S: Simd> Div for Neurons<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn div(self, other: Self) -> Self {
+        Self(self.0 / other.0, self.1 / other.1)
     }
 }

@@ -1,15 +1,16 @@
-//! Playing games on several threads.
+//! Playing games and training on several threads.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::sync_channel;
 use std::{io, thread};
 
 use super::data::{DataFile, ScoredGame};
 use super::self_play::{SERIES, SelfPlay};
-use crate::engine::search::STACK_BYTES;
 use crate::rules::board::zobrist::scramble;
 use crate::support::cancel::Cancel;
+use crate::support::crew::STACK_BYTES;
 
 /// Appends up to `games` games to a file, and tells `record` the length of each.
 pub(crate) fn generate(
@@ -61,5 +62,26 @@ pub(crate) fn in_parallel<W: Send, R: Send, E: From<io::Error>>(
             }
         }
         Ok(())
+    })
+}
+
+/// Does some jobs on this thread and on others, and returns the results in any order.
+pub(super) fn share_out<J: Send, R: Send>(
+    jobs: Vec<J>,
+    threads: usize,
+    work: impl Fn(J) -> R + Sync,
+) -> Vec<R> {
+    let jobs = Mutex::new(jobs.into_iter());
+    let next = || jobs.lock().expect("taking a job cannot panic").next();
+    let run = || std::iter::from_fn(next).map(&work).collect::<Vec<_>>();
+    thread::scope(|scope| {
+        let others: Vec<_> =
+            (1..threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, run)).collect();
+        let own = run();
+        others
+            .into_iter()
+            .flat_map(|other| other.join().expect("no job panics"))
+            .chain(own)
+            .collect()
     })
 }

@@ -6,169 +6,191 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::model::{Column, Model, Row};
+use super::head::{Head, Hidden};
+use super::model::{Column, Model, Row, Table, pair_width};
 use super::neurons::Neurons;
 use super::sample::{Sample, sigmoid};
 use crate::engine::eval::features::bucket;
+use crate::engine::eval::{Extras, FeatureSet};
 
 /// Enough positions to pay for loading a column.
-const GROUP: usize = 256;
+const GROUP: usize = 1024;
+
+/// What training makes small.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Loss {
+    /// A larger miss, in expected points, pulls no harder than this one.
+    pub huber: f32,
+    /// The cost of the second layer's inputs. The search skips those that are zero.
+    pub sparsity: f32,
+}
+
+impl Loss {
+    /// How hard a miss pulls on the output. The root weighs lopsided positions more than the
+    /// squared error does, and less than the cross-entropy.
+    #[inline(always)]
+    pub(super) fn slope(self, predicted: f32, target: f32) -> f32 {
+        (predicted - target).clamp(-self.huber, self.huber) * (predicted * (1.0 - predicted)).sqrt()
+    }
+}
 
 /// The output for each position, as the logit of the mover's expected points.
 #[simd]
-pub(super) fn outputs<S: Simd>(simd: S, model: &Model, samples: &[Sample]) -> Vec<f32> {
-    let mut outputs = Vec::with_capacity(samples.len());
-    let mut group = Group::new(simd, model);
-    for samples in samples.chunks(GROUP) {
-        group.forward(simd, model, samples);
-        outputs.extend(group.cases.iter().map(|case| case.output));
+pub(super) fn outputs<S: Simd>(
+    simd: S,
+    features: &FeatureSet,
+    model: &Model,
+    samples: &[Sample],
+) -> Vec<f32> {
+    let (mut group, mut head) =
+        (Group::new(simd, model, samples.len()), Head::new(simd, model.shape));
+    let mut outputs = vec![0.0; samples.len()];
+    for (samples, outputs) in samples.chunks(GROUP).zip(outputs.chunks_mut(GROUP)) {
+        group.load(features, model, samples);
+        group.gather(model);
+        for (case, hidden) in group.cases() {
+            outputs[case.index] = head.forward(model, case.bucket, hidden);
+        }
     }
     outputs
 }
 
-/// The summed squared error of some positions. The gradient of their Huber loss is added to `gradient`.
+/// The summed squared error of some positions. The gradient of their loss is added to `gradient`.
 #[simd]
 pub(super) fn learn<S: Simd>(
     simd: S,
-    model: &Model,
+    (features, model): (&FeatureSet, &Model),
     samples: &mut [Sample],
-    huber: f32,
+    loss: Loss,
     gradient: &mut Model,
 ) -> f64 {
-    // The loops over pieces then repeat their length, which the processor can predict.
+    // Positions with as many pieces share more of their rows.
     samples.sort_unstable_by_key(Sample::piece_count);
+    let (mut group, mut head) =
+        (Group::new(simd, model, samples.len()), Head::new(simd, model.shape));
     let mut error = 0.0;
-    let mut group = Group::new(simd, model);
     for samples in samples.chunks(GROUP) {
-        group.forward(simd, model, samples);
-        for (case, sample) in group.cases.iter_mut().zip(samples) {
-            let predicted = sigmoid(case.output);
-            let miss = predicted - sample.target();
-            case.slope = 2.0 * miss.clamp(-huber, huber) * predicted * (1.0 - predicted);
-            error += f64::from(miss * miss);
+        group.load(features, model, samples);
+        group.gather(model);
+        for (case, hidden) in group.cases() {
+            let predicted = sigmoid(head.forward(model, case.bucket, hidden));
+            let target = samples[case.index].target();
+            head.backward(model, [loss.slope(predicted, target), loss.sparsity], hidden, gradient);
+            error += f64::from(predicted - target).powi(2);
         }
-        group.backward(simd, model, gradient);
+        group.scatter(gradient);
     }
     error
 }
 
 /// One position on its way through the model.
 struct Case {
+    /// Its place among the group's samples.
+    index: usize,
     /// Its stretches of the group's inputs.
     inputs: Range<usize>,
+    pawn_pairs: Range<usize>,
     attack_inputs: Range<usize>,
     bucket: usize,
-    output_rows: [Row; 2],
-    output: f32,
-    /// How the error changes with the output.
-    slope: f32,
 }
 
 struct Group<S: Simd> {
+    simd: S,
     cases: Vec<Case>,
     /// Each input that is set, in the mover's view and in the other.
     inputs: Vec<[Row; 2]>,
-    /// For each case, its output so far, still spread over the lanes.
-    outputs: Vec<Neurons<S>>,
-    /// For each column and case, the clipped accumulator in the mover's view and in the other. The
-    /// backward pass replaces it with its slope.
+    width: usize,
+    /// For each case, its clipped hidden values and later their slopes. One more column keeps the
+    /// cases out of each other's cache sets.
     hidden: Vec<[Neurons<S>; 2]>,
 }
 
 impl<S: Simd> Group<S> {
     #[inline(always)]
-    fn new(simd: S, model: &Model) -> Self {
-        let zero = Neurons::splat(simd, 0.0);
-        let hidden = vec![[zero; 2]; model.shape.columns() * GROUP];
-        Self {
-            cases: Vec::with_capacity(GROUP),
-            inputs: Vec::with_capacity(32 * GROUP),
-            outputs: vec![zero; GROUP],
-            hidden,
-        }
+    fn new(simd: S, model: &Model, samples: usize) -> Self {
+        let width = model.shape.width();
+        let hidden = vec![[Neurons::splat(simd, 0.0); 2]; (width + 1) * samples.min(GROUP)];
+        Self { simd, cases: Vec::new(), inputs: Vec::new(), width, hidden }
     }
 
     #[inline(always)]
-    fn load(&mut self, model: &Model, samples: &[Sample]) {
+    fn load(&mut self, features: &FeatureSet, model: &Model, samples: &[Sample]) {
         self.cases.clear();
         self.inputs.clear();
-        for sample in samples {
-            let bucket = bucket(sample.piece_count(), model.shape.buckets);
-            let (start, row) = (self.inputs.len(), model.shape.inputs + 1 + 2 * bucket);
-            sample.push_inputs(&mut self.inputs);
+        for (index, sample) in samples.iter().enumerate() {
+            let (board, start) = (sample.board(), self.inputs.len());
+            sample.push_inputs(features, &board, &mut self.inputs);
             let inputs = start..self.inputs.len();
-            if model.shape.has_attack_inputs() {
-                sample.push_attack_inputs(&mut self.inputs);
+            let mut pawn_pairs = inputs.end..inputs.end;
+            if model.shape.extras == Extras::Standard {
+                sample.push_pawn_pairs(&board, &mut self.inputs);
+                pawn_pairs.end = self.inputs.len();
+                sample.push_attack_inputs(self.simd, &board, &mut self.inputs);
             }
-            let (attack_inputs, output_rows) =
-                (inputs.end..self.inputs.len(), [Row::new(row), Row::new(row + 1)]);
+            let bucket = bucket(sample.piece_count(), model.shape.buckets);
             self.cases.push(Case {
+                index,
+                attack_inputs: pawn_pairs.end..self.inputs.len(),
                 inputs,
-                attack_inputs,
+                pawn_pairs,
                 bucket,
-                output_rows,
-                output: 0.0,
-                slope: 0.0,
             });
         }
+        // The loops over inputs then repeat their length, which the processor can predict.
+        self.cases.sort_unstable_by_key(|case| (case.inputs.len(), case.pawn_pairs.len()));
     }
 
     #[inline(always)]
-    fn forward(&mut self, simd: S, model: &Model, samples: &[Sample]) {
-        let biases = Row::new(model.shape.inputs);
-        self.load(model, samples);
-        self.outputs.fill(Neurons::splat(simd, 0.0));
-        for (index, hidden) in self.hidden.chunks_mut(GROUP).enumerate() {
-            let (column, attack_column) = (model.column(index), model.attack_column());
-            for ((case, output), hidden) in self.cases.iter().zip(&mut self.outputs).zip(hidden) {
-                let mut sums = [biases.load(simd, column); 2];
+    fn cases(&mut self) -> impl Iterator<Item = (&Case, &mut Hidden<S>)> {
+        self.cases
+            .iter()
+            .zip(self.hidden.chunks_mut(self.width + 1).map(|it| &mut it[..self.width]))
+    }
+
+    #[inline(always)]
+    fn gather(&mut self, model: &Model) {
+        let (simd, attacks) = (self.simd, model.column(Table::Attacks));
+        for index in 0..self.width {
+            let column = model.column(Table::Column(index));
+            let pairs =
+                (index < pair_width(model.shape)).then(|| model.column(Table::PawnPairs(index)));
+            let biases = Row::new(model.shape.inputs).load(simd, column);
+            for (case, hidden) in self.cases.iter().zip(self.hidden.chunks_mut(self.width + 1)) {
+                let mut sums = [biases; 2];
                 gather(simd, column, &self.inputs[case.inputs.clone()], &mut sums);
-                if index == 0 {
-                    gather(
-                        simd,
-                        attack_column,
-                        &self.inputs[case.attack_inputs.clone()],
-                        &mut sums,
-                    );
+                if let Some(pairs) = pairs {
+                    gather(simd, pairs, &self.inputs[case.pawn_pairs.clone()], &mut sums);
                 }
-                let (ours, theirs) = (sums[0].clipped(), sums[1].clipped());
-                *output += ours * ours * case.output_rows[0].load(simd, column)
-                    + theirs * theirs * case.output_rows[1].load(simd, column);
-                *hidden = [ours, theirs];
+                if index == 0 {
+                    gather(simd, attacks, &self.inputs[case.attack_inputs.clone()], &mut sums);
+                }
+                hidden[index] = [sums[0].clamp(0.0, 1.0), sums[1].clamp(0.0, 1.0)];
             }
-        }
-        for (case, output) in self.cases.iter_mut().zip(&self.outputs) {
-            case.output = output.sum() + model.output_biases()[case.bucket];
         }
     }
 
     #[inline(always)]
-    fn backward(&mut self, simd: S, model: &Model, gradients: &mut Model) {
-        for case in &self.cases {
-            gradients.output_biases_mut()[case.bucket] += case.slope;
+    fn scatter(&self, gradient: &mut Model) {
+        let (simd, biases) = (self.simd, Row::new(gradient.shape.inputs));
+        let cases = self.cases.iter().zip(self.hidden.chunks(self.width + 1));
+        for index in 0..self.width {
+            let (column, mut total) =
+                (gradient.column_mut(Table::Column(index)), Neurons::splat(simd, 0.0));
+            for (case, slopes) in cases.clone() {
+                total += slopes[index][0] + slopes[index][1];
+                scatter(simd, column, &self.inputs[case.inputs.clone()], slopes[index]);
+            }
+            biases.add(simd, column, total);
         }
-        let zero = Neurons::splat(simd, 0.0);
-        for (index, hidden) in self.hidden.chunks_mut(GROUP).enumerate() {
-            let (column, gradient) = (model.column(index), gradients.column_mut(index));
-            let mut bias_slope = zero;
-            for (case, hidden) in self.cases.iter().zip(&mut *hidden) {
-                let (mut slopes, slope) = ([zero; 2], Neurons::splat(simd, case.slope));
-                for view in 0..2 {
-                    let (clipped, row) = (hidden[view], case.output_rows[view]);
-                    row.add(simd, gradient, clipped * clipped * slope);
-                    slopes[view] = clipped.unsaturated() * row.load(simd, column) * (slope + slope);
-                }
-                bias_slope += slopes[0] + slopes[1];
-                scatter(simd, gradient, &self.inputs[case.inputs.clone()], slopes);
-                *hidden = slopes;
+        for index in 0..pair_width(gradient.shape) {
+            let column = gradient.column_mut(Table::PawnPairs(index));
+            for (case, slopes) in cases.clone() {
+                scatter(simd, column, &self.inputs[case.pawn_pairs.clone()], slopes[index]);
             }
-            Row::new(model.shape.inputs).add(simd, gradient, bias_slope);
-            if index == 0 {
-                let gradient = gradients.attack_column_mut();
-                for (case, &slopes) in self.cases.iter().zip(&*hidden) {
-                    scatter(simd, gradient, &self.inputs[case.attack_inputs.clone()], slopes);
-                }
-            }
+        }
+        let column = gradient.column_mut(Table::Attacks);
+        for (case, slopes) in cases {
+            scatter(simd, column, &self.inputs[case.attack_inputs.clone()], slopes[0]);
         }
     }
 }

@@ -2,24 +2,24 @@
 
 use std::hint::select_unpredictable;
 
+use fearless_simd::Simd;
+
 use super::model::Row;
 use crate::engine::eval::attack_inputs::{self, Inputs};
-use crate::engine::eval::features::{Counters, FeatureSet, PAIR_OF_PLANES};
+use crate::engine::eval::features::{Counters, FeatureSet, View};
+use crate::engine::eval::pawn_pairs::Pawns;
 use crate::rules::board::{Bitboard, Board, Color, Kind};
 use crate::rules::position::Position;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     occupied: Bitboard,
-    /// The pieces of the side that is not to move.
-    theirs: Bitboard,
+    black: Bitboard,
     /// Four bits for the kind on each occupied square, from a1 on.
     kinds: [u64; 4],
-    /// Of the side to move and of the other, as are the views.
+    /// White's and Black's.
     counters: [Counters; 2],
-    turns: [u8; 2],
-    /// The pair of planes that the counters have.
-    counters_pair: u8,
+    mover: Color,
     /// The mover's points in the game, doubled.
     pub half_points: u8,
     /// The expected points that the network should learn, in parts of `u16::MAX`.
@@ -27,12 +27,7 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub fn new(
-        features: &FeatureSet,
-        position: &impl Position,
-        target: f32,
-        winner: Option<Color>,
-    ) -> Self {
+    pub fn new(position: &impl Position, target: f32, winner: Option<Color>) -> Self {
         let (board, mover) = (position.board(), position.side_to_move());
         let mut kinds = [0; 4];
         for (index, (_, piece)) in board.iter().enumerate() {
@@ -40,11 +35,10 @@ impl Sample {
         }
         Self {
             occupied: board.occupied(),
-            theirs: board.of_color(!mover),
+            black: board.of_color(Color::Black),
             kinds,
-            counters: [mover, !mover].map(|color| Counters::of(position, color)),
-            turns: [mover, !mover].map(|color| features.view(board, color).turn as u8),
-            counters_pair: features.kinds as u8,
+            counters: Color::ALL.map(|color| Counters::of(position, color)),
+            mover,
             half_points: winner.map_or(1, |winner| 2 * u8::from(winner == mover)),
             target: (target * f32::from(u16::MAX)).round() as u16,
         }
@@ -61,40 +55,48 @@ impl Sample {
     }
 
     #[inline(always)]
-    fn kind(&self, index: usize) -> usize {
-        (self.kinds[index / 16 % 4] >> (index % 16 * 4)) as usize & 15
+    pub fn board(&self) -> Board {
+        let mut board = Board::EMPTY;
+        for (index, square) in self.occupied.into_iter().enumerate() {
+            let kind = (self.kinds[index / 16 % 4] >> (index % 16 * 4)) as usize & 15;
+            let color =
+                select_unpredictable(self.black.contains(square), Color::Black, Color::White);
+            board.put(square, Kind::from_index(kind).of(color));
+        }
+        board
     }
 
     /// Appends the attack inputs of a position of chess.
     #[inline(always)]
-    pub fn push_attack_inputs(&self, rows: &mut Vec<[Row; 2]>) {
-        // Only Black's view is upside down.
-        let (mut board, us) =
-            (Board::EMPTY, if self.turns[0] < 8 { Color::White } else { Color::Black });
-        for (index, square) in self.occupied.into_iter().enumerate() {
-            let color = select_unpredictable(self.theirs.contains(square), !us, us);
-            board.put(square, Kind::from_index(self.kind(index)).of(color));
-        }
-        attack_inputs::find(&board, us, rows);
+    pub fn push_attack_inputs<S: Simd>(&self, simd: S, board: &Board, rows: &mut Vec<[Row; 2]>) {
+        attack_inputs::find(simd, (board, self.mover), false, rows);
     }
 
-    /// Appends each input that is set, in the mover's view and in the other.
+    /// Appends the inputs of the pieces and counters, in the mover's view and in the other.
     #[inline(always)]
-    pub fn push_inputs(&self, rows: &mut Vec<[Row; 2]>) {
-        let both = |own: usize, turns: [u8; 2]| {
-            [Row::new(own ^ usize::from(turns[0])), Row::new(own ^ 64 ^ usize::from(turns[1]))]
-        };
-        for (index, square) in self.occupied.into_iter().enumerate() {
-            let plane =
-                PAIR_OF_PLANES * self.kind(index) + 64 * usize::from(self.theirs.contains(square));
-            rows.push(both(plane + square.index(), self.turns));
+    pub fn push_inputs(&self, features: &FeatureSet, board: &Board, rows: &mut Vec<[Row; 2]>) {
+        let views =
+            [self.mover, !self.mover].map(|color| features.view(features.extras(), board, color));
+        for (square, piece) in board.iter() {
+            rows.push(views.map(|view| Row::new(view.input(piece, square))));
         }
-        for side in 0..2 {
-            let plane = PAIR_OF_PLANES * usize::from(self.counters_pair) + 64 * side;
-            for square in self.counters[side].plane() {
-                rows.push(both(plane + square.index(), [0; 2]));
+        for owner in Color::ALL {
+            for square in self.counters[owner.index()].plane() {
+                rows.push(views.map(|view| Row::new(features.counter(view, owner, square))));
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn push_pawn_pairs(&self, board: &Board, rows: &mut Vec<[Row; 2]>) {
+        let [ours, theirs] =
+            [self.mover, !self.mover].map(|color| View::of_chess(color, board.king(color), false));
+        let (pawns, none, first) = (Pawns::of(board), Pawns::default(), rows.len());
+        pawns.for_each_pair_not_in(none, ours, |pair| rows.push([Row::new(pair); 2]));
+        let mut places = rows[first..].iter_mut();
+        pawns.for_each_pair_not_in(none, theirs, |pair| {
+            places.next().into_iter().for_each(|it| it[1] = Row::new(pair))
+        });
     }
 }
 

@@ -7,6 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::data::ScoredGame;
+use super::endings::random_ending;
 use crate::engine::eval::Network;
 use crate::engine::search::{Searcher, Task};
 use crate::formats::limits::Limits;
@@ -27,6 +28,9 @@ const RESIGN: &str = "1800,3";
 const DRAW: &str = "12,5,40";
 /// The games that follow from one seed.
 pub(super) const SERIES: u64 = 3;
+/// One new game of chess in this many starts from a random ending, with more nodes a move.
+const ENDINGS: u32 = 12;
+const ENDING_EFFORT: u64 = 3;
 /// Up to this score a game is still open.
 const LEVEL: u16 = 200;
 /// The mistake that lost a game is often made a little before the score shows it.
@@ -36,7 +40,6 @@ const PLIES_BEFORE_MISTAKE: usize = 4;
 pub(crate) struct SelfPlay {
     searcher: Mutex<Searcher>,
     nodes: u64,
-    limits: Limits,
     variant: Variant,
 }
 
@@ -47,13 +50,12 @@ impl SelfPlay {
         network: Option<Arc<Network>>,
         nodes: u64,
     ) -> Result<Self, ResourceError> {
-        let limits = Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(10)) };
         let mut searcher = Searcher::new();
         searcher.scales_by_material = false;
         searcher.set_network(network);
         searcher.set_threads(1)?;
         searcher.set_hash(1 + (nodes / 4000).min(64) as usize)?;
-        Ok(Self { searcher: Mutex::new(searcher), nodes, limits, variant: variant.clone() })
+        Ok(Self { searcher: Mutex::new(searcher), nodes, variant: variant.clone() })
     }
 
     /// The games that follow from `seed`, until they are cancelled. A blunder decides most quick
@@ -62,12 +64,16 @@ impl SelfPlay {
         let (mut rng, mut restart) = (Xoshiro256PlusPlus::seed_from_u64(seed), None);
         self.searcher().clear();
         std::iter::from_fn(move || {
-            let start = match restart.take() {
-                Some(position) => self.vary(&position, 2..=3, &mut rng),
-                None => self.opening(&mut rng),
+            let (start, effort) = match restart.take() {
+                Some(position) => (self.vary(&position, 2..=3, &mut rng), 1),
+                None if self.is_chess() && rng.random_ratio(1, ENDINGS) => {
+                    (self.ending(&mut rng), ENDING_EFFORT)
+                }
+                None => (self.opening(&mut rng), 1),
             };
             // Some games are played out, or won endings would never be learned.
-            let game = play_scored(start, [self, self], !rng.random_ratio(1, 10), cancel)?;
+            let game =
+                play_scored(start, [self, self], (effort, !rng.random_ratio(1, 10)), cancel)?;
             restart = before_the_mistake(&game).filter(|_| self.is_chess());
             Some(game)
         })
@@ -82,15 +88,29 @@ impl SelfPlay {
         self.vary(&start, RandomMoves::OPENING.plies, rng)
     }
 
-    /// Judging the random moves must not take much of a fast game's time.
+    /// An ending that is still open. A network that finds none gets an opening instead.
+    fn ending(&self, rng: &mut impl RngExt) -> AnyPosition {
+        let mut endings = (0..100).filter_map(|_| random_ending(rng)).map(AnyPosition::from);
+        let found = endings
+            .find(|ending| self.random_moves(0..=0).is_playable(ending, &mut self.searcher()));
+        found.unwrap_or_else(|| self.opening(rng))
+    }
+
     fn vary(
         &self,
         start: &AnyPosition,
         plies: RangeInclusive<u32>,
         rng: &mut impl RngExt,
     ) -> AnyPosition {
-        let nodes = self.nodes.saturating_mul(2).clamp(200, RandomMoves::OPENING.nodes);
-        RandomMoves { plies, nodes }.play(start, &mut self.searcher(), rng)
+        self.random_moves(plies).play(start, &mut self.searcher(), rng)
+    }
+
+    /// Judging them must not take much of a fast game's time.
+    fn random_moves(&self, plies: RangeInclusive<u32>) -> RandomMoves {
+        RandomMoves {
+            plies,
+            nodes: self.nodes.saturating_mul(2).clamp(200, RandomMoves::OPENING.nodes),
+        }
     }
 
     fn is_chess(&self) -> bool {
@@ -114,7 +134,7 @@ impl TestPlay {
         let half_points = |color: Color| {
             self.0.iter().for_each(|engine| engine.searcher().clear());
             let sides = color.choose([candidate, best], [best, candidate]);
-            let game = play_scored(start.clone(), sides, true, cancel)?;
+            let game = play_scored(start.clone(), sides, (1, true), cancel)?;
             Some(game.winner.map_or(1, |winner| 2 * usize::from(winner == color)))
         };
         Color::ALL.into_iter().map(half_points).sum()
@@ -136,7 +156,7 @@ fn before_the_mistake(game: &ScoredGame) -> Option<AnyPosition> {
 fn play_scored(
     start: AnyPosition,
     engines: [&SelfPlay; 2],
-    ends_early: bool,
+    (effort, ends_early): (u64, bool),
     cancel: &Cancel,
 ) -> Option<ScoredGame> {
     let mut adjudicator = Adjudicator::new(Adjudication {
@@ -144,7 +164,7 @@ fn play_scored(
         draw: DRAW.parse().ok().filter(|_| ends_early),
         max_moves: (ScoredGame::MAX_PLIES as u32 / 2).try_into().ok(),
     });
-    let [mut white, mut black] = engines.map(|engine| Side { engine, assessment: None });
+    let [mut white, mut black] = engines.map(|engine| Side::new(engine, effort));
     let (mut game, mut plies) = (Game::from_position(start.clone()), Vec::new());
     let outcome = play_game(&mut game, [&mut white, &mut black], cancel, |game, turn| {
         let score = turn.assessment.map(|assessment| assessment.score);
@@ -162,7 +182,16 @@ fn play_scored(
 /// A player whose scores stay on the evaluation's own scale.
 struct Side<'a> {
     engine: &'a SelfPlay,
+    limits: Limits,
     assessment: Option<Assessment>,
+}
+
+impl<'a> Side<'a> {
+    fn new(engine: &'a SelfPlay, effort: u64) -> Self {
+        let nodes = engine.nodes.saturating_mul(effort);
+        let limits = Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(10)) };
+        Self { engine, limits, assessment: None }
+    }
 }
 
 impl Player for Side<'_> {
@@ -171,7 +200,7 @@ impl Player for Side<'_> {
     }
 
     fn act(&mut self, game: &Game, cancel: &Cancel) -> Result<Action, PlayerError> {
-        let pv = self.engine.searcher().best_line(Task::of(game, &self.engine.limits, cancel));
+        let pv = self.engine.searcher().best_line(Task::of(game, &self.limits, cancel));
         if cancel.is_cancelled() {
             return Err(PlayerError::Cancelled);
         }

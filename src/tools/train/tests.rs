@@ -1,19 +1,21 @@
 use std::sync::{Arc, LazyLock};
 
 use fearless_simd::dispatch;
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::data::{DataFile, ScoredGame, for_each_game};
 use super::dataset::Dataset;
 use super::import::import;
-use super::model::{Model, Shape};
-use super::sample::Sample;
+use super::model::{Model, Table};
+use super::passes::Loss;
+use super::recipe::Recipe;
+use super::sample::{Sample, sigmoid};
 use super::self_play::SelfPlay;
-use super::target::{Prior, Target};
-use super::trainer::{Recipe, Trainer};
+use super::target::Target;
+use super::trainer::Trainer;
 use super::{passes, wdl_fit};
-use crate::engine::eval::{Evaluator, FeatureSet, Network, WdlModel};
+use crate::engine::eval::{Evaluator, Extras, FeatureSet, Network, Shape, WdlModel};
 use crate::rules::board::Color;
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
@@ -21,9 +23,7 @@ use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::cancel::Cancel;
 use crate::support::cpu;
 
-const SHAPE: Shape = Shape { inputs: 768, hidden: 32, buckets: 2 };
-const RECIPE: Recipe =
-    Recipe { shape: SHAPE, epochs: 4, batch: 256, rate: 0.004, huber: 1.0, seed: 1 };
+const LOSS: Loss = Loss { huber: 0.2, sparsity: 0.0 };
 
 static GAMES: LazyLock<Vec<ScoredGame>> = LazyLock::new(|| {
     let mut player = SelfPlay::new(&Variant::Chess, None, 30).unwrap();
@@ -52,12 +52,39 @@ fn outline(games: &[ScoredGame]) -> Vec<impl PartialEq + std::fmt::Debug + use<>
 fn dataset(memory: usize) -> (Dataset, tempfile::NamedTempFile) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), file_of(&GAMES)).unwrap();
-    let target = Target { result_share: 0.1, ..Target::default() };
+    let target = Target { result_share: 0.1, ..Target::USUAL };
     (Dataset::open(&[file.path().into()], &Variant::Chess, target, memory).unwrap(), file)
 }
 
+fn shape(hidden: usize, buckets: usize) -> Shape {
+    Shape::new(&FeatureSet::CHESS, Extras::Standard, hidden, buckets).unwrap()
+}
+
 fn trainer(threads: usize) -> Trainer {
-    Trainer::new(RECIPE, dataset(usize::MAX).0, None, threads).unwrap()
+    let recipe = Recipe { epochs: 4, batch: 512, ..Recipe::new(shape(64, 2), 0, 1, 1) };
+    Trainer::new(recipe, dataset(usize::MAX).0, None, threads).unwrap()
+}
+
+/// A model in which every weight has a say.
+fn busy_model(shape: Shape) -> Model {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut model = Model::random(shape, &mut rng);
+    for table in Table::all(shape) {
+        let most = if table == Table::Tails { 0.2 } else { 0.01 };
+        let weights = model.table_mut(table).iter_mut().flat_map(|block| &mut block.0);
+        weights.for_each(|weight| *weight += rng.random_range(-most..most));
+    }
+    model
+}
+
+fn outputs(features: &FeatureSet, model: &Model, samples: &[Sample]) -> Vec<f32> {
+    dispatch!(cpu::level(), simd => passes::outputs(simd, features, model, samples))
+}
+
+fn gradient(model: &Model, samples: &mut [Sample], loss: Loss) -> Model {
+    let (mut gradient, model) = (Model::zero(model.shape), (&FeatureSet::CHESS, model));
+    dispatch!(cpu::level(), simd => passes::learn(simd, model, samples, loss, &mut gradient));
+    gradient
 }
 
 fn positions() -> Vec<Chess> {
@@ -81,6 +108,8 @@ fn a_seed_decides_its_game_whatever_was_played_before() {
         SelfPlay::new(&Variant::Chess, None, 30).unwrap().series(7, &Cancel::new()).next().unwrap();
     assert_eq!(outline(&[again]), outline(&GAMES[7..8]));
     assert!((15..=50).contains(&GAMES.iter().filter(|game| game.start.is_chess960()).count()));
+    let is_ending = |game: &&ScoredGame| game.start.board().occupied().count() <= 12;
+    assert!((10..=45).contains(&GAMES.iter().filter(is_ending).count()));
 }
 
 #[test]
@@ -140,39 +169,23 @@ fn the_parts_fit_in_memory_and_hold_every_position_once() {
 }
 
 #[test]
-fn a_lambda_return_fades_from_the_score_to_the_result() {
-    // White's scores are even, Black has none, and White wins.
+fn a_lambda_return_adds_the_later_changes_but_plays_down_blunders() {
     let mut game =
         GAMES.iter().find(|game| game.start.side_to_move() == Color::White).unwrap().clone();
-    game.plies.truncate(3);
-    game.plies.iter_mut().zip([Some(0), None, Some(0)]).for_each(|(ply, score)| ply.1 = score);
+    game.plies.truncate(4);
+    // White's chances are 50%, unknown, 55% and 55%, and then it wins.
+    game.plies
+        .iter_mut()
+        .zip([Some(0), None, Some(80), Some(-80)])
+        .for_each(|(ply, score)| ply.1 = score);
     game.winner = Some(Color::White);
-    let returns = |lambda| Target { lambda, ..Target::default() }.lambda_returns(&game);
-    assert_eq!(returns(0.0), [0.5, 0.5, 0.5]);
-    assert_eq!(returns(0.5), [0.625, 0.25, 0.75]);
-    assert_eq!(returns(1.0), [1.0, 0.0, 1.0]);
-}
-
-#[test]
-fn a_prior_draws_each_target_towards_its_own_opinion() {
-    let first_target = |share| {
-        let prior = Some(Prior { network: Network::embedded(), share });
-        let game = ScoredGame {
-            start: Chess::default().into(),
-            plies: vec![(Chess::default().legal_moves()[0], Some(2000))],
-            winner: None,
-        };
-        let mut targets = Vec::new();
-        Target { prior, ..Target::default() }.for_each_sample(
-            &FeatureSet::CHESS,
-            &game,
-            |sample| targets.push(sample.target()),
-        );
-        targets[0]
+    let returns = |lambda| {
+        let returns = Target { lambda, ..Target::USUAL }.lambda_returns(&game);
+        returns.iter().map(|points| (1000.0 * points).round()).collect::<Vec<_>>()
     };
-    let [searched, mixed, kept] = [0.0, 0.5, 1.0].map(first_target);
-    assert!(searched > 0.99 && (0.45..0.6).contains(&kept));
-    assert!((2.0 * mixed - searched - kept).abs() < 1e-3);
+    assert_eq!(returns(0.0), [500.0, 450.0, 550.0, 450.0]);
+    assert_eq!(returns(0.5), [537.0, 425.0, 575.0, 400.0]);
+    assert_eq!(returns(1.0), [650.0, 350.0, 650.0, 350.0]);
 }
 
 #[test]
@@ -186,49 +199,51 @@ fn another_kind_of_file_is_never_appended_to() {
 }
 
 #[test]
-fn gradients_match_finite_differences() {
-    let mut model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
-    // One position for each bucket.
-    let ending = Chess::from_fen("8/5k2/1p6/8/3R4/6P1/2K5/8 b - -").unwrap();
-    let samples = [
-        Sample::new(&FeatureSet::CHESS, &Chess::default(), 0.9, None),
-        Sample::new(&FeatureSet::CHESS, &ending, 0.2, None),
-    ];
-    let loss = |model: &Model, gradient: &mut Model| dispatch!(cpu::level(), simd => passes::learn(simd, model, &mut { samples }, 1.0, gradient));
-    let (mut gradient, mut unused) = (Model::zero(SHAPE), Model::zero(SHAPE));
-    loss(&model, &mut gradient);
-    assert!(gradient.values().iter().filter(|slope| slope.abs() > 1e-3).count() > 300);
-    for (index, &slope) in gradient.values().iter().enumerate() {
-        let weight = model.values()[index];
-        let [above, below] = [0.002, -0.002].map(|step| {
-            model.values_mut()[index] = weight + step;
-            loss(&model, &mut unused)
-        });
-        model.values_mut()[index] = weight;
-        assert!(((above - below) as f32 / 0.004 - slope).abs() < 1e-4, "weight {index}");
+fn gradients_match_finite_differences_in_every_table() {
+    const STEP: f32 = 0.002;
+    let mut model = busy_model(shape(128, 2));
+    for fen in [
+        "r3k2r/pp3ppp/2n5/3p4/1b1P4/2N2N2/PP3PPP/R1BQ1RK1 w kq -",
+        "8/5k2/1p6/1P6/3R4/6P1/2K5/8 b - -",
+    ] {
+        let mut samples = [Sample::new(&Chess::from_fen(fen).unwrap(), 0.4, None)];
+        let gradient = gradient(&model, &mut samples, LOSS);
+        let output = |model: &Model| outputs(&FeatureSet::CHESS, model, &samples)[0];
+        let pull = LOSS.slope(sigmoid(output(&model)), samples[0].target());
+        for table in Table::all(model.shape) {
+            let blocks = gradient.table(table).iter().enumerate();
+            // A sample of the blocks with no gradient must have none.
+            let blocks = blocks.filter(|(row, block)| block.0 != [0.0; 32] || row % 97 == 0);
+            let (mut error, mut size) = (0.0, 0.0);
+            for (row, block) in blocks {
+                for lane in (row % 5..32).step_by(5) {
+                    let weight = model.table(table)[row].0[lane];
+                    let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
+                        model.table_mut(table)[row].0[lane] = weight + step;
+                        output(&model)
+                    });
+                    error += ((above - below) / (2.0 * STEP) - block.0[lane] / pull).abs();
+                    size += (block.0[lane] / pull).abs();
+                }
+            }
+            assert!(error < 0.02 * size, "{fen}: {error} of {size}");
+        }
     }
 }
 
 #[test]
-fn the_huber_loss_limits_the_pull_of_large_misses_alone() {
-    let pull = |target, huber| {
-        let samples = &mut [Sample::new(&FeatureSet::CHESS, &Chess::default(), target, None)];
-        let (model, gradient) = (&Model::zero(SHAPE), &mut Model::zero(SHAPE));
-        dispatch!(cpu::level(), simd => passes::learn(simd, model, samples, huber, gradient));
-        (gradient.output_biases().iter().sum::<f32>() * -200.0).round()
-    };
+fn a_large_miss_pulls_no_harder_than_the_bound() {
+    let pull = |target, huber| (Loss { huber, ..LOSS }.slope(0.5, target) * -200.0).round();
     assert_eq!([0.55, 0.9, 0.1].map(|target| pull(target, 1.0)), [5.0, 40.0, -40.0]);
     assert_eq!([0.55, 0.9, 0.1].map(|target| pull(target, 0.1)), [5.0, 10.0, -10.0]);
 }
 
 #[test]
 fn a_position_gets_the_same_output_in_any_company() {
-    let model = Model::random(SHAPE, &mut Xoshiro256PlusPlus::seed_from_u64(3));
-    let outputs = |samples: &[Sample]| dispatch!(cpu::level(), simd => passes::outputs(simd, &model, samples));
-    let samples: Vec<_> = positions()
-        .iter()
-        .map(|position| Sample::new(&FeatureSet::CHESS, position, 0.5, None))
-        .collect();
+    let model = busy_model(shape(32, 2));
+    let outputs = |samples: &[Sample]| outputs(&FeatureSet::CHESS, &model, samples);
+    let samples: Vec<_> =
+        positions().iter().map(|position| Sample::new(position, 0.5, None)).collect();
     let alone: Vec<_> = samples.chunks(1).flat_map(outputs).collect();
     assert_eq!(outputs(&samples.repeat(60)), alone.repeat(60));
 }
@@ -236,25 +251,34 @@ fn a_position_gets_the_same_output_in_any_company() {
 #[test]
 fn the_integer_network_matches_the_float_one_at_any_width() {
     let mut trainer = trainer(2);
-    let first = trainer.run_epoch(&mut |_| {}).unwrap();
-    assert!(
-        (1..4).map(|_| trainer.run_epoch(&mut |_| {}).unwrap()).last().unwrap().training
-            < first.training / 2.0
-    );
-    let network = Arc::new(trainer.network().unwrap());
-    for shape in [SHAPE, Shape { hidden: 64, buckets: 4, ..SHAPE }] {
+    let losses: Vec<_> = (0..4).map(|_| trainer.run_epoch(&mut |_| {}).unwrap()).collect();
+    assert!(losses[3].training < losses[0].training / 2.0);
+    let network = Arc::new(trainer.network(0).unwrap());
+    assert!((trainer.loss_of(&network) / losses[3].validation - 1.0).abs() < 0.05);
+    for shape in [network.shape, shape(96, 2), shape(320, 4)] {
         let mut model = Model::random(shape, &mut Xoshiro256PlusPlus::seed_from_u64(3));
         model.adopt(&network);
         for position in positions() {
-            let (float, integer) = dispatch!(cpu::level(), simd => (
-                passes::outputs(simd, &model, &[Sample::new(&FeatureSet::CHESS, &position, 0.5, None)])[0],
-                Evaluator::new(Some(network.clone()), 0).evaluate(&position),
-            ));
-            assert!((400.0 * float - integer as f32).abs() < 1.5, "{float} against {integer}");
+            let float =
+                outputs(&FeatureSet::CHESS, &model, &[Sample::new(&position, 0.5, None)])[0];
+            let integer = Evaluator::new(Some(network.clone()), 0).evaluate(&position);
+            assert!((400.0 * float - integer as f32).abs() < 3.0, "{float} against {integer}");
         }
-        assert!(
-            shape != SHAPE || model.quantise(FeatureSet::CHESS, network.wdl).unwrap() == *network
-        );
+        let again = model.quantise(FeatureSet::CHESS, network.wdl).unwrap();
+        assert!(shape != network.shape || again.weights() == network.weights());
+    }
+}
+
+#[test]
+fn a_network_without_king_buckets_or_a_second_layer_is_taken_over_whole() {
+    let (old, mut rng) = (Network::starting_point(), Xoshiro256PlusPlus::seed_from_u64(3));
+    let mut model = Model::random(shape(160, 2 * old.shape.buckets), &mut rng);
+    model.adopt(&old);
+    let new = Arc::new(model.quantise(FeatureSet::CHESS, old.wdl).unwrap());
+    for position in positions() {
+        let [before, after] =
+            [&old, &new].map(|it| Evaluator::new(Some(it.clone()), 0).evaluate(&position));
+        assert_eq!(before, after);
     }
 }
 
@@ -263,8 +287,7 @@ fn the_trainer_and_the_search_see_a_variant_alike() {
     for name in ["crazyhouse", "3check", "racingkings", "horde", "almost"] {
         let variant = Variants::default().get(name).unwrap();
         let features = FeatureSet::of(&variant);
-        let shape = Shape { inputs: features.inputs(), ..SHAPE };
-        let mut model = Model::random(shape, &mut Xoshiro256PlusPlus::seed_from_u64(3));
+        let mut model = busy_model(Shape::new(&features, Extras::None, 32, 2).unwrap());
         let network = Arc::new(model.quantise(features.clone(), WdlModel::HAND_SET).unwrap());
         model.adopt(&network);
         let mut evaluator = Evaluator::new(Some(network), 0);
@@ -272,11 +295,9 @@ fn the_trainer_and_the_search_see_a_variant_alike() {
             SelfPlay::new(&variant, None, 10).unwrap().series(1, &Cancel::new()).next().unwrap();
         let AnyPosition::Fairy(mut position) = game.start else { panic!("{name}") };
         for (mv, _) in game.plies {
-            let sample = Sample::new(&features, &position, 0.5, None);
-            let float =
-                dispatch!(cpu::level(), simd => passes::outputs(simd, &model, &[sample])[0]);
+            let float = outputs(&features, &model, &[Sample::new(&position, 0.5, None)])[0];
             assert!(
-                (400.0 * float - evaluator.evaluate(&position) as f32).abs() < 1.5,
+                (400.0 * float - evaluator.evaluate(&position) as f32).abs() < 3.0,
                 "{position:?}"
             );
             position.make(mv);

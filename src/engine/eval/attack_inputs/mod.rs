@@ -3,33 +3,47 @@
 //! the pieces alone. They are found afresh for each position, and feed only the first 32 neurons.
 
 mod king_safety;
+mod mobility;
 mod numbering;
 mod pawns;
+mod retired;
 mod side;
 mod tactics;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use numbering::{ATTACK_INPUTS, Inputs};
+use fearless_simd::Simd;
+pub(crate) use numbering::{ATTACK_INPUTS, Inputs, meanings};
 use numbering::{PAWNS, PIECES};
 use side::{Side, count};
 
 use crate::rules::board::{Board, Color, Kind};
 
 #[inline(always)]
-pub(crate) fn find(board: &Board, us: Color, inputs: &mut impl Inputs) {
-    let (mut ours, mut theirs) = (Side::new(board, us, true), Side::new(board, !us, false));
-    ours.mobility(&theirs, inputs);
-    theirs.mobility(&ours, inputs);
-    against(&ours, &theirs, inputs);
-    against(&theirs, &ours, inputs);
-    material(&ours, &theirs, inputs);
+pub(crate) fn find<S: Simd>(
+    simd: S,
+    (board, us): (&Board, Color),
+    with_retired: bool,
+    inputs: &mut impl Inputs,
+) {
+    let mut sides = [Side::new(board, us, true), Side::new(board, !us, false)];
+    material(&sides[0], &sides[1], inputs);
+    mobility::survey(simd, &mut sides, inputs);
+    tactics::threats(simd, &sides, inputs);
+    let [ours, theirs] = &sides;
+    against(ours, theirs, inputs);
+    against(theirs, ours, inputs);
+    if with_retired {
+        ours.retired_inputs(theirs, inputs);
+        theirs.retired_inputs(ours, inputs);
+    }
 }
 
 #[inline(always)]
 fn against(side: &Side, enemy: &Side, inputs: &mut impl Inputs) {
-    side.tactics(enemy, inputs);
     side.king_attack(enemy, inputs);
+    side.forks(enemy, inputs);
+    side.x_rays(enemy, inputs);
     side.pawn_structure(enemy, inputs);
 }
 

@@ -21,6 +21,21 @@ impl<const N: usize> Group<N> {
         Group { start: self.end(), sizes }
     }
 
+    /// What one more of a fact adds to the input.
+    #[inline(always)]
+    pub fn stride(self, fact: usize) -> usize {
+        self.sizes[fact + 1..].iter().product()
+    }
+
+    fn meanings(self, is_sided: bool) -> Vec<Meaning> {
+        let meaning = |input: usize| {
+            let value = |fact| (input - self.start) / self.stride(fact) % self.sizes[fact];
+            let facts = (0..N).map(|fact| [self.start, fact, value(fact)]).collect();
+            Meaning { input, twin: is_sided.then_some(input + PER_SIDE), facts }
+        };
+        (self.start..self.end()).map(meaning).collect()
+    }
+
     #[inline(always)]
     pub fn input(self, facts: [usize; N]) -> usize {
         let mut offset = 0;
@@ -58,6 +73,37 @@ pub(super) const PIECES: Group<6> = Group { start: 2 * PER_SIDE, sizes: [2, 3, 5
 pub(super) const PAWNS: Group<2> = PIECES.then([9, 9]);
 
 pub(crate) const ATTACK_INPUTS: usize = PAWNS.end();
+
+/// What an input has in common with others.
+pub(crate) struct Meaning {
+    pub input: usize,
+    /// The same input for the side that is not to move.
+    pub twin: Option<usize>,
+    /// For each fact, a name that it shares with the inputs of its group that agree on it.
+    pub facts: Vec<[usize; 3]>,
+}
+
+/// The meaning of each input that is trained, but for the twins.
+pub(crate) fn meanings() -> impl Iterator<Item = Meaning> {
+    [
+        MOBILITY.meanings(true),
+        THREAT.meanings(true),
+        FORKS.meanings(true),
+        X_RAY.meanings(true),
+        KING_ESCAPES.meanings(true),
+        SAFE_CHECKS.meanings(true),
+        OTHER_CHECKS.meanings(true),
+        STRUCTURE.meanings(true),
+        BISHOPS.meanings(true),
+        PASSER_PATH.meanings(true),
+        PASSER_KINGS.meanings(true),
+        PASSER_SUPPORT.meanings(true),
+        PIECES.meanings(false),
+        PAWNS.meanings(false),
+    ]
+    .into_iter()
+    .flatten()
+}
 
 /// Receives the inputs that are set. One that is set twice counts twice.
 pub(crate) trait Inputs {

@@ -1,18 +1,13 @@
 //! The inputs for pawn structure and passed pawns.
 
-use super::numbering::{
-    BISHOPS, Inputs, PASSER_KINGS, PASSER_PATH, PASSER_SUPPORT, SPACE, STRUCTURE,
-};
+use super::numbering::{BISHOPS, Inputs, PASSER_KINGS, PASSER_PATH, PASSER_SUPPORT, STRUCTURE};
 use super::side::{Side, beside, count, has};
 use crate::rules::board::{Bitboard, Kind, Square, attacks};
 
 impl Side<'_> {
-    /// The squares controlled in the enemy's half, and the isolated, doubled and connected pawns.
+    /// The isolated, doubled and connected pawns.
     #[inline(always)]
     pub(super) fn pawn_structure(&self, enemy: &Self, inputs: &mut impl Inputs) {
-        let controlled = (self.once & !enemy.once | self.twice & !enemy.twice) & !enemy.by_kind[0];
-        self.set(inputs, SPACE, [count(controlled & enemy.own_half(), 15)]);
-
         let (isolated, doubled) = (self.files & !beside(self.files), self.pawns & self.front_span);
         let facts = [count(isolated, 3), count(doubled, 1), count(self.connected_pawns(), 5)];
         self.set(inputs, STRUCTURE, facts);

@@ -1,6 +1,6 @@
 //! One side's pieces and what they attack, from which all its inputs follow.
 
-use super::numbering::{Group, Inputs, MOBILITY, PER_SIDE};
+use super::numbering::{Group, Inputs, PER_SIDE};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square, attacks};
 
 pub(super) struct Side<'a> {
@@ -18,6 +18,9 @@ pub(super) struct Side<'a> {
     pub by_kind: [Bitboard; 5],
     pub once: Bitboard,
     pub twice: Bitboard,
+    /// What a bishop and a rook would attack from the king's square, and from the first queen's.
+    pub king_view: [Bitboard; 2],
+    pub queen_view: [Bitboard; 2],
 }
 
 impl<'a> Side<'a> {
@@ -26,7 +29,7 @@ impl<'a> Side<'a> {
     pub fn new(board: &'a Board, color: Color, is_to_move: bool) -> Self {
         let (pawns, king) = (board.pieces(color, Kind::PAWN), board.king(color));
         let (by_pawns, by_king) = (attacks::pawns(color, pawns), attacks::king(king));
-        let (mut up, mut down) = (pawns.0, pawns.0);
+        let (mut up, mut down, none) = (pawns.0, pawns.0, Bitboard::EMPTY);
         for shift in [8, 16, 32] {
             (up, down) = (up | up << shift, down | down >> shift);
         }
@@ -39,38 +42,11 @@ impl<'a> Side<'a> {
             pawns,
             front_span: Bitboard(color.choose(up << 8, down >> 8)),
             files: Bitboard(down & 0xff),
-            by_kind: [by_pawns; 5],
+            by_kind: [by_pawns, none, none, none, none],
             once: by_pawns | by_king,
             twice: by_pawns & by_king,
-        }
-    }
-
-    /// Adds the pieces' attacks. A minor piece is well placed where no enemy pawn can ever attack
-    /// it, and a major one on a file with no pawn of its own.
-    #[inline(always)]
-    pub fn mobility(&mut self, enemy: &Self, inputs: &mut impl Inputs) {
-        let outposts = !beside(enemy.front_span) & !self.own_half();
-        let open_files = !Bitboard(self.files.0.wrapping_mul(Bitboard::file(0).0));
-        self.add(Kind::KNIGHT, outposts, enemy, inputs);
-        self.add(Kind::BISHOP, outposts, enemy, inputs);
-        self.add(Kind::ROOK, open_files, enemy, inputs);
-        self.add(Kind::QUEEN, open_files, enemy, inputs);
-    }
-
-    /// Each piece of a kind, by its moves to squares that no enemy pawn guards, its attacks next to
-    /// the enemy king, and whether it is well placed.
-    #[inline(always)]
-    fn add(&mut self, kind: Kind, good: Bitboard, enemy: &Self, inputs: &mut impl Inputs) {
-        let (area, ring) = (!self.own & !enemy.by_kind[0], attacks::king(enemy.king));
-        self.by_kind[kind.index()] = Bitboard::EMPTY;
-        for from in self.pieces(kind) {
-            let attacked = attacks::of_kind(kind, self.color, from, self.board.occupied());
-            self.twice |= self.once & attacked;
-            self.once |= attacked;
-            self.by_kind[kind.index()] |= attacked;
-            let moves = ((attacked & area).count() as usize >> u8::from(kind == Kind::QUEEN)) % 16;
-            let facts = [kind.index() - 1, moves, count(attacked & ring, 2), has(good, from)];
-            self.set(inputs, MOBILITY, facts);
+            king_view: [none; 2],
+            queen_view: [none; 2],
         }
     }
 
@@ -90,6 +66,17 @@ impl<'a> Side<'a> {
     }
 
     #[inline(always)]
+    pub fn kind_on(&self, occupied: Square) -> Kind {
+        self.board.piece_at(occupied).map_or(Kind::PAWN, |piece| piece.kind())
+    }
+
+    /// Where the enemy king could step.
+    #[inline(always)]
+    pub fn escapes(&self, enemy: &Self) -> Bitboard {
+        attacks::king(enemy.king) & !self.once & !enemy.own
+    }
+
+    #[inline(always)]
     pub fn own_half(&self) -> Bitboard {
         Bitboard(self.color.choose(u64::MAX >> 32, u64::MAX << 32))
     }
@@ -103,10 +90,7 @@ impl<'a> Side<'a> {
     /// Where a queen can check without being taken.
     #[inline(always)]
     pub fn queen_checks(&self, enemy: &Self) -> Bitboard {
-        attacks::queen(enemy.king, self.board.occupied())
-            & self.by_kind[4]
-            & !self.own
-            & !enemy.once
+        (enemy.king_view[0] | enemy.king_view[1]) & self.by_kind[4] & !self.own & !enemy.once
     }
 }
 

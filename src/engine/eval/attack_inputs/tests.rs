@@ -1,7 +1,10 @@
+use fearless_simd::dispatch;
+
 use super::numbering::*;
 use super::*;
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
+use crate::support::cpu;
 
 impl Inputs for Vec<usize> {
     fn set(&mut self, input: usize) {
@@ -12,7 +15,7 @@ impl Inputs for Vec<usize> {
 /// The inputs of the side to move and those of both, in order.
 fn ours(fen: &str) -> Vec<usize> {
     let (position, mut found): (Chess, _) = (fen.parse().unwrap(), Vec::new());
-    find(position.board(), position.side_to_move(), &mut found);
+    dispatch!(cpu::level(), simd => find(simd, (position.board(), position.side_to_move()), true, &mut found));
     assert!(found.iter().all(|&input| input < ATTACK_INPUTS));
     found.retain(|input| !(PER_SIDE..2 * PER_SIDE).contains(input));
     found.sort_unstable();
@@ -74,4 +77,11 @@ fn each_pattern_is_seen() {
     ] {
         assert!(ours(fen).contains(&input), "{fen}");
     }
+}
+
+#[test]
+fn promoted_pieces_have_inputs_too() {
+    let found = ours("6k1/8/8/8/8/8/NNN5/1K1Q1Q2 w - -");
+    let of_kind = |kind| found.iter().filter(|&&input| input / MOBILITY.stride(0) == kind).count();
+    assert_eq!([0, 1, 2, 3].map(of_kind), [3, 0, 0, 2]);
 }

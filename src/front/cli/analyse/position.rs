@@ -70,7 +70,7 @@ impl PvDisplay<'_> {
     fn rows(&self) -> Vec<String> {
         let mut rows = vec![" Score  Depth  Line".into()];
         rows.extend(self.lines().into_iter().map(|pv| {
-            let score = for_white(pv.score, self.position.side_to_move());
+            let score = for_white(pv.score, self.position.side_to_move()).in_words();
             format!("{score:>6}  {:>5}  {}", pv.depth, numbered_line(self.position, &pv.line))
         }));
         let seconds = self.started.elapsed().as_secs_f64();

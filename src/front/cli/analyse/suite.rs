@@ -69,7 +69,7 @@ fn row(problem: &Problem, best: &Pv, mark: &Mark, json: bool) -> String {
     let (played, id) = (played.unwrap_or("-".into()), excerpt(&problem.id));
     let mut row = format!(
         "{verdict:<6}  {played:<7} {:>6}/{:<3} {id}  {}",
-        best.score,
+        best.score.in_words(),
         best.depth,
         problem.demand()
     );

@@ -5,7 +5,7 @@ use crate::front::cli::terminal::Verdict;
 
 #[derive(clap::Subcommand)]
 pub(in crate::front::cli) enum Command {
-    /// Keep improving a network: self-play, training and a test, round after round
+    /// Keep improving a network: self-play and training, round after round
     Learn(learn::Args),
     /// Play games against itself, and append them to a data file
     Generate(generate::Args),

@@ -12,8 +12,8 @@ use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::files::replace;
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
 use crate::rules::variant::Variant;
-use crate::tools::learn::{Event, Learner, Round, Settings, Stage};
-use crate::tools::train::Losses;
+use crate::tools::learn::{Event, Learner, PLOT, Round, Settings, Stage, Start};
+use crate::tools::train::{Losses, Target};
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
@@ -26,7 +26,7 @@ pub(in crate::front::cli) struct Args {
     /// [default: the built-in one]
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
-    /// Positions to play in each round [default: 50 million; in a variant, from half a million up]
+    /// Positions to play in each round [default: 100 million; in a variant, from half a million up]
     #[arg(long, value_name = "N")]
     positions: Option<NonZeroU64>,
     /// Each move finishes the iteration that passes this many nodes
@@ -36,26 +36,25 @@ pub(in crate::front::cli) struct Args {
     /// variant, 0]
     #[arg(long, value_name = "SHARE", value_parser = fraction)]
     fast_share: Option<f32>,
-    /// The target is a λ-return: the later scores and the result, fading by this much each ply
-    /// [default: 0.8, growing to 0.92 with the data]
-    #[arg(long, value_parser = fraction)]
-    lambda: Option<f32>,
-    /// How many new positions the first network is worth, so that it is not forgotten [default: 100
-    /// million; in a variant, half a million]
+    /// The target is a λ-return: each later change of the score counts, fading by this much a ply
+    #[arg(long, default_value_t = Target::USUAL.lambda, value_parser = fraction)]
+    lambda: f32,
+    /// How many positions the first network has learned from; the more, the smaller the steps
+    /// [default: what its file says]
     #[arg(long, value_name = "N")]
     prior: Option<u64>,
-    /// Hidden neurons, a multiple of 32 [default: it grows with the data]
+    /// Hidden neurons, a multiple of 32 [default: those of the first network]
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
-    /// Output layers, chosen by the number of pieces [default: it grows with the data]
+    /// Output layers, chosen by the number of pieces [default: those of the first network]
     #[arg(long, value_name = "N")]
     buckets: Option<usize>,
-    /// Games between each new network and the best so far [default: a tenth of the round's time]
+    /// Games of each test against the first network [default: a twentieth of the time]
     #[arg(long, value_name = "N")]
     test_games: Option<NonZeroU64>,
-    /// Nodes for each move of those games
-    #[arg(long, value_name = "N", default_value = "1500")]
-    test_nodes: NonZeroU64,
+    /// Nodes for each move of those games [default: 30000; in a variant, 5000]
+    #[arg(long, value_name = "N")]
+    test_nodes: Option<NonZeroU64>,
     /// The most memory for positions, at 64 bytes each; more are read from the files in parts
     #[arg(long, value_name = "MB", default_value = "3072")]
     memory: NonZeroUsize,
@@ -74,19 +73,20 @@ pub(in crate::front::cli) struct Args {
 
 impl Args {
     fn settings(&self, variant: Variant) -> Settings {
-        let (prior, fast_share) =
-            if let Variant::Fairy(_) = variant { (500_000, 0.0) } else { (100_000_000, 0.98) };
+        let (test_nodes, fast_share) =
+            if let Variant::Fairy(_) = variant { (5000, 0.0) } else { (30_000, 0.98) };
         Settings {
             variant,
             positions: self.positions.map(NonZeroU64::get),
             nodes: self.nodes.get(),
             fast_share: self.fast_share.unwrap_or(fast_share),
             lambda: self.lambda,
-            prior: self.prior.unwrap_or(prior),
+            prior: self.prior,
+            last_round: self.rounds,
             hidden: self.hidden,
             buckets: self.buckets,
             test_games: self.test_games.map(NonZeroU64::get),
-            test_nodes: self.test_nodes.get(),
+            test_nodes: self.test_nodes.map_or(test_nodes, NonZeroU64::get),
             memory: self.memory.get().saturating_mul(1 << 20),
             disk: self.disk.get().saturating_mul(1 << 20),
             threads: self.threads.unwrap_or_else(all_cores).min(4 * all_cores()),
@@ -98,19 +98,18 @@ impl Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     let variant = args.variant.chosen()?.unwrap_or_default();
     let first = super::teacher::choose(args.from.as_deref(), &variant)?;
-    let mut learner = Learner::open(&args.folder, first.as_deref(), args.settings(variant))?;
+    let start = if args.from.is_some() { Start::Chosen(first) } else { Start::Usual(first) };
+    let plot = args.folder.join(PLOT);
+    let mut learner = Learner::open(&args.folder, start, args.settings(variant))?;
     let mut bar = ProgressBar::hidden();
     loop {
-        replace(&args.folder.join("progress.svg"), progress_svg(learner.rounds())?)?;
+        replace(&plot, progress_svg(learner.rounds())?)?;
         if args.rounds.is_some_and(|rounds| learner.rounds().len() >= rounds) {
             return Ok(Verdict::Clean);
         }
         let round = learner.run_round(&mut |event| show(&mut bar, event));
         bar.finish_and_clear();
         writeln!(io::stdout(), "round {}: {}", learner.rounds().len(), describe(&round?))?;
-        if learner.rounds().iter().rev().take_while(|round| !round.passed).count() >= 3 {
-            complain("the last three rounds gained nothing; try more --positions or --nodes");
-        }
     }
 }
 
@@ -138,8 +137,11 @@ fn show(bar: &mut ProgressBar, event: Event) {
 fn describe(round: &Round) -> String {
     let Round { core_hours, hidden, test_games, elo, margin, .. } = round;
     let verdict = if round.passed { "it is the new best.nnue" } else { "best.nnue stays" };
-    format!(
-        "{hidden} neurons, {elo:+.0} ± {margin:.0} Elo in {test_games} games, so {verdict}; \
-         {core_hours:.2} core-hours in all"
-    )
+    let test = match test_games {
+        0 => String::new(),
+        games => {
+            format!(", {elo:+.0} ± {margin:.0} Elo against the first network in {games} games")
+        }
+    };
+    format!("{hidden} neurons{test}; {verdict}; {core_hours:.2} core-hours in all")
 }

@@ -38,17 +38,15 @@ pub(super) fn losses_svg(history: &[Losses]) -> anyhow::Result<String> {
     Ok(svg)
 }
 
-/// The best network's Elo as a line, and each round's candidate with its 95% range.
+/// Each test against the first network, with its 95% range.
 pub(crate) fn progress_svg(rounds: &[Round]) -> anyhow::Result<String> {
-    let (mut best, mut line, mut candidates) = (0.0, vec![(0.0, 0.0)], Vec::new());
-    for round in rounds {
-        let (hours, elo) = (round.core_hours, best + round.elo);
-        candidates.push((hours, elo - round.margin, elo + round.margin));
-        best = if round.passed { elo } else { best };
-        line.push((hours, best));
+    let (mut line, mut ranges) = (vec![(0.0, 0.0)], Vec::new());
+    for round in rounds.iter().filter(|round| round.test_games > 0 && round.opponent == 0) {
+        ranges.push((round.core_hours, round.elo - round.margin, round.elo + round.margin));
+        line.push((round.core_hours, round.elo));
     }
-    let low = candidates.iter().fold(0.0, |low, candidate| candidate.1.min(low));
-    let high = candidates.iter().fold(1.0, |high, candidate| candidate.2.max(high));
+    let low = ranges.iter().fold(0.0, |low, range| range.1.min(low));
+    let high = ranges.iter().fold(1.0, |high, range| range.2.max(high));
     let hours = rounds.last().map_or(1.0, |round| round.core_hours.max(1e-6));
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, (720, 420)).into_drawing_area();
@@ -64,7 +62,7 @@ pub(crate) fn progress_svg(rounds: &[Round]) -> anyhow::Result<String> {
         .y_desc("Elo over the first network")
         .draw()?;
     let range = |&(hours, low, high)| PathElement::new([(hours, low), (hours, high)], RED);
-    chart.draw_series(candidates.iter().map(range))?;
+    chart.draw_series(ranges.iter().map(range))?;
     chart.draw_series(LineSeries::new(line, BLUE.stroke_width(2)))?;
     area.present()?;
     drop((chart, area));

@@ -8,12 +8,12 @@ use std::time::Instant;
 use anyhow::{Context, anyhow, ensure};
 
 use super::plot::losses_svg;
-use crate::engine::eval::{FeatureSet, Network};
+use crate::engine::eval::{FeatureSet, Shape};
 use crate::front::cli::args::{self, VariantArgs};
-use crate::front::cli::files::{open, replace};
+use crate::front::cli::files::{create, open, replace};
 use crate::front::cli::plot_file::{check_plot, write_plot};
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
-use crate::tools::train::{Dataset, Losses, Recipe, Shape, Target, Trainer};
+use crate::tools::train::{Dataset, Losses, Recipe, Target, Trainer, experience};
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
@@ -32,24 +32,27 @@ pub(in crate::front::cli) struct Args {
     /// Output layers, chosen by the number of pieces [default: those of --from, or 1]
     #[arg(long, value_name = "N")]
     buckets: Option<usize>,
-    /// Passes over the data [default: 20, or 2 with --from]
+    /// Passes over the data [default: 3, or up to 20 for a new network with few games]
     #[arg(long)]
     epochs: Option<NonZeroUsize>,
-    /// Positions in each step
-    #[arg(long, default_value = "4096")]
-    batch: NonZeroUsize,
-    /// The learning rate at the start [default: 0.002, or 0.0004 with --from]
+    /// Positions in each step [default: 8192, or fewer with few games]
+    #[arg(long)]
+    batch: Option<NonZeroUsize>,
+    /// The highest learning rate [default: 0.0025, and less the more --from has learned]
     #[arg(long, value_parser = fraction)]
     rate: Option<f32>,
-    /// The game result's share of each target; the search's score has the rest
-    #[arg(long, default_value_t = 0.04, value_parser = fraction)]
-    result_share: f32,
-    /// Make the target a λ-return: the later scores and the result, fading by this much each ply
-    #[arg(long, default_value_t = 0.0, value_parser = fraction)]
+    /// The target is a λ-return: each later change of the score counts, fading by this much a ply
+    #[arg(long, default_value_t = Target::USUAL.lambda, value_parser = fraction)]
     lambda: f32,
-    /// Use the Huber loss: a larger miss, in expected points, pulls no harder than this one
-    #[arg(long, value_name = "MISS", default_value_t = 1.0, value_parser = fraction)]
+    /// A flat share of the game's result in each target
+    #[arg(long, default_value_t = Target::USUAL.result_share, value_parser = fraction)]
+    result_share: f32,
+    /// A larger miss, in expected points, pulls no harder than this one
+    #[arg(long, value_name = "MISS", default_value_t = Recipe::HUBER, value_parser = fraction)]
     huber: f32,
+    /// Measure the loss and fit the WDL model on these games [default: one in fifty of the others]
+    #[arg(long, value_name = "FILE")]
+    held_out: Option<PathBuf>,
     /// The most memory for positions, at 64 bytes each; more are read from the files in parts
     #[arg(long, value_name = "MB", default_value = "3072")]
     memory: NonZeroUsize,
@@ -67,12 +70,30 @@ pub(in crate::front::cli) struct Args {
 }
 
 impl Args {
-    /// The passes and the learning rate. A trained network gets less of both, or it would forget
-    /// the games that it came from and learn the noise of the new ones.
-    fn schedule(&self) -> (usize, f32) {
-        let (epochs, rate) = if self.from.is_some() { (2, 0.0004) } else { (20, 0.002) };
-        (self.epochs.map_or(epochs, NonZeroUsize::get), self.rate.unwrap_or(rate))
+    fn recipe(&self, shape: Shape, experience: u64, positions: u64) -> Recipe {
+        let mut recipe = Recipe::new(shape, experience, positions, self.seed);
+        if experience == 0 {
+            recipe.epochs =
+                (ENOUGH_TO_SEE / positions.max(1)).clamp(recipe.epochs as u64, 20) as usize;
+        }
+        recipe.epochs = self.epochs.map_or(recipe.epochs, NonZeroUsize::get);
+        recipe.batch = self.batch.map_or(recipe.batch, NonZeroUsize::get);
+        recipe.rate = self.rate.unwrap_or(recipe.rate);
+        recipe.loss.huber = self.huber;
+        recipe
     }
+}
+
+/// Random weights need about this many positions, counting every pass, to settle.
+const ENOUGH_TO_SEE: u64 = 30_000_000;
+
+struct Run {
+    trainer: Trainer,
+    epochs: usize,
+    /// The positions in a pass.
+    positions: usize,
+    /// What the network will have learned from in all.
+    experience: u64,
 }
 
 pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -87,7 +108,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     args.plot.as_deref().map(check_plot).transpose()?;
     let checkpoint = args.output.with_added_extension("checkpoint");
     let scratch = tempfile::tempdir();
-    let (mut trainer, positions) =
+    let Run { mut trainer, epochs, positions, experience } =
         prepare(args, scratch.as_ref().ok().map(|folder| folder.path()))?;
     if checkpoint.exists() {
         let resumed = trainer.resume(&std::fs::read(&checkpoint)?);
@@ -98,7 +119,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     }
     // Writing one now finds a bad path before any time is spent.
     replace(&checkpoint, trainer.checkpoint())?;
-    let (epochs, _) = args.schedule();
     for epoch in trainer.history().len() + 1..=epochs {
         let (bar, started) = (progress_bar(positions as u64), Instant::now());
         let Losses { training, validation } =
@@ -113,10 +133,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
             write_plot(path, losses_svg(trainer.history())?)?;
         }
     }
-    let network = trainer.network().context("the trained network cannot be used")?;
-    replace(&args.output, network.to_bytes())?;
+    let network = trainer.network(experience).context("the trained network cannot be used")?;
+    complain(format_args!("with its weights rounded: held out {:.6}", trainer.loss_of(&network)));
+    create(&args.output, network.to_bytes())?;
     std::fs::remove_file(&checkpoint)?;
-    let (hidden, even) = (network.hidden(), network.wdl.even_score(24));
+    let (hidden, even) = (network.shape.hidden, network.wdl.even_score(24));
     writeln!(
         io::stdout(),
         "{}: {hidden} neurons; with 24 pieces, its raw score {even:.0} is shown as +1.00",
@@ -125,33 +146,24 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     Ok(Verdict::Clean)
 }
 
-/// The trainer, and the number of positions in a pass.
-fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<(Trainer, usize)> {
+fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<Run> {
     let variant = args.variant.chosen()?.unwrap_or_default();
     let load = |path: &PathBuf| super::teacher::choose(Some(path), &variant);
     let from = args.from.as_ref().map(load).transpose()?.flatten();
-    let shape = Shape {
-        inputs: FeatureSet::of(&variant).inputs(),
-        hidden: args.hidden.or(from.as_deref().map(Network::hidden)).unwrap_or(128),
-        buckets: args.buckets.or(from.as_deref().map(Network::buckets)).unwrap_or(1),
-    };
-    let (&Args { result_share, lambda, seed, .. }, (epochs, rate)) = (args, args.schedule());
-    let recipe = Recipe {
-        huber: args.huber,
-        shape: shape.checked().map_err(anyhow::Error::msg)?,
-        epochs,
-        batch: args.batch.get(),
-        rate,
-        seed,
-    };
+    let (features, old) = (FeatureSet::of(&variant), from.as_ref().map(|from| from.shape));
+    let hidden = args.hidden.or(old.map(|old| old.hidden)).unwrap_or(128);
+    let buckets = args.buckets.or(old.map(|old| old.buckets)).unwrap_or(1);
+    let shape =
+        Shape::new(&features, features.extras(), hidden, buckets).map_err(anyhow::Error::msg)?;
     let files = args.data.iter().map(|path| rereadable(path, scratch));
-    let target = Target { lambda, result_share, prior: None };
-    let data = Dataset::open(
+    let target = Target { lambda: args.lambda, result_share: args.result_share };
+    let mut data = Dataset::open(
         &files.collect::<Result<Vec<_>, _>>()?,
         &variant,
         target,
         args.memory.get().saturating_mul(1 << 20),
     )?;
+    args.held_out.iter().try_for_each(|path| data.measure_on(path))?;
     for (path, bytes) in data.damage() {
         complain(format_args!(
             "{}: skipped {bytes} bytes of unfinished or damaged games",
@@ -164,10 +176,12 @@ fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<(Trainer, usiz
         data.games
     ));
     let threads = args.threads.unwrap_or_else(all_cores).min(4 * all_cores());
-    Ok((
-        Trainer::new(recipe, data, from.as_deref(), threads).map_err(anyhow::Error::msg)?,
-        training,
-    ))
+    let known = from.as_deref().map_or(0, experience);
+    let (recipe, experience) =
+        (args.recipe(shape, known, data.plies), known.saturating_add(data.plies));
+    let trainer =
+        Trainer::new(recipe, data, from.as_deref(), threads).map_err(anyhow::Error::msg)?;
+    Ok(Run { trainer, epochs: recipe.epochs, positions: training, experience })
 }
 
 /// Each pass may read the data again, so what comes through a pipe is copied to a file.

@@ -79,6 +79,9 @@ fn score_text(score: Option<Score>, chances: f64) -> String {
     let is_proven =
         |score: &Score| matches!(score, Score::Centipawns(value) if value.abs() >= PROVEN);
     match score.filter(|score| !is_proven(score)) {
+        None if score.is_some_and(|score| score.tablebase_verdict().is_some()) => {
+            format!("tablebase win for {}", if chances > 0.0 { Color::White } else { Color::Black })
+        }
         Some(score) => score.to_string(),
         None => if chances > 0.0 { "1-0" } else { "0-1" }.into(),
     }

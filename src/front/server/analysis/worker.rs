@@ -11,13 +11,14 @@ use tokio::sync::{OwnedSemaphorePermit, watch};
 
 use super::job::{Job, Request};
 use super::report::{self, LiveLines};
-use crate::engine::search::{STACK_BYTES, Searcher};
+use crate::engine::search::Searcher;
 use crate::formats::limits::Limits;
 use crate::front::server::context::Context;
 use crate::front::server::limits::{ANALYSIS_SLICE, ANALYSIS_SLICES};
 use crate::front::server::refusal::Refusal;
 use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
+use crate::support::crew::STACK_BYTES;
 use crate::tools::review::{Effort, MultiPv, Pv, Review};
 
 /// For a hint, and for each of the two positions by which one move is judged.

@@ -11,7 +11,7 @@ use crate::play::player::minimax::MinimaxPlayer;
 use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::rules::notation;
-use crate::rules::position::{DroppedRights, FenError, Position};
+use crate::rules::position::{DroppedRights, FenError, Position, flipped_fen};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::cancel::Cancel;
 
@@ -133,6 +133,11 @@ impl Engine {
         }
         self.game = game;
         Ok(())
+    }
+
+    /// Turns the board over and swaps the colours. The moves so far are forgotten.
+    pub fn flip(&mut self) -> Result<(), String> {
+        self.set_position(Some(&flipped_fen(&self.game.position().fen())), &[])
     }
 
     pub fn set_variant(&mut self, variant: Variant) {

@@ -36,6 +36,8 @@ pub(crate) fn options(engine: &Engine) -> Vec<EngineOption> {
         check("Ponder", false, "Tells the client that it may send `go ponder`", |engine, on| engine.ponder = on),
         spin("Move Overhead", [DEFAULT_OVERHEAD.as_millis() as usize, 0, 10_000], "Milliseconds kept in hand for a move to reach the clock",
             infallible(|engine, time: usize| engine.searcher().set_overhead(Duration::from_millis(time as u64)))),
+        spin("nodestime", [0, 0, 10_000], "Count this many nodes as a millisecond, so that timed games repeat; 0 for real time",
+            infallible(|engine, nodes: usize| engine.searcher().set_node_rate(nodes as u64))),
         check("UCI_Chess960", false, "Read Chess960 castling rights, and write castling as king takes rook", Engine::set_chess960),
         check("UCI_ShowWDL", false, "Add the chances of a win, draw and loss to each line",
             |engine, on| engine.show_wdl = on),

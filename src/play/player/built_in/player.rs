@@ -7,7 +7,6 @@ use std::thread::{self, JoinHandle};
 
 use super::engine::{Client, Engine};
 use super::options;
-use crate::engine::search::STACK_BYTES;
 use crate::formats::report::Report;
 use crate::play::player::engine::CANCEL_POLL;
 use crate::play::player::ponder::{expected_game, is_ponder_hit};
@@ -15,6 +14,7 @@ use crate::play::player::setup::{PlayerSetup, Setting};
 use crate::play::player::traits::{Action, Assessment, Offer, Player, PlayerError};
 use crate::rules::game::Game;
 use crate::support::cancel::Cancel;
+use crate::support::crew::STACK_BYTES;
 
 /// The engine with its own settings and the command's.
 pub(in crate::play::player) fn configure(
