@@ -3,7 +3,7 @@
 #![allow(missing_docs)] // The macros below make undocumented public functions.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use tabiya::{Cancel, Chess, Game, Limits, MinimaxPlayer};
+use tabiya::{Cancel, Chess, Game, Limits, Searcher};
 
 const NODES: u64 = 200_000;
 const POSITIONS: [(&str, &str); 2] = [
@@ -16,10 +16,10 @@ fn search(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(NODES)).sample_size(20);
     for (name, fen) in POSITIONS {
         let game = Game::from_position(Chess::from_fen(fen).expect("the position is legal"));
-        let mut player = MinimaxPlayer::new(Limits::default());
+        let mut player = Searcher::new();
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
-                player.searcher_mut().clear();
+                player.clear();
                 player.analyse(&game, &Limits::nodes(NODES), &Cancel::new(), |_| {})
             });
         });

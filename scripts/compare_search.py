@@ -3,7 +3,7 @@
 
 Usage: compare_search.py ENGINE...
 
-Each must have a `bench` command. Memory is read from /proc, so this runs on Linux.
+All search the same middlegames. Memory is read from /proc, so this runs on Linux.
 """
 
 import re
@@ -14,6 +14,8 @@ import time
 from pathlib import Path
 
 ROUNDS = 5
+POSITIONS = (Path(__file__).parent.parent / "assets/bench.epd").read_text().splitlines()
+MIDDLEGAMES = [fen for fen in POSITIONS if 20 <= sum(map(str.isalpha, fen.split()[0])) <= 28][:10]
 
 
 def converse(engine: str, commands: str, last_word: str) -> tuple[float, str, float]:
@@ -39,13 +41,14 @@ def last_number(pattern: str, text: str) -> int:
 
 
 def measure(engine: str) -> dict[str, float]:
-    bench = subprocess.run([engine, "bench"], capture_output=True, text=True, check=True)
-    speed = last_number(r"(\d+) nps\s*$|Nodes/second\s*: (\d+)", bench.stdout + bench.stderr)
+    searches = (f"uci\nisready\nposition fen {fen}\ngo movetime 300" for fen in MIDDLEGAMES)
+    replies = (converse(engine, commands, "bestmove")[1] for commands in searches)
+    speed = statistics.geometric_mean(last_number(r" nps (\d+)", reply) for reply in replies)
     search = "uci\nsetoption name Threads value {}\nposition startpos\ngo movetime 1000"
     (_, one, memory), (_, two, _) = (converse(engine, search.format(n), "bestmove") for n in (1, 2))
     starts = [converse(engine, "uci\nisready", "readyok")[0] for _ in range(5)]
     return {
-        "bench, M nodes a second": speed / 1e6,
+        "M nodes a second": speed / 1e6,
         "two threads over one": last_number(r" nps (\d+)", two) / last_number(r" nps (\d+)", one),
         "ms to readyok": 1000 * statistics.median(starts),
         "MiB with Hash 16": memory,

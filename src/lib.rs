@@ -14,13 +14,28 @@
 //! println!("{game}");
 //! # Ok::<(), tabiya::PlayError>(())
 //! ```
+//!
+//! # Features and licence
+//!
+//! With `default-features = false` it is the rules, the formats and the engine, under MIT or
+//! Apache-2.0. **The default features link GPL-3.0 code,** through `syzygy`.
+//!
+//! | Feature | Default | Adds |
+//! | --- | --- | --- |
+//! | `syzygy` | yes | Tablebases. It links two GPL-3.0 crates, so a program with it is under GPL-3.0 |
+//! | `cli` | yes | The `tabiya` program |
+//! | `serve` | yes | `tabiya serve` |
+//! | `tune` | no | The search constants as UCI options |
 
 // Some helpers serve only the commands.
 #![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-struct Readme;
+#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/pgn.md")]
+#[doc = include_str!("../docs/variants.md")]
+struct Manual;
 
 // The layers, lowest first. Each imports only from those before it.
 mod support;
@@ -45,15 +60,15 @@ pub use front::cli;
 #[doc(hidden)]
 pub use front::fuzzing;
 
+pub use engine::Searcher;
 pub use engine::eval::NetworkError;
-pub use engine::search::{Searcher, Strength};
-pub use engine::tablebase::TablebaseError;
-pub use formats::limits::Limits;
-pub use formats::report::{Report, Score};
+pub use engine::search::{Limits, Report, Strength, TimeLeft};
+pub use engine::tablebase::{TablebaseError, Wdl};
+pub use formats::score::Score;
 pub use formats::{epd, pgn, polyglot};
 pub use play::player::{
-    Action, Assessment, MinimaxPlayer, Offer, Player, PlayerError, RandomPlayer, Turn, UciPlayer,
-    play_game,
+    Action, Assessment, EngineError, MinimaxPlayer, Offer, Player, PlayerError, RandomPlayer, Turn,
+    UciPlayer, play_game,
 };
 pub use rules::board::{
     Bitboard, Board, Color, Kind, Move, MoveKind, ParseSquareError, Piece, Square, Squares, attacks,

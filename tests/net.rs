@@ -176,7 +176,7 @@ fn the_learner_replaces_nothing_that_it_did_not_write() {
         assert_eq!(std::fs::read(&path).unwrap(), b"mine");
         std::fs::remove_file(path).unwrap();
     };
-    ["best.nnue", "progress.svg", "round-0000.nnue", "round-0002.fast.games"].map(refuses);
+    ["best.nnue", "progress.svg", "round-0000.nnue", "round-0002.fast.games"].into_iter().for_each(refuses);
     std::fs::copy(folder.join("v1.nnue"), folder.join("run/best.nnue")).unwrap();
     expect(folder, &format!("{learn} --from run/best.nnue"), 0, "");
     expect(folder, &format!("{learn} --from v1.nnue"), 0, "");

@@ -4,12 +4,12 @@ mod common;
 
 use common::{START, WIKI, game};
 use tabiya::{
-    Cancel, Color, Game, Limits, MinimaxPlayer, Report, Score, Status, Strength, notation,
-    play_game,
+    Cancel, Color, Game, Limits, MinimaxPlayer, Report, Score, Searcher, Status, Strength,
+    notation, play_game,
 };
 
 fn analyse(game: &Game, limits: &Limits) -> Report {
-    MinimaxPlayer::new(Limits::default()).analyse(game, limits, &Cancel::new(), |_| {})
+    Searcher::new().analyse(game, limits, &Cancel::new(), |_| {})
 }
 
 fn mate_limit(moves: u32) -> Limits {
@@ -45,13 +45,13 @@ fn one_thread_repeats_itself_exactly() {
 
 #[test]
 fn what_was_learned_lasts_until_it_is_cleared() {
-    let (mut player, game) = (MinimaxPlayer::new(Limits::default()), game(WIKI[5].0, ""));
-    let nodes = |player: &mut MinimaxPlayer| {
+    let (mut player, game) = (Searcher::new(), game(WIKI[5].0, ""));
+    let nodes = |player: &mut Searcher| {
         player.analyse(&game, &Limits::depth(8), &Cancel::new(), |_| {}).nodes
     };
     let first = nodes(&mut player);
     assert_ne!(nodes(&mut player), first);
-    player.searcher_mut().clear();
+    player.clear();
     assert_eq!(nodes(&mut player), first);
 }
 
@@ -79,7 +79,7 @@ fn every_line_of_a_mating_attack_is_whole_wherever_it_is_cut_off() {
     for fen in
         ["8/8/8/3k4/8/8/8/Q3K3 w - -", "8/8/8/4k3/8/8/8/R3K3 w - -", "8/8/8/3k4/8/8/8/2B1KB2 w - -"]
     {
-        let (mut game, mut player) = (game(fen, ""), MinimaxPlayer::new(Limits::default()));
+        let (mut game, mut player) = (game(fen, ""), Searcher::new());
         while game.outcome().is_none() && !game.status().is_claimable_draw() {
             let limits = Limits::nodes(30_000 + 997 * game.moves().len() as u64);
             let report =
@@ -120,7 +120,7 @@ fn a_bare_king_is_mated_without_dawdling() {
         "8/8/8/4k3/8/8/8/2B1KB2 w - - 20 1",
         "2b1kb2/8/8/8/3K4/8/8/8 b - - 20 1",
     ] {
-        let (mut game, mut player) = (game(fen, ""), MinimaxPlayer::new(Limits::default()));
+        let (mut game, mut player) = (game(fen, ""), Searcher::new());
         while game.status() != Status::Checkmate {
             assert!(!game.status().is_claimable_draw(), "{game:?}");
             let report = player.analyse(&game, &Limits::nodes(20_000), &Cancel::new(), |_| {});

@@ -97,15 +97,13 @@ fn every_option_takes_its_default_back() {
 #[cfg(not(feature = "tune"))]
 fn the_manual_lists_every_option() {
     let help = script("help\n");
-    let rows: Vec<_> = help
-        .iter()
-        .filter_map(|line| line.strip_prefix("info string "))
-        .filter(|line| line.starts_with('|'))
-        .collect();
-    assert!(
-        rows.len() > 10
-            && include_str!("../docs/uci.md").replace('\r', "").contains(&rows.join("\n"))
-    );
+    let row = |line: &String| {
+        let (name, rest) = line.strip_prefix("info string ")?.split_once(" (default: ")?;
+        Some(format!("| {name} | {} |", rest.replacen("): ", " | ", 1)))
+    };
+    let rows: Vec<_> = help.iter().filter_map(row).collect();
+    let manual = include_str!("../docs/uci.md").replace(['\r', '`'], "");
+    assert!(rows.len() > 10 && manual.contains(&rows.join("\n")));
 }
 
 #[test]

@@ -13,10 +13,7 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-        with:
-          # The check of the public API reads the released commit.
-          fetch-depth: 0
+      - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
       # It installs the other systems' standard libraries.
       - uses: mamba-org/setup-micromamba@v2
@@ -26,22 +23,22 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal && rustup default stable
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: cargo test --locked
       - run: python scripts/package.py
       - name: Every platform searches the same tree
         run: target/"$(rustc --print host-tuple)"/release/tabiya bench | awk 'END { print $1 }' | diff --strip-trailing-cr assets/bench.nodes -
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: tabiya-${{ runner.os }}-${{ runner.arch }}
           if-no-files-found: error

@@ -12,17 +12,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use std::fmt;
 use std::io::{self, BufRead};
 use std::str::FromStr;
 
-use crate::rules::position::FenError;
+use crate::rules::position::{FenError, Position};
 use crate::rules::variant::{AnyPosition, Variant};
 use crate::support::text::{EncodingError, Line, Lines, excerpt};
 
 pub(crate) const LINE_LIMIT: usize = 1 << 20;
 const QUOTES: [char; 3] = ['"', '“', '”'];
 
-/// One line of an EPD file, or a bare FEN.
+/// One line of an EPD file, or a bare FEN. It prints as one line of EPD.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Epd {
@@ -112,6 +113,18 @@ pub(crate) fn is_comment(text: &str) -> bool {
 }
 
 impl Epd {
+    /// A record with no operations.
+    pub fn new(position: &impl Position) -> Self {
+        Self { line: 1, fen: position.fen(), operations: Vec::new() }
+    }
+
+    /// Adds an operation, in place of any with its opcode.
+    pub fn set(&mut self, opcode: &str, operands: impl IntoIterator<Item = impl ToString>) {
+        let operands = operands.into_iter().map(|operand| operand.to_string()).collect();
+        self.operations.retain(|known| !known.opcode.eq_ignore_ascii_case(opcode));
+        self.operations.push(Operation { opcode: opcode.into(), operands });
+    }
+
     /// Reads one record. The error says what is wrong with it.
     pub(crate) fn parse(text: &str, line: usize) -> Result<Self, String> {
         let mut operations = split(text)?.into_iter();
@@ -155,6 +168,38 @@ impl Epd {
     pub fn operand(&self, opcode: &str) -> Option<&str> {
         self.operands(opcode).first().map(String::as_str)
     }
+}
+
+impl fmt::Display for Epd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_counter = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
+        let (counters, fields): (Vec<_>, Vec<_>) =
+            self.fen.split_whitespace().partition(is_counter);
+        f.write_str(&fields.join(" "))?;
+        for Operation { opcode, operands } in &self.operations {
+            // Readers expect quotes round a name or a comment, whatever it holds.
+            let is_text = opcode == "id" || matches!(opcode.as_bytes(), [b'c', b'0'..=b'9']);
+            write!(f, " {}", word(opcode, false))?;
+            operands.iter().try_for_each(|operand| write!(f, " {}", word(operand, is_text)))?;
+            f.write_str(";")?;
+        }
+        for (value, (opcode, usual)) in counters.into_iter().zip([("hmvc", "0"), ("fmvn", "1")]) {
+            if value != usual && self.operand(opcode).is_none() {
+                write!(f, " {opcode} {value};")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Text as one word of one line. A space keeps a last backslash from escaping the closing quote.
+fn word(text: &str, is_quoted: bool) -> String {
+    let is_plain = |symbol: char| symbol.is_alphanumeric() || "+-#=@._/:!?".contains(symbol);
+    if !is_quoted && !text.is_empty() && text.chars().all(is_plain) {
+        return text.into();
+    }
+    let escaped = text.replace(char::is_control, " ").replace(QUOTES, "\\\"");
+    format!("\"{escaped}{}\"", if text.ends_with('\\') { " " } else { "" })
 }
 
 impl FromStr for Epd {
@@ -221,6 +266,18 @@ mod tests {
             assert_eq!(record.fen, format!("{KINGS} {fields}"));
             assert_eq!(record.operand("bm"), Some("e4"));
         }
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let mut record: Epd = format!("{KINGS} 2+3 4 9").parse().unwrap();
+        record.set("bm", ["Kd1", "e8=Q+"]);
+        record.set("id", ["one"]);
+        record.set("note", ["a; \"b\",\nc"]);
+        let operations = r#"bm Kd1 e8=Q+; id "one"; note "a; \"b\", c"; hmvc 4; fmvn 9;"#;
+        assert_eq!(record.to_string(), format!("{KINGS} 2+3 {operations}"));
+        let again: Epd = record.to_string().parse().unwrap();
+        assert_eq!((again.to_string(), again.fen), (record.to_string(), record.fen));
     }
 
     #[test]

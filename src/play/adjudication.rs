@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use crate::engine::tablebase::{Tablebase, Wdl};
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::rules::board::Color;
 use crate::rules::game::{Ending, Outcome};
 use crate::rules::position::Position;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use tabiya::fairy::{Army, ArmyError, Blueprint, MoveRule, Movement};
 use tabiya::{
-    Bitboard, Cancel, Color, Game, Limits, MinimaxPlayer, MoveKind, Position, Square, Status,
-    Variant, Variants, notation, perft, pgn,
+    Bitboard, Cancel, Color, Game, Limits, MoveKind, Position, Searcher, Square, Status, Variant,
+    Variants, notation, perft, pgn,
 };
 
 use crate::common::{assert_moves, catalogue, moves, position, random_game, squares};
@@ -229,7 +229,7 @@ fn a_rule_written_in_rust_moves_pins_and_is_played_by_the_search() {
     let mut game = Game::from_position(gryphons.position("7k/6pp/8/8/8/G7/8/K7 w - -").unwrap());
     let mut limits = Limits::default();
     limits.depth = Some(4);
-    let report = MinimaxPlayer::new(limits.clone()).analyse(&game, &limits, &Cancel::new(), |_| {});
+    let report = Searcher::new().analyse(&game, &limits, &Cancel::new(), |_| {});
     let best = report.best_move().unwrap();
     assert_eq!(notation::san(game.position(), best), "Gb7#");
     game.play_move(best).unwrap();

@@ -1,12 +1,12 @@
 //! The search and the hand-set evaluation understand each part of the rules.
 
-use tabiya::{Cancel, Color, Game, Limits, MinimaxPlayer, RandomPlayer, Report, Score};
+use tabiya::{Cancel, Color, Game, Limits, MinimaxPlayer, RandomPlayer, Report, Score, Searcher};
 use tabiya::{notation, play_game};
 
 use crate::common::{catalogue, game, random_game};
 
 fn search(game: &Game, limits: Limits) -> Report {
-    MinimaxPlayer::new(limits.clone()).analyse(game, &limits, &Cancel::new(), |_| {})
+    Searcher::new().analyse(game, &limits, &Cancel::new(), |_| {})
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn it_beats_random_moves_in_each_of_the_seven() {
 #[test]
 fn it_answers_with_a_legal_move_under_any_rules() {
     let (variants, limits) = (catalogue(), Limits::nodes(200));
-    let mut engine = MinimaxPlayer::new(limits.clone());
+    let mut engine = Searcher::new();
     for name in &variants.names()[9..] {
         random_game(&variants.get(name).unwrap(), 5, |position| {
             let game = Game::from_position(position.clone());

@@ -146,7 +146,8 @@ impl Accumulators {
         for (color, sums) in [(Color::White, &mut *white), (Color::Black, &mut *black)] {
             let has_king_buckets = network.shape.extras == Extras::Standard;
             let view = View::of_chess(color, board.king(color), has_king_buckets);
-            Side { network, rows, has_king_buckets, view, sums, cache }.catch_up(plies, board);
+            Perspective { network, rows, has_king_buckets, view, sums, cache }
+                .catch_up(plies, board);
         }
         let [ours, theirs] = us.choose([&*white, black], [&*black, white]);
         let sums = [&ours[self.top * width..], &theirs[self.top * width..]];
@@ -155,7 +156,7 @@ impl Accumulators {
 }
 
 /// One side's accumulators, and what it takes to update them.
-struct Side<'a, S> {
+struct Perspective<'a, S> {
     network: &'a Network,
     rows: Rows<'a, S>,
     has_king_buckets: bool,
@@ -164,7 +165,7 @@ struct Side<'a, S> {
     cache: &'a mut RefreshCache,
 }
 
-impl<S: Simd> Side<'_, S> {
+impl<S: Simd> Perspective<'_, S> {
     /// Brings the last ply's accumulator up to date, from the nearest ply that has one in the same view.
     #[inline(always)]
     fn catch_up(mut self, plies: &mut [Ply], board: &Board) {

@@ -171,8 +171,8 @@ impl Network {
         // The pairs are those of `second_layer::blocks_of`.
         let first = activate_both(0, attack_sums);
         pairs[0] = multiply(first, first);
-        for pair in 1..width.div_ceil(2) {
-            pairs[pair] =
+        for (pair, bytes) in pairs.iter_mut().enumerate().take(width.div_ceil(2)).skip(1) {
+            *bytes =
                 multiply(activate_both(2 * pair - 1, none), activate_both(2 * pair, none));
         }
         if width.is_multiple_of(2) {

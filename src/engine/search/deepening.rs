@@ -9,7 +9,7 @@ use super::time::Progress;
 use super::units::{Depth, MAX_PLY, Value};
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
-use crate::formats::report::Bound;
+use crate::formats::score::Bound;
 use crate::rules::board::Move;
 use crate::support::cpu::Target;
 

@@ -19,7 +19,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
         self.is_repetition()
             || (position.cannot_mate(Color::White) && position.cannot_mate(Color::Black))
-            || position.as_chess().is_some_and(|_| is_dead_draw(position.board(), self.us()))
+            || (self.assumes().draws_as_in_chess && is_dead_draw(position.board(), self.us()))
     }
 
     /// A position that repeats within the search could be repeated again, so that is a draw. One
@@ -43,8 +43,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// If one of our moves repeats a position of this search, we have at least a draw.
     #[inline(always)]
     pub(super) fn upcoming_repetition(&self, node: &Node) -> Verdict {
-        if node.beta > Value::DRAW || node.excluded.is_some() || self.position.as_chess().is_none()
-        {
+        if node.beta > Value::DRAW || node.excluded.is_some() || !self.assumes().draws_as_in_chess {
             return Continue(());
         }
         let reach = self.ply.saturating_sub(1).min(self.position.halfmove_clock() as usize);

@@ -16,13 +16,13 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// Whether the side to move has such a lead in chess. Its moves are not pruned for material.
     #[inline(always)]
     pub(super) fn seeks_mate(&self, node: &Node) -> bool {
-        node.alpha > CRUSHING && self.position.as_chess().is_some()
+        node.alpha > CRUSHING && self.assumes().leads_end_in_mate
     }
 
     /// Whether its opponent has. Material that it has just won is no reason to stop searching.
     #[inline(always)]
     pub(super) fn fears_mate(&self, node: &Node) -> bool {
-        node.beta < -CRUSHING && self.position.as_chess().is_some()
+        node.beta < -CRUSHING && self.assumes().leads_end_in_mate
     }
 
     /// Forcing moves are searched deepest. It is called with the move made.

@@ -3,7 +3,6 @@
 //! Start at `node.rs`, which lists the ideas in the order that a position meets them. Each has the
 //! name under which the Chess Programming Wiki explains it.
 
-mod bench;
 mod correction;
 mod deepening;
 mod draws;
@@ -11,6 +10,7 @@ mod extensions;
 mod frame;
 mod history;
 mod history_updates;
+mod limits;
 mod lookup;
 mod mate_search;
 mod move_pruning;
@@ -21,8 +21,8 @@ mod picker;
 mod quiescence;
 mod quiet_order;
 mod reductions;
+mod report;
 mod reporting;
-mod searcher;
 mod shared;
 mod static_eval;
 mod strength;
@@ -33,12 +33,18 @@ mod threats;
 mod time;
 mod transposition;
 mod units;
+mod variants;
 mod worker;
 
-pub(crate) use bench::{BENCH_DEPTH, bench};
+pub(super) use deepening::Pv;
+pub use limits::{Limits, TimeLeft};
 #[cfg(feature = "tune")]
 pub(crate) use parameters::TUNABLES;
-pub use searcher::Searcher;
-pub(crate) use searcher::{DEFAULT_HASH, DEFAULT_OVERHEAD, MAX_HASH, MAX_THREADS};
-pub(crate) use shared::{Interim, Task};
+pub use report::Report;
+pub(crate) use shared::{Interim, PonderHit, Task};
+pub(super) use shared::{Shared, Tables};
 pub use strength::Strength;
+pub(super) use threads::search_in_parallel;
+pub(super) use time::{Timekeeping, Timer, time_of};
+pub(super) use transposition::TranspositionTable;
+pub(super) use worker::ThreadData;

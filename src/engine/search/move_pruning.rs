@@ -46,8 +46,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// Even with its victim for free, the capture would leave us far below alpha.
     #[inline(always)]
     fn capture_futility_pruning(&self, node: &Node, candidate: Candidate) -> bool {
-        // In a variant, a capture may gain much more than its victim.
-        if self.position.as_chess().is_none() {
+        if !self.assumes().material_is_plain {
             return false;
         }
         let victim = self.position.board().victim(candidate.mv);

@@ -18,8 +18,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     pub(super) fn mate_distance_pruning(&self, node: &Node) -> Verdict {
         let (worst, best) = (-Value::mate_at(self.ply), Value::mate_at(self.ply + 1));
-        // In some variants the side with no move wins on the spot.
-        let best = if self.position.as_chess().is_some() { best } else { best + 1 };
+        let best = best + i32::from(self.assumes().may_win_without_moving);
         if best <= node.alpha {
             return Break(best);
         }
@@ -98,12 +97,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
     }
 
-    /// A variant's evaluation sees fewer threats, so there it is tried more sparingly.
     #[inline(always)]
     fn suits_null_move(&self, node: &Node) -> bool {
-        match self.position.as_chess() {
-            Some(_) => !node.is_pv(),
-            None => node.is_cut() && node.depth >= 3,
+        if self.assumes().evaluation_sees_threats {
+            !node.is_pv()
+        } else {
+            node.is_cut() && node.depth >= 3
         }
     }
 
@@ -120,9 +119,8 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     pub(super) fn has_pieces(&self) -> bool {
         let board = self.position.board();
         let own = board.of_color(self.us());
-        // A horde of pawns does not run out of moves either.
         (own & !board.of_kind(Kind::PAWN)).several()
-            || (self.position.as_chess().is_none() && own.count() > 12)
+            || (self.assumes().may_have_a_horde && own.count() > 12)
     }
 
     /// A capture that beats beta by a wide margin in a shallow search will beat it in a deep one.

@@ -3,10 +3,9 @@
 use super::frame::packed;
 use super::history::QuietContext;
 use super::quiet_order::QuietScorer;
-use super::threats::Threats;
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
-use crate::rules::board::{Bitboard, Kind, Move};
+use crate::rules::board::{Kind, Move};
 use crate::rules::position::Scope;
 use crate::support::cpu::Target;
 
@@ -77,7 +76,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         self.target.run(
             #[inline(always)]
             || {
-                let threats = Threats::of(&self.position);
+                let threats = self.threats();
                 let played = |plies| self.frame_back(plies).played.piece_to;
                 let earlier = [played(1), played(2), played(4)];
                 let (us, frame) = (self.us(), self.frame());
@@ -236,23 +235,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         self.frame().untried = moves;
     }
 
-    /// A remembered move may come from another position.
-    #[inline(always)]
-    pub(super) fn is_legal(&self, mv: Move) -> bool {
-        self.target.run(
-            #[inline(always)]
-            || match self.position.as_chess() {
-                Some(chess) if mv.is_normal() => chess.allows_normal(mv),
-                _ => {
-                    let scope = Scope::between(Bitboard::of(mv.from()), Bitboard::of(mv.to()));
-                    let mut found = false;
-                    self.position.generate(self.us(), scope, &mut |legal| found |= legal == mv);
-                    found
-                }
-            },
-        )
-    }
-
     /// Static exchange evaluation (SEE): whether the move wins at least `gain`.
     #[inline(always)]
     pub(super) fn see_at_least(&self, mv: Move, gain: i32) -> bool {
@@ -272,17 +254,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     pub(super) fn gives_check(&self, mv: Move) -> bool {
         self.frame_back(0).threats.gives_check(self.position.moved_piece(mv).kind(), mv)
-    }
-
-    /// The same without them.
-    #[inline(always)]
-    pub(super) fn attacks_king_after(&self, mv: Move) -> bool {
-        match self.position.as_chess() {
-            Some(chess) => chess.is_direct_check(mv),
-            None => {
-                Threats::of(&self.position).gives_check(self.position.moved_piece(mv).kind(), mv)
-            }
-        }
     }
 }
 

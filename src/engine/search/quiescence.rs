@@ -98,7 +98,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     fn tries_quiet_checks(&self, node: &Node) -> bool {
         let leads = node.alpha > Value(quiescence_check_lead());
         node.depth == Depth::QUIESCENCE
-            && (node.is_pv() || leads || self.position.as_chess().is_none())
+            && (node.is_pv() || leads || !self.assumes().evaluation_sees_threats)
     }
 
     /// An even trade does not close a wide gap to alpha, and the third-best capture seldom does.

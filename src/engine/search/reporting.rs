@@ -4,18 +4,19 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::deepening::Pv;
+use super::report::Report;
 use super::shared::{Interim, Shared};
 use super::units::Value;
 use super::worker::Worker;
 use crate::engine::eval::{Evaluate, KNOWN_WIN, is_proven_draw};
-use crate::formats::report::{Bound, Report, Score};
+use crate::formats::score::{Bound, Score};
 use crate::rules::board::Move;
 use crate::rules::position::Position;
 use crate::rules::variant::with_rules;
 use crate::support::cpu::Target;
 
 impl Shared<'_> {
-    pub(super) fn report(&self, rank: usize, pv: &Pv) -> Report {
+    pub(in crate::engine) fn report(&self, rank: usize, pv: &Pv) -> Report {
         let (score, wdl) = self.judge(pv);
         Report {
             rank,

@@ -1,16 +1,20 @@
 //! What is fixed for one search, and the few things that its threads tell each other.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use super::correction::CorrectionHistory;
+use super::limits::Limits;
+use super::report::Report;
 use super::strength::Handicap;
 use super::transposition::TranspositionTable;
 use super::units::Value;
+use super::variants::Assumptions;
 use crate::engine::eval::{Evaluate, WdlModel};
 use crate::engine::tablebase::{RootMoves, Tablebase, rank_root_moves};
-use crate::formats::limits::Limits;
-use crate::formats::report::{Bound, Report};
+use crate::formats::score::Bound;
 use crate::rules::board::{Kind, Move};
 use crate::rules::game::Game;
 use crate::rules::position::Position;
@@ -27,10 +31,24 @@ pub(crate) struct Task<'a> {
     pub earlier_keys: &'a [u64],
     pub limits: &'a Limits,
     pub cancel: &'a Cancel,
-    /// If present, no time limit applies until it is set.
-    pub ponder_hit: Option<&'a Cancel>,
+    /// If present, no time limit applies until it comes.
+    pub ponder_hit: Option<&'a PonderHit>,
     /// Hears what happens within each iteration, once the search has taken this long.
     pub watcher: Option<(Duration, &'a (dyn Fn(Interim) + Sync))>,
+}
+
+/// Tells a search on the opponent's time that the expected move was played. Clones share one flag.
+#[derive(Clone, Default)]
+pub(crate) struct PonderHit(Arc<AtomicBool>);
+
+impl PonderHit {
+    pub fn announce(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub fn has_come(&self) -> bool {
+        self.0.load(Relaxed)
+    }
 }
 
 /// News from within an iteration.
@@ -53,9 +71,9 @@ impl<'a> Task<'a> {
 }
 
 /// What all threads remember from one search to the next.
-pub(super) struct Tables {
+pub(in crate::engine) struct Tables {
     pub tt: TranspositionTable,
-    pub corrections: CorrectionHistory,
+    pub(super) corrections: CorrectionHistory,
     /// The value of the last search, which in a game was of our previous move.
     pub last_value: Option<Value>,
     /// What is left of the clock, if that is counted in nodes.
@@ -75,7 +93,7 @@ impl Tables {
 }
 
 /// What all threads of one search see.
-pub(super) struct Shared<'a> {
+pub(in crate::engine) struct Shared<'a> {
     pub task: Task<'a>,
     pub tables: &'a Tables,
     /// In tiers, best first. Only tablebases make more than one.
@@ -93,7 +111,7 @@ pub(super) struct Shared<'a> {
 
 /// Every thread writes these, so they share no cache line with what every node reads.
 #[repr(align(128))]
-pub(super) struct Counters {
+pub(in crate::engine) struct Counters {
     pub nodes: AtomicU64,
     pub tablebase_hits: AtomicU64,
 }
@@ -144,7 +162,7 @@ impl<'a> Shared<'a> {
     /// Material scaling, in 1024ths: an advantage counts for more while there are pieces to use it.
     #[inline(always)]
     pub fn material_scale(&self, position: &impl Evaluate) -> i32 {
-        if !self.scales_by_material || position.as_chess().is_none() {
+        if !self.scales_by_material || !Assumptions::of(position).material_is_plain {
             return 1024;
         }
         let count = |kind| position.board().of_kind(kind).count() as i32;

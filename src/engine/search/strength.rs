@@ -57,7 +57,7 @@ impl Strength {
     }
 
     /// The handicap, unless this is full strength. Each `seed` misjudges positions differently.
-    pub(super) fn handicap(self, seed: u64, root: &impl Position) -> Option<Handicap> {
+    pub(in crate::engine) fn handicap(self, seed: u64, root: &impl Position) -> Option<Handicap> {
         let level = f64::from(self.0) / f64::from(STEPS_PER_LEVEL);
         // Fitted to the ratings, which a stronger network or search moves: see docs/strength.md.
         (self < Self::FULL).then(|| Handicap {
@@ -76,7 +76,7 @@ fn noise_limit(root: &impl Position) -> u64 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Handicap {
+pub(in crate::engine) struct Handicap {
     /// No iteration starts after this many nodes.
     pub nodes: u64,
     noise: u64,

@@ -3,6 +3,7 @@
 use super::correction::CorrectionSlots;
 use super::frame::{NodeType, Window};
 use super::history::HISTORY_LIMIT;
+use super::limits::Limits;
 use super::lookup::fifty_move_key;
 use super::shared::{Interim, Shared, Tables, Task};
 use super::transposition::{Bound, Entry, TranspositionTable};
@@ -10,7 +11,6 @@ use super::units::{Depth, Value};
 use super::worker::{ThreadData, Worker};
 use crate::engine::eval::Network;
 use crate::engine::tablebase::Tablebase;
-use crate::formats::limits::Limits;
 use crate::rules::board::Move;
 use crate::rules::chess::Chess;
 use crate::rules::notation::parse_coordinates;
@@ -231,7 +231,7 @@ fn a_watcher_hears_each_root_move_and_the_bounds_once_its_delay_is_over() {
         let cancel = Cancel::new();
         let task =
             Task { watcher: Some((delay, &listen)), ..Task::new(&position, &limits, &cancel) };
-        super::Searcher::new().search(task, &mut |_| {});
+        crate::engine::Searcher::new().search(task, &mut |_| {});
         heard.into_inner().unwrap()
     };
     assert!(heard_after(std::time::Duration::MAX).is_empty());

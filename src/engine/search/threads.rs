@@ -12,7 +12,7 @@ use crate::support::cpu::with_target;
 use crate::support::crew::Crew;
 
 /// Searches on the calling thread with the first of `threads`, and on helpers with the rest.
-pub(super) fn search_in_parallel<'a>(
+pub(in crate::engine) fn search_in_parallel<'a>(
     shared: &'a Shared<'a>,
     (crew, threads): (&Crew, &'a mut [ThreadData]),
     timer: Timer<'a>,

@@ -19,24 +19,16 @@ pub(super) struct Threats {
 const KINDS: usize = 8;
 
 impl Threats {
-    #[inline(always)]
-    pub fn of(position: &impl Evaluate) -> Self {
-        match position.as_chess() {
-            Some(_) => Self::in_chess(position.board(), !position.side_to_move()),
-            None => Self::in_variant(position),
-        }
-    }
-
     /// Kinds past the eighth share their entries with the first ones.
     #[inline(always)]
-    fn in_variant(position: &impl Evaluate) -> Self {
+    pub fn in_variant(position: &impl Evaluate) -> Self {
         let mut threats = Self { attacked: Bitboard::FULL, ..Self::default() };
         position.visit_forcing_squares(|kind, to| threats.checks[kind.index() % KINDS] |= to);
         threats
     }
 
     #[inline(always)]
-    fn in_chess(board: &Board, them: Color) -> Self {
+    pub fn in_chess(board: &Board, them: Color) -> Self {
         let (occupied, king, none) = (board.occupied(), board.king(them), Bitboard::EMPTY);
         let pawns = attacks::pawns(them, board.pieces(them, Kind::PAWN));
         let mut minors = pawns;

@@ -3,11 +3,10 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
+use super::limits::TimeLeft;
 use super::parameters::{time_hard_share, time_increment_share, time_late_share};
-use super::shared::Task;
-use crate::formats::limits::TimeLeft;
+use super::shared::{PonderHit, Task};
 use crate::rules::position::Position;
-use crate::support::cancel::Cancel;
 use crate::support::host::Instant;
 
 /// How the last iteration went, which says how hard the position is.
@@ -23,13 +22,13 @@ pub(super) struct Progress {
     pub is_forced: bool,
 }
 
-pub(super) struct Timer<'a> {
+pub(in crate::engine) struct Timer<'a> {
     started: Instant,
     /// If time is counted in nodes: how many make a millisecond, and how many have been searched.
     node_rate: Option<NonZeroU64>,
     nodes: u64,
     /// While pondering, the flag that says that the opponent has played the expected move.
-    ponder_hit: Option<&'a Cancel>,
+    ponder_hit: Option<&'a PonderHit>,
     /// How much of the search went by before our clock began to run.
     pondered: Duration,
     /// No iteration starts after about this long.
@@ -39,14 +38,14 @@ pub(super) struct Timer<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Timekeeping {
+pub(in crate::engine) struct Timekeeping {
     /// Kept in hand for each move to reach the clock.
     pub overhead: Duration,
     /// Counts this many nodes as a millisecond, so that timed games repeat on any machine.
     pub node_rate: Option<NonZeroU64>,
 }
 
-pub(super) fn time_of(nodes: u64, rate: NonZeroU64) -> Duration {
+pub(in crate::engine) fn time_of(nodes: u64, rate: NonZeroU64) -> Duration {
     Duration::from_micros(nodes.saturating_mul(1000) / rate)
 }
 
@@ -68,7 +67,7 @@ impl<'a> Timer<'a> {
     }
 
     pub fn is_pondering(&mut self) -> bool {
-        if self.ponder_hit.take_if(|hit| hit.is_cancelled()).is_some() {
+        if self.ponder_hit.take_if(|hit| hit.has_come()).is_some() {
             self.pondered = self.elapsed();
         }
         self.ponder_hit.is_some()
@@ -80,7 +79,7 @@ impl<'a> Timer<'a> {
     }
 
     /// Whether another iteration would cost more than it is likely to bring.
-    pub fn has_thought_enough(&mut self, progress: &Progress) -> bool {
+    pub(super) fn has_thought_enough(&mut self, progress: &Progress) -> bool {
         let Some(soft) = self.soft.filter(|_| !self.is_pondering()) else { return false };
         let contested = 2.15 - 1.5 * progress.effort;
         let unsettled = 1.25 - 0.05 * f64::from(progress.stability.min(8));

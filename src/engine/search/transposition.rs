@@ -100,7 +100,7 @@ impl Bucket {
     }
 }
 
-pub(super) struct TranspositionTable {
+pub(in crate::engine) struct TranspositionTable {
     buckets: Vec<Bucket>,
     age: u8,
 }
@@ -136,7 +136,7 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let bucket = self.bucket(key);
         let word = bucket.words[bucket.way_of(key)?].load(Relaxed);
         let entry = Entry::unpack(word);
@@ -144,7 +144,7 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub(super) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(key);
         let same_position = bucket.way_of(key);
         let way = same_position.unwrap_or_else(|| self.least_useful(bucket));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use crate::engine::tablebase::Wdl;
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::rules::position::GameValue;
 
 /// The longest line that the search follows.

@@ -32,13 +32,25 @@ pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
 /// What a thread keeps from one search to the next. They lie side by side and are written at every
 /// move, so each gets cache lines of its own.
 #[repr(align(128))]
-pub(super) struct ThreadData {
-    pub history: HugeBox<History>,
-    pub evaluator: Evaluator,
+pub(in crate::engine) struct ThreadData {
+    pub(super) history: HugeBox<History>,
+    evaluator: Evaluator,
     frames: Box<[Frame; FRAMES]>,
 }
 
 impl ThreadData {
+    pub const BYTES: usize = HugeBox::<History>::BYTES;
+
+    pub fn forget(&mut self) {
+        bytemuck::write_zeroes(&mut *self.history);
+    }
+
+    pub fn use_network(&mut self, network: Option<&Arc<Network>>) {
+        if !self.evaluator.uses(network) {
+            self.evaluator = Evaluator::new(network.cloned(), MAX_PLY);
+        }
+    }
+
     /// `None` if there is no memory for it.
     pub fn new(network: Option<Arc<Network>>) -> Option<Self> {
         Some(Self {

@@ -10,4 +10,5 @@ mod wdl;
 pub use error::TablebaseError;
 pub(crate) use probe::Tablebase;
 pub(crate) use root::{RootMoves, rank_root_moves};
-pub(crate) use wdl::{Outlook, Wdl};
+pub(crate) use wdl::Outlook;
+pub use wdl::Wdl;

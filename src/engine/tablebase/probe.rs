@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use log::Level;
+
 use super::adapter::Tables;
 use super::error::TablebaseError;
 use super::wdl::{Outlook, Probe, Wdl};
@@ -34,18 +36,24 @@ impl Default for Tablebase {
 }
 
 impl Tablebase {
-    /// Uses the tables in these folders, written like `PATH`. It returns a line on each folder.
-    pub fn set_folders(&mut self, folders: &str) -> Vec<String> {
+    /// Uses the tables in these folders, written like `PATH`. It returns what it found or could not read.
+    pub fn set_folders(&mut self, folders: &str) -> Vec<(Level, String)> {
         (self.tables, self.problems) = Default::default();
         let mut lines = Vec::new();
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty())
         {
             match self.tables.add_folder(&folder) {
                 Ok((added, problems)) => {
-                    lines.push(format!("found {added} Syzygy files in {}", folder.display()));
-                    lines.extend(problems.iter().map(ToString::to_string));
+                    let level = if added > 0 { Level::Info } else { Level::Warn };
+                    lines.push((
+                        level,
+                        format!("found {added} Syzygy files in {}", folder.display()),
+                    ));
+                    lines.extend(problems.iter().map(|problem| (Level::Warn, problem.to_string())));
                 }
-                Err(error) => lines.push(TablebaseError::Folder(folder, error).to_string()),
+                Err(error) => {
+                    lines.push((Level::Warn, TablebaseError::Folder(folder, error).to_string()))
+                }
             }
         }
         lines

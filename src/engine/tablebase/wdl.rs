@@ -2,15 +2,18 @@
 
 use std::ops::Neg;
 
-/// The result for the side to move, with best play from a fresh fifty-move count.
+/// The result for the side to move, with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Wdl {
+pub enum Wdl {
+    /// Lost.
     Loss = -2,
     /// Lost, but for the fifty-move rule.
     BlessedLoss,
+    /// Drawn.
     Draw,
     /// Won, but for the fifty-move rule.
     CursedWin,
+    /// Won.
     Win,
 }
 

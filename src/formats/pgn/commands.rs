@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 
 /// Where the command `name` stands in a comment, and its value.
 pub(super) fn find<'a>(comment: &'a str, name: &str) -> Option<(Range<usize>, &'a str)> {

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::commands;
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::rules::board::Move;
 
-/// Names a variation within its [`Record`](super::Record). Lines refer to each other by these, so
+/// Names a line within its [`Record`](super::Record). Lines refer to each other by these, so
 /// no depth of nesting makes anything recurse.
 ///
 /// ```
@@ -17,6 +17,11 @@ use crate::rules::board::Move;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LineId(pub(super) usize);
+
+impl LineId {
+    /// The game as it was played.
+    pub const MAIN: Self = Self(0);
+}
 
 /// The main line or a variation.
 ///
@@ -164,6 +169,16 @@ impl Ply {
     pub fn add_comment(&mut self, comment: &str) {
         let notes = self.notes.edit();
         notes.comments.insert(notes.comments_after(0).len(), comment.trim().into());
+    }
+
+    /// Removes one of the [`comments`](Self::comments), if there are so many, and returns it.
+    pub fn remove_comment(&mut self, index: usize) -> Option<String> {
+        self.comments().get(index)?;
+        let notes = self.notes.edit();
+        if let Some(late) = index.checked_sub(notes.comments_after(0).len()) {
+            notes.late_comments.remove(late);
+        }
+        Some(notes.comments.remove(index))
     }
 
     /// Sets `%clk`.

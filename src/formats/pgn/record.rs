@@ -59,7 +59,8 @@ impl Record {
         self.end = game.position().clone();
         let outcome = game.outcome();
         self.set_tag("Result", outcome.as_ref().map_or("*", |outcome| outcome.result()));
-        self.tags.retain(|(name, _)| name != "Termination" && name != "PlyCount");
+        self.remove_tag("Termination");
+        self.remove_tag("PlyCount");
         if let Some(clock) = game.clock() {
             self.set_tag("TimeControl", clock.control());
         }
@@ -112,6 +113,12 @@ impl Record {
         }
     }
 
+    /// Removes a tag, and returns its value.
+    pub fn remove_tag(&mut self, name: &str) -> Option<String> {
+        let found = self.tags.extract_if(.., |(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value).reduce(|first, _| first)
+    }
+
     /// Sets the Date tag to the day of `time` in UTC.
     pub(crate) fn set_date(&mut self, time: SystemTime) {
         self.set_tag("Date", date::of(time));
@@ -161,13 +168,36 @@ impl Record {
         &mut self.lines[0].plies
     }
 
-    /// Adds legal moves that could have been played instead of the main line's move at `index`.
-    pub(crate) fn add_variation(&mut self, index: usize, moves: &[Move]) -> &mut [Ply] {
-        let id = LineId(self.lines.len());
-        self.lines
-            .push(Line { plies: moves.iter().copied().map(Ply::new).collect(), ..Line::default() });
-        self.lines[0].plies[index].notes.edit().variations.push(id);
+    /// The same for any line. It may panic if `id` comes from another record.
+    pub fn line_mut(&mut self, id: LineId) -> &mut [Ply] {
         &mut self.lines[id.0].plies
+    }
+
+    /// Adds moves that could have been played instead of a line's move at `index`. It is `None`,
+    /// and nothing changes, if the line has no such move or one of the new ones is illegal.
+    pub fn add_variation(&mut self, line: LineId, index: usize, moves: &[Move]) -> Option<LineId> {
+        let mut position = self.position_before(line, index)?;
+        moves.iter().try_for_each(|&mv| position.is_legal(mv).then(|| _ = position.make(mv)))?;
+        let (id, plies) = (LineId(self.lines.len()), moves.iter().copied().map(Ply::new).collect());
+        self.lines.push(Line { plies, ..Line::default() });
+        self.lines[line.0].plies[index].notes.edit().variations.push(id);
+        Some(id)
+    }
+
+    /// The position from which a line's move at `index` is played, if it has one.
+    pub fn position_before(&self, mut line: LineId, index: usize) -> Option<AnyPosition> {
+        let mut stretches = vec![self.lines.get(line.0)?.plies.get(..=index)?.split_last()?.1];
+        while line != LineId::MAIN {
+            let fork_in =
+                |outer: &Line| outer.plies.iter().position(|it| it.variations().contains(&line));
+            let (outer, fork) =
+                (0..).zip(&self.lines).find_map(|(id, it)| Some((id, fork_in(it)?)))?;
+            stretches.push(&self.lines[outer].plies[..fork]);
+            line = LineId(outer);
+        }
+        let mut position = self.start.clone();
+        stretches.into_iter().rev().flatten().for_each(|ply| _ = position.make(ply.mv()));
+        Some(position)
     }
 }
 

@@ -34,14 +34,6 @@ impl Ply {
         self.notes.edit().nags.retain(|&old| old != nag);
     }
 
-    pub(crate) fn remove_comment(&mut self, index: usize) {
-        let notes = self.notes.edit();
-        if let Some(late) = index.checked_sub(notes.comments_after(0).len()) {
-            notes.late_comments.remove(late);
-        }
-        notes.comments.remove(index);
-    }
-
     /// Gives each command `[%old VALUE]` the name `new`.
     pub(crate) fn rename_command(&mut self, old: &str, new: &str) {
         for comment in self.comments_mut() {

@@ -4,7 +4,6 @@ use std::fmt;
 use std::time::Duration;
 
 use super::words::{Words, count, is_among, list, narrow, write_field, write_list};
-use crate::formats::limits::{Limits, TimeLeft};
 use crate::rules::board::Color;
 use crate::support::text::excerpt;
 
@@ -49,29 +48,6 @@ pub(crate) struct Go {
 }
 
 impl Go {
-    /// The `go` that asks another engine for these limits, clock and moves aside.
-    pub fn asking(limits: &Limits) -> Self {
-        // Many engines take zero for "no limit".
-        Self {
-            depth: limits.depth.map(|depth| depth.max(1)),
-            nodes: limits.nodes.map(|nodes| nodes.max(1)),
-            mate: limits.mate,
-            movetime: limits.movetime.map(|time| time.max(Duration::from_millis(1))),
-            ..Self::default()
-        }
-    }
-
-    /// The limits for the side to move, without `search_moves`, which need a position.
-    pub fn limits(&self, mover: Color) -> Limits {
-        let clock = self.time[mover.index()].map(|remaining| TimeLeft {
-            remaining,
-            increment: self.increment[mover.index()].unwrap_or_default(),
-            moves_to_go: self.moves_to_go,
-        });
-        let Self { depth, nodes, mate, movetime, .. } = *self;
-        Limits { depth, nodes, mate, movetime, clock, ..Limits::default() }
-    }
-
     /// Reads what follows the word `go`.
     pub(super) fn parse(mut words: Words<'_>) -> Self {
         let mut go = Self::default();
@@ -183,14 +159,5 @@ mod tests {
             "go has no parameter 'speed'",
         ];
         assert_eq!(parsed.problems, expected);
-    }
-
-    #[test]
-    fn only_the_movers_clock_counts() {
-        let parsed = go("wtime 100 winc 5 binc 9 movestogo 3");
-        let clock = parsed.limits(Color::White).clock.unwrap();
-        assert_eq!((clock.remaining.as_millis(), clock.increment.as_millis()), (100, 5));
-        assert_eq!(clock.moves_to_go, Some(3));
-        assert_eq!(parsed.limits(Color::Black).clock, None);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::words::{Words, count, list, narrow, write_field, write_list};
-use crate::formats::report::{Bound, Report, Score};
+use crate::formats::score::{Bound, Score};
 
 /// What ends a `pv` in engines that do not put it last.
 const KEYWORDS: &[&str] = &[
@@ -49,24 +49,6 @@ pub(crate) struct Info {
 }
 
 impl Info {
-    /// All of a report, with its line already written as `pv`.
-    pub fn from_report(report: &Report, pv: Vec<String>) -> Self {
-        Self {
-            depth: Some(report.depth),
-            selective_depth: Some(report.selective_depth),
-            rank: Some(narrow(report.rank as u64)),
-            score: Some(report.score),
-            wdl: Some(report.wdl),
-            nodes: Some(report.nodes),
-            nodes_per_second: Some(report.nodes_per_second()),
-            hash_full: Some(report.hash_full),
-            tablebase_hits: Some(report.tablebase_hits),
-            time: Some(report.elapsed),
-            pv,
-            ..Self::default()
-        }
-    }
-
     /// Reads what follows the word `info`, and skips whatever it does not know.
     pub(super) fn parse(mut words: Words<'_>) -> Self {
         let mut info = Self::default();

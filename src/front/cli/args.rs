@@ -11,8 +11,9 @@ use clap::Args;
 use super::distinct::NamedFiles;
 use super::files::open_encoded;
 use super::terminal::complain;
-use crate::engine::search::{MAX_HASH, MAX_THREADS};
-use crate::formats::limits::Limits;
+use crate::engine::search::Limits;
+use crate::engine::tablebase::Tablebase;
+use crate::engine::{MAX_HASH, MAX_THREADS};
 use crate::rules::game::Game;
 use crate::rules::notation;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
@@ -169,4 +170,13 @@ pub(super) fn megabytes(text: &str) -> Result<usize, String> {
 fn up_to(most: usize, text: &str) -> Result<usize, String> {
     let number = text.parse().ok().filter(|number| (1..=most).contains(number));
     number.ok_or_else(|| format!("write a whole number from 1 to {most}"))
+}
+
+/// The tables that `--syzygy` names.
+pub(super) fn tablebase(folders: &str) -> anyhow::Result<Tablebase> {
+    let mut tables = Tablebase::default();
+    let notes: Vec<_> = tables.set_folders(folders).into_iter().map(|(_, note)| note).collect();
+    anyhow::ensure!(tables.reach() > 0, "--syzygy gives no tables: {}", notes.join("; "));
+    notes.iter().for_each(|note| complain(format_args!("note: {note}")));
+    Ok(tables)
 }

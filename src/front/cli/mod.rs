@@ -3,6 +3,7 @@
 
 mod analyse;
 mod args;
+mod chart;
 mod commands;
 mod distinct;
 mod files;

@@ -5,12 +5,11 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::value_parser;
 
-use super::args::VariantArgs;
+use super::args::{self, VariantArgs};
 use super::terminal::{Verdict, all_cores, complain};
-use crate::engine::search::Searcher;
 use crate::front::server::{Server, Settings};
 
 #[derive(clap::Args)]
@@ -50,7 +49,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     args.rules.files().check()?;
     let data = args.data.or_else(|| Some(dirs::data_dir()?.join("tabiya").join("games")));
     let data = data.context("this user has no data folder; name one with --data")?;
-    args.syzygy.as_deref().map(check_tablebases).transpose()?;
+    args.syzygy.as_deref().map(args::tablebase).transpose()?;
     let engine_threads = args.threads.map_or(all_cores().div_ceil(2), usize::from);
     let other_cores = all_cores().saturating_sub(engine_threads).max(1);
     let server = Server::bind(Settings {
@@ -78,14 +77,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     server.run()?;
     Ok(Verdict::Clean)
-}
-
-fn check_tablebases(folders: &str) -> anyhow::Result<()> {
-    let mut searcher = Searcher::new();
-    let notes = searcher.set_tablebases(folders);
-    ensure!(searcher.tablebase.reach() > 0, "--syzygy gives no tables: {}", notes.join("; "));
-    notes.iter().for_each(complain);
-    Ok(())
 }
 
 fn host_name(text: &str) -> Result<String, &'static str> {

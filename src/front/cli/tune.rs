@@ -7,8 +7,8 @@ use anyhow::Context;
 use clap::value_parser;
 use serde_json::json;
 
+use super::chart::{self, History, Panel};
 use super::files::open_text;
-use super::matches::plot::{self, History, Panel};
 use super::matches::{GameArgs, Progress, file_to_write};
 use super::plot_file::{check_plot, write_plot};
 use super::terminal::{self, Verdict, complain};
@@ -97,7 +97,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     ));
     let printed = io::stdout().write_all(result(&args, &tuner, &path.last).as_bytes());
     if let Some(file) = &args.plot {
-        write_plot(file, plot::svg("iterations", &panels(&tuner.parameters, path))?)?;
+        write_plot(file, chart::svg("iterations", &panels(&tuner.parameters, path))?)?;
     }
     played?;
     Ok(printed.map(|()| Verdict::Clean)?)

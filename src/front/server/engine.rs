@@ -8,8 +8,8 @@ use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::limits::{ENGINE_MOVE_TIME, ENGINE_QUEUE};
 use super::refusal::Refusal;
-use crate::engine::search::{Searcher, Strength};
-use crate::formats::limits::Limits;
+use crate::engine::Searcher;
+use crate::engine::search::{Limits, Strength};
 use crate::play::player::remote::RemotePlayer;
 use crate::play::player::{MinimaxPlayer, Player, play_turn};
 use crate::rules::board::Color;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::output::Output;
+use crate::engine::search::{Limits, PonderHit};
 use crate::formats::uci::{Command, Go, Reply};
 use crate::rules::board::Color;
 use crate::support::cancel::Cancel;
@@ -16,7 +17,7 @@ const QUEUE_LIMIT: usize = 64 << 20;
 #[derive(Clone, Default)]
 pub(super) struct Signals {
     pub stop: Cancel,
-    pub ponder_hit: Cancel,
+    pub ponder_hit: PonderHit,
 }
 
 pub(super) enum Job {
@@ -35,9 +36,9 @@ struct Pending {
 impl Pending {
     fn may_never_end(&self) -> bool {
         self.search.as_ref().is_some_and(|go| {
-            let has_limit = Color::ALL.into_iter().any(|side| go.limits(side).is_bounded())
+            let has_limit = Color::ALL.into_iter().any(|side| Limits::of_go(go, side).is_bounded())
                 || go.mate.is_some();
-            go.infinite || !has_limit || (go.ponder && !self.signals.ponder_hit.is_cancelled())
+            go.infinite || !has_limit || (go.ponder && !self.signals.ponder_hit.has_come())
         })
     }
 }
@@ -74,7 +75,7 @@ impl Inbox {
         match command {
             Command::IsReady if state.searching => output.send(Reply::ReadyOk),
             Command::PonderHit => {
-                state.pending.back().iter().for_each(|go| go.signals.ponder_hit.cancel())
+                state.pending.back().iter().for_each(|go| go.signals.ponder_hit.announce())
             }
             Command::Stop => {
                 state.pending.back().iter().for_each(|latest| latest.signals.stop.cancel());

@@ -3,6 +3,7 @@
 mod inbox;
 mod output;
 mod session;
+mod table;
 mod think;
 mod tools;
 #[cfg(web_worker)]

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::formats::uci::Reply;
-use crate::play::player::built_in::Client;
 use crate::support::host;
 
 #[derive(Default)]
@@ -53,14 +52,8 @@ impl Output {
             }
         }
     }
-}
 
-impl Client for Output {
-    fn inform(&self, message: &str) {
-        self.tell(message);
-    }
-
-    fn log_to(&self, path: &str) -> io::Result<()> {
+    pub fn log_to(&self, path: &str) -> io::Result<()> {
         let file = (!path.is_empty()).then(|| File::options().append(true).create(true).open(path));
         *self.log.lock().unwrap_or_else(PoisonError::into_inner) = file.transpose()?;
         Ok(())

@@ -6,10 +6,11 @@ use std::thread;
 
 use super::inbox::{Inbox, Job, Signals};
 use super::output::Output;
+use super::table::Table;
 use super::{think, tools};
-use crate::formats::limits::Limits;
+use crate::engine::{Searcher, options};
 use crate::formats::uci::{Command, LINE_LIMIT, Reply};
-use crate::play::player::built_in::{Engine, options};
+use crate::rules::game::Game;
 use crate::support::crew::STACK_BYTES;
 use crate::support::text::{Line, Lines};
 
@@ -65,12 +66,12 @@ fn run_session(
 }
 
 fn run_jobs(inbox: &Inbox, output: Arc<Output>, on_refusal: OnRefusal) -> io::Result<()> {
-    let mut engine = Engine::new(Limits::default(), output.clone());
+    let mut session = Session::new(output.clone());
     while !output.is_closed()
         && inbox.wait_for_job()
         && let Some(job) = inbox.next()
     {
-        match (run_job(&mut engine, &output, inbox, job), on_refusal) {
+        match (session.run(inbox, job), on_refusal) {
             (Ok(()), _) => {}
             (Err(problem), OnRefusal::Tell) => output.tell(problem),
             (Err(problem), OnRefusal::Fail) => return Err(io::Error::other(problem)),
@@ -79,25 +80,34 @@ fn run_jobs(inbox: &Inbox, output: Arc<Output>, on_refusal: OnRefusal) -> io::Re
     output.finish()
 }
 
-pub(super) fn run_job(
-    engine: &mut Engine,
-    output: &Output,
-    inbox: &Inbox,
-    job: Job,
-) -> Result<(), String> {
-    match job {
-        Job::Run(command, signals) => run(engine, output, inbox, command, &signals),
-        Job::Report(problem) => Err(problem),
+pub(super) struct Session {
+    engine: Searcher,
+    table: Table,
+}
+
+impl Session {
+    pub fn new(output: Arc<Output>) -> Self {
+        Self { engine: Searcher::new(), table: Table { game: Game::new(), output } }
+    }
+
+    pub fn run(&mut self, inbox: &Inbox, job: Job) -> Result<(), String> {
+        match job {
+            Job::Run(command, signals) => {
+                run(&mut self.engine, &mut self.table, inbox, command, &signals)
+            }
+            Job::Report(problem) => Err(problem),
+        }
     }
 }
 
 fn run(
-    engine: &mut Engine,
-    output: &Output,
+    engine: &mut Searcher,
+    table: &mut Table,
     inbox: &Inbox,
     command: Command,
     signals: &Signals,
 ) -> Result<(), String> {
+    let output = &*table.output;
     let finished = |result| {
         inbox.finish();
         result
@@ -105,19 +115,19 @@ fn run(
     match command {
         Command::Uci => identify(engine, output),
         Command::IsReady => output.send(Reply::ReadyOk),
-        Command::SetOption { name, value } => options::set(engine, &name, value.as_deref())?,
+        Command::SetOption { name, value } => options::set(engine, table, &name, value.as_deref())?,
         Command::NewGame => {
-            engine.searcher().clear();
-            engine.searcher().prepare();
+            engine.clear();
+            engine.prepare();
         }
         Command::Position { fen, moves } => {
-            engine
-                .set_position(fen.as_deref(), &moves)
+            table
+                .set_position(&engine.settings, fen.as_deref(), &moves)
                 .map_err(|problem| format!("position refused: {problem}"))?;
         }
         Command::Go(go) => match go.perft {
-            Some(depth) => finished(tools::perft(engine, output, depth, &signals.stop))?,
-            None => think::go(engine, output, inbox, &go, signals),
+            Some(depth) => finished(tools::perft(engine, table, depth, &signals.stop))?,
+            None => think::go(engine, table, inbox, &go, signals),
         },
         Command::Bench(depth) => {
             output.send(tools::bench_summary(depth, &signals.stop));
@@ -126,9 +136,11 @@ fn run(
         Command::GenFens(request) => {
             finished(tools::generate_fens(engine, output, &request, &signals.stop))?
         }
-        Command::Display => tools::display(engine, output),
-        Command::Eval => tools::evaluate(engine, output),
-        Command::Flip => engine.flip().map_err(|problem| format!("flip refused: {problem}"))?,
+        Command::Display => tools::display(table),
+        Command::Eval => tools::evaluate(engine, table),
+        Command::Flip => {
+            table.flip(&engine.settings).map_err(|problem| format!("flip refused: {problem}"))?
+        }
         Command::Help => tools::help(engine, output),
         // The inbox has acted on the last three.
         Command::Debug(_)
@@ -140,7 +152,7 @@ fn run(
     Ok(())
 }
 
-fn identify(engine: &Engine, output: &Output) {
+fn identify(engine: &Searcher, output: &Output) {
     output.send(Reply::IdName(format!("Tabiya {}", env!("CARGO_PKG_VERSION"))));
     output.send(Reply::IdAuthor("the Tabiya developers".into()));
     for option in options::options(engine) {

@@ -3,38 +3,33 @@
 use std::time::Duration;
 
 use super::inbox::{Inbox, Signals};
-use super::output::Output;
-use crate::engine::search::{Interim, Task};
-use crate::formats::limits::Limits;
-use crate::formats::report::Report;
+use super::table::Table;
+use crate::engine::Searcher;
+use crate::engine::search::{Interim, Limits, Report, Task};
 use crate::formats::uci::{Go, Info, Reply};
-use crate::play::player::built_in::Engine;
-use crate::rules::board::Move;
 use crate::rules::notation;
-use crate::rules::variant::AnyPosition;
 
 /// Before this, iterations end so often that news from within them would only be noise.
 const LONG_SEARCH: Duration = Duration::from_secs(3);
 
 /// Searches, and sends exactly one `bestmove`.
-pub(super) fn go(engine: &mut Engine, output: &Output, inbox: &Inbox, go: &Go, signals: &Signals) {
-    let show_wdl = engine.show_wdl;
-    let mut limits = limits(engine, output, go);
+pub(super) fn go(engine: &mut Searcher, table: &Table, inbox: &Inbox, go: &Go, signals: &Signals) {
+    let (Table { game, output }, show_wdl) = (table, engine.settings.show_wdl);
+    let mut limits = limits(table, go);
     let is_a_turn = !go.infinite && go.mate.is_none() && limits.moves.is_empty();
-    if is_a_turn && let Some(moves) = engine.consult_book(&engine.game, &mut limits) {
+    if is_a_turn && let Some(moves) = engine.consult_book(game, &mut limits) {
         let listed = moves.iter().map(|&(mv, weight)| {
-            format!("{} {weight}", notation::coordinates(engine.game.position(), mv))
+            format!("{} {weight}", notation::coordinates(game.position(), mv))
         });
         output.tell(format_args!("book {}", listed.collect::<Vec<_>>().join(" ")));
     }
     inbox.begin_search(output);
-    let (game, searcher) = engine.ready_to_search();
-    if let Err(why) = searcher.check_network(game.position()) {
+    if let Err(why) = engine.check_network(game.position()) {
         output.tell(format_args!("EvalFile is not used: {why}"));
     }
     let position = game.position();
     let info_of = |report: &Report| {
-        let info = Info::from_report(report, in_coordinates(position, &report.line));
+        let info = report.to_info(position);
         Info { wdl: info.wdl.filter(|_| show_wdl), ..info }
     };
     let watch = |news| {
@@ -54,35 +49,32 @@ pub(super) fn go(engine: &mut Engine, output: &Output, inbox: &Inbox, go: &Go, s
         ..Task::of(game, &limits, &signals.stop)
     };
 
-    let best = searcher.search(task, &mut |report| {
+    let best = engine.search(task, &mut |report| {
         output.send(Reply::Info(info_of(report)));
         if output.is_closed() {
             signals.stop.cancel();
         }
     });
-    searcher.tablebase.new_problems().into_iter().for_each(|problem| output.tell(problem));
-    let is_pondering = || go.ponder && !signals.ponder_hit.is_cancelled();
+    engine.tablebase.new_problems().into_iter().for_each(|problem| output.tell(problem));
+    let is_pondering = || go.ponder && !signals.ponder_hit.has_come();
     inbox.wait_until(|| signals.stop.is_cancelled() || !(go.infinite || is_pondering()));
     inbox.finish();
-    let mut moves = in_coordinates(game.position(), &best.line).into_iter();
+    let mut moves = best.line.iter().map(|&mv| notation::coordinates(position, mv));
     output.send(Reply::BestMove { best: moves.next(), ponder: moves.next() });
 }
 
-fn limits(engine: &Engine, output: &Output, go: &Go) -> Limits {
+fn limits(Table { game, output }: &Table, go: &Go) -> Limits {
     go.problems.iter().for_each(|problem| output.tell(problem));
-    let mover = engine.game.side_to_move();
-    let mut limits = go.limits(mover);
+    let mover = game.side_to_move();
+    let mut limits = Limits::of_go(go, mover);
     // A client that gives only the other side's clock still expects a move in that sort of time.
-    limits.clock = limits.clock.or(go.limits(!mover).clock.filter(|_| !limits.is_bounded()));
+    limits.clock =
+        limits.clock.or(Limits::of_go(go, !mover).clock.filter(|_| !limits.is_bounded()));
     for text in &go.search_moves {
-        match notation::parse_coordinates(engine.game.position(), text) {
+        match notation::parse_coordinates(game.position(), text) {
             Ok(mv) => limits.moves.push(mv),
             Err(error) => output.tell(format_args!("searchmoves: {error}")),
         }
     }
     limits
-}
-
-fn in_coordinates(position: &AnyPosition, pv: &[Move]) -> Vec<String> {
-    pv.iter().map(|&mv| notation::coordinates(position, mv)).collect()
 }

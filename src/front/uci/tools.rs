@@ -8,12 +8,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
 use super::output::Output;
-use crate::engine::search::{self};
-use crate::engine::tablebase::Outlook;
-use crate::formats::report::Score;
+use super::table::Table;
+use crate::engine::{self, Searcher, options};
 use crate::formats::uci::GenFens;
 use crate::play::openings::{Book, RandomMoves};
-use crate::play::player::built_in::{Engine, options};
 use crate::rules::perft;
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
@@ -31,25 +29,25 @@ genfens N seed S book None|PATH: print random balanced openings
 For play, analysis and matches, quit and run: tabiya --help";
 
 pub(super) fn perft(
-    engine: &Engine,
-    output: &Output,
+    engine: &Searcher,
+    Table { game, output }: &Table,
     depth: u32,
     stop: &Cancel,
 ) -> Result<(), String> {
-    let options = perft::Options { threads: engine.threads, ..perft::Options::default() };
+    let options = perft::Options { threads: engine.thread_count(), ..perft::Options::default() };
     let is_stopped = || {
         host::poll_input();
         stop.is_cancelled()
     };
-    let divide = perft::divide_until(engine.game.position(), depth, &options, &is_stopped);
+    let divide = perft::divide_until(game.position(), depth, &options, &is_stopped);
     let divide = divide.map_err(|error| error.to_string())?.ok_or("the count was stopped")?;
     output.send(format_args!("{divide}\n"));
     Ok(())
 }
 
 /// For people, and for tools that read `Fen:` as other engines print it.
-pub(super) fn display(engine: &Engine, output: &Output) {
-    let (game, position) = (&engine.game, engine.game.position());
+pub(super) fn display(Table { game, output }: &Table) {
+    let position = game.position();
     let (fen, key, status) = (position.fen(), position.key(), game.status());
     output.send(format_args!("\n{game}\n\nFen: {fen}\nKey: {key:016X}\nStatus: {status}"));
     if let Some(outcome) = game.outcome() {
@@ -57,26 +55,19 @@ pub(super) fn display(engine: &Engine, output: &Output) {
     }
 }
 
-pub(super) fn evaluate(engine: &mut Engine, output: &Output) {
-    let (game, searcher) = engine.ready_to_search();
-    let for_white = searcher.evaluate(game.position()) * game.side_to_move().choose(1, -1);
-    output.tell(format_args!("static evaluation {} for White", Score::Centipawns(for_white)));
-    let (game, searcher) = engine.ready_to_search();
+pub(super) fn evaluate(engine: &Searcher, Table { game, output }: &Table) {
+    let score = engine.evaluate(game.position()).for_white(game.side_to_move());
+    output.tell(format_args!("static evaluation {score} for White"));
     let AnyPosition::Chess(position) = game.position() else { return };
-    if let Some((wdl, dtz)) = searcher
-        .tablebase
-        .outlook(position)
-        .map(Outlook::proven)
-        .zip(searcher.tablebase.dtz(position))
-    {
+    if let Some((wdl, dtz)) = engine.probe_wdl(position).zip(engine.probe_dtz(position)) {
         output.tell(format_args!("tablebase wdl {} dtz {dtz} for the side to move", wdl as i32));
     }
 }
 
 /// Runs the bench and gives its two lines of output. The last is the one that tools read.
 pub(crate) fn bench_summary(depth: Option<u32>, stop: &Cancel) -> String {
-    let depth = depth.unwrap_or(search::BENCH_DEPTH);
-    let (nodes, time) = search::bench(depth, stop);
+    let depth = depth.unwrap_or(engine::BENCH_DEPTH);
+    let (nodes, time) = engine::bench(depth, stop);
     let speed = nodes as f64 / time.as_secs_f64().max(1e-6);
     let (level, milliseconds) = (cpu::level_name(), time.as_millis());
     format!(
@@ -85,7 +76,7 @@ pub(crate) fn bench_summary(depth: Option<u32>, stop: &Cancel) -> String {
 }
 
 pub(super) fn generate_fens(
-    engine: &mut Engine,
+    engine: &mut Searcher,
     output: &Output,
     request: &GenFens,
     stop: &Cancel,
@@ -95,11 +86,12 @@ pub(super) fn generate_fens(
         .as_deref()
         .map(|path| read_book(engine, path).map_err(|error| format!("{path}: {error}")));
     let book = book.transpose()?.unwrap_or_default();
-    let (rules, mut rng) = (engine.rules(), Xoshiro256PlusPlus::seed_from_u64(request.seed));
-    engine.searcher().clear();
+    let (rules, mut rng) =
+        (engine.settings.rules(), Xoshiro256PlusPlus::seed_from_u64(request.seed));
+    engine.clear();
     for _ in (0..request.count).take_while(|_| !stop.is_cancelled()) {
         let start = book.choose(&mut rng).cloned().unwrap_or_else(|| rules.random_start(&mut rng));
-        let opening = RandomMoves::OPENING.play(&start, engine.searcher(), &mut rng);
+        let opening = RandomMoves::OPENING.play(&start, engine, &mut rng);
         output.tell(format_args!("genfens {}", opening.fen()));
         if output.is_closed() {
             break;
@@ -108,10 +100,16 @@ pub(super) fn generate_fens(
     Ok(())
 }
 
-fn read_book(engine: &Engine, path: &str) -> Result<Vec<AnyPosition>, Box<dyn std::error::Error>> {
+fn read_book(
+    engine: &Searcher,
+    path: &str,
+) -> Result<Vec<AnyPosition>, Box<dyn std::error::Error>> {
     let (mut starts, source) = (Vec::new(), BufReader::new(File::open(path)?));
-    let book =
-        Book { variants: engine.variants.clone(), variant: Some(engine.rules()), plies: None };
+    let book = Book {
+        variants: engine.settings.variants.clone(),
+        variant: Some(engine.settings.rules()),
+        plies: None,
+    };
     book.read(source, |opening| {
         if let Some(outcome) = opening.outcome().filter(|_| opening.legal_moves().is_empty()) {
             return Err(format!("the game is over: {outcome}"));
@@ -122,7 +120,7 @@ fn read_book(engine: &Engine, path: &str) -> Result<Vec<AnyPosition>, Box<dyn st
     Ok(starts)
 }
 
-pub(super) fn help(engine: &Engine, output: &Output) {
-    let rows = options::options(engine).into_iter().map(|option| option.row());
+pub(super) fn help(engine: &Searcher, output: &Output) {
+    let rows = options::options(engine).into_iter().map(|option| option.help());
     COMMANDS.lines().map(String::from).chain(rows).for_each(|line| output.tell(line));
 }

@@ -8,16 +8,14 @@ use std::sync::{Arc, LazyLock};
 
 use super::inbox::Inbox;
 use super::output::Output;
-use super::session::{read_lines, run_job};
-use crate::formats::limits::Limits;
-use crate::play::player::built_in::Engine;
+use super::session::{Session, read_lines};
 use crate::support::host;
 
 static INBOX: LazyLock<Inbox> = LazyLock::new(Inbox::default);
 static OUTPUT: LazyLock<Arc<Output>> = LazyLock::new(Arc::default);
 
 thread_local! {
-    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(Limits::default(), OUTPUT.clone()));
+    static SESSION: RefCell<Session> = RefCell::new(Session::new(OUTPUT.clone()));
 }
 
 /// Takes a message of this many bytes. It may be called while `tabiya_run` pauses.
@@ -30,7 +28,7 @@ extern "C" fn tabiya_receive(length: usize) {
 #[unsafe(no_mangle)]
 extern "C" fn tabiya_run() {
     while let Some(job) = INBOX.next() {
-        let result = ENGINE.with_borrow_mut(|engine| run_job(engine, &OUTPUT, &INBOX, job));
+        let result = SESSION.with_borrow_mut(|session| session.run(&INBOX, job));
         result.unwrap_or_else(|problem| OUTPUT.tell(problem));
     }
 }

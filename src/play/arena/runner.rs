@@ -8,12 +8,12 @@ use super::journal::Conditions;
 use super::roster::{Entrant, MOST_RUNNING, Roster};
 use super::schedule::{Format, GameSet, Schedule};
 use super::scoresheet::Scoresheet;
+use crate::engine::search::Limits;
 use crate::engine::tablebase::Tablebase;
-use crate::formats::limits::Limits;
 use crate::play::adjudication::{Adjudication, Adjudicator, judge_by_tablebase};
 use crate::play::openings::Openings;
 use crate::play::player::{
-    Action, Fault, PlayerError, PlayerSetup, PlayerSpec, Turn, named_limits, play_game,
+    Action, Offence, PlayerError, PlayerSetup, PlayerSpec, Turn, named_limits, play_game,
 };
 use crate::rules::game::{Clock, Ending, Game, Outcome, TimeControl};
 use crate::rules::position::Position;
@@ -219,7 +219,7 @@ impl Games {
         );
         let outcome = outcome.ok_or(PlayerError::Cancelled)?;
         if let Ending::FlagFall(late) = outcome.ending {
-            entrants[late.index()].faults.record(Fault::TimeLoss);
+            entrants[late.index()].faults.record(Offence::TimeLoss);
         }
         Ok((outcome, turns))
     }

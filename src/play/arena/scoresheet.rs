@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 use super::game_result::{BOOK, FAULT_TAGS, GameResult, fingerprint, label};
 use crate::formats::pgn::Record;
-use crate::formats::report::Score;
-use crate::play::player::{Assessment, Fault, FaultCounts, Turn};
+use crate::formats::score::Score;
+use crate::play::player::{Assessment, FaultCounts, Offence, Turn};
 use crate::rules::board::Color;
 use crate::rules::game::{Ending, Game, Outcome};
 
@@ -41,7 +41,7 @@ impl Scoresheet {
 
     /// Whether a player has failed in a way that gets it a fresh process.
     pub fn has_failure(&self) -> bool {
-        let mut failures = Fault::ALL.into_iter().filter(|&fault| fault != Fault::IllegalPv);
+        let mut failures = Offence::ALL.into_iter().filter(|&fault| fault != Offence::IllegalPv);
         failures.any(|fault| self.faults.iter().any(|counts| counts[fault] > 0))
     }
 

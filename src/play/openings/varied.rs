@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::engine::search::{Searcher, Task};
-use crate::formats::limits::Limits;
+use crate::engine::Searcher;
+use crate::engine::search::{Limits, Task};
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
 use crate::support::cancel::Cancel;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A kind of misbehaviour. All but an illegal PV cost a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum Offence {
     Crash,
     Hang,
     Flood,
@@ -17,7 +17,7 @@ pub(crate) enum Fault {
     TimeLoss,
 }
 
-impl Fault {
+impl Offence {
     pub const ALL: [Self; 6] =
         [Self::Crash, Self::Hang, Self::Flood, Self::IllegalMove, Self::IllegalPv, Self::TimeLoss];
 
@@ -36,11 +36,11 @@ impl Fault {
 
 /// Where faults are counted as they happen. Clones share the counts.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Faults(Arc<[AtomicU64; Fault::ALL.len()]>);
+pub(crate) struct Faults(Arc<[AtomicU64; Offence::ALL.len()]>);
 
 impl Faults {
     /// Counts one more, and returns the new count.
-    pub fn record(&self, fault: Fault) -> u64 {
+    pub fn record(&self, fault: Offence) -> u64 {
         self.0[fault as usize].fetch_add(1, Ordering::Relaxed) + 1
     }
 
@@ -51,19 +51,19 @@ impl Faults {
 
 /// A count of each fault, written `crashes 1, illegal PVs 2` or `none`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct FaultCounts([u64; Fault::ALL.len()]);
+pub(crate) struct FaultCounts([u64; Offence::ALL.len()]);
 
-impl Index<Fault> for FaultCounts {
+impl Index<Offence> for FaultCounts {
     type Output = u64;
 
-    fn index(&self, fault: Fault) -> &u64 {
+    fn index(&self, fault: Offence) -> &u64 {
         &self.0[fault as usize]
     }
 }
 
 impl AddAssign for FaultCounts {
     fn add_assign(&mut self, more: Self) {
-        self.0 = Fault::ALL.map(|fault| self[fault].saturating_add(more[fault]));
+        self.0 = Offence::ALL.map(|fault| self[fault].saturating_add(more[fault]));
     }
 }
 
@@ -71,13 +71,13 @@ impl Sub for FaultCounts {
     type Output = Self;
 
     fn sub(self, earlier: Self) -> Self {
-        Self(Fault::ALL.map(|fault| self[fault] - earlier[fault]))
+        Self(Offence::ALL.map(|fault| self[fault] - earlier[fault]))
     }
 }
 
 impl fmt::Display for FaultCounts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seen = Fault::ALL.into_iter().filter(|&fault| self[fault] > 0);
+        let seen = Offence::ALL.into_iter().filter(|&fault| self[fault] > 0);
         let counts: Vec<_> = seen.map(|it| format!("{} {}", it.plural(), self[it])).collect();
         f.write_str(&if counts.is_empty() { "none".into() } else { counts.join(", ") })
     }
@@ -88,7 +88,7 @@ impl FromStr for FaultCounts {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let mut counts = Self::default();
-        for fault in Fault::ALL {
+        for fault in Offence::ALL {
             let count = text.split(", ").find_map(|part| part.strip_prefix(fault.plural()));
             counts.0[fault as usize] = count.map_or(Ok(0), |count| count.trim().parse())?;
         }

@@ -120,7 +120,7 @@ fn carry_out(
 }
 
 fn fail(game: &mut Game, side: Color, error: PlayerError) {
-    if let PlayerError::Failed(reason) = error {
-        game.end(Outcome::win(!side, Ending::Forfeit(reason)));
+    if error != PlayerError::Cancelled {
+        game.end(Outcome::win(!side, Ending::Forfeit(error.to_string())));
     }
 }

@@ -1,7 +1,6 @@
 //! Those who choose moves, and the one loop that runs any two of them.
 
-pub(crate) mod built_in;
-mod engine;
+mod external;
 mod faults;
 mod game_loop;
 #[cfg(feature = "cli")]
@@ -16,8 +15,9 @@ mod spec;
 mod traits;
 mod uci;
 
-pub(crate) use engine::{Deadline, EngineError, EngineProcess, EngineRules};
-pub(crate) use faults::{Fault, FaultCounts, Faults};
+pub use external::EngineError;
+pub(crate) use external::{Deadline, EngineProcess, EngineRules};
+pub(crate) use faults::{FaultCounts, Faults, Offence};
 pub(crate) use game_loop::play_turn;
 pub use game_loop::{Turn, play_game};
 pub use minimax::MinimaxPlayer;

@@ -17,21 +17,24 @@ use crate::support::cancel::Cancel;
 /// assert_eq!(first_action(), first_action());
 /// ```
 #[derive(Clone, Debug)]
-pub struct RandomPlayer(Xoshiro256PlusPlus);
+pub struct RandomPlayer {
+    pub(super) name: String,
+    rng: Xoshiro256PlusPlus,
+}
 
 impl RandomPlayer {
     /// A player whose choices follow from `seed`.
     pub fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+        Self { name: "random".into(), rng: Xoshiro256PlusPlus::seed_from_u64(seed) }
     }
 }
 
 impl Player for RandomPlayer {
     fn name(&self) -> String {
-        "random".into()
+        self.name.clone()
     }
 
     fn act(&mut self, game: &Game, _: &Cancel) -> Result<Action, PlayerError> {
-        Ok(game.legal_moves().choose(&mut self.0).map_or(Action::Resign, |&mv| Action::Move(mv)))
+        Ok(game.legal_moves().choose(&mut self.rng).map_or(Action::Resign, |&mv| Action::Move(mv)))
     }
 }

@@ -5,16 +5,15 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::built_in::{self, BuiltInPlayer, options};
-use super::engine::{CommandLine, EngineProcess};
+use super::external::CommandLine;
 use super::minimax::MinimaxPlayer;
 use super::random::RandomPlayer;
 use super::setup::{PlayerSetup, Setting};
-use super::traits::{Action, Assessment, Offer, Player, PlayerError};
-use super::uci::{UciPlayer, start_engine};
-use crate::formats::limits::Limits;
-use crate::rules::game::{Game, TimeControl};
-use crate::support::cancel::Cancel;
+use super::traits::{Player, PlayerError};
+use super::uci::UciPlayer;
+use crate::engine::search::Limits;
+use crate::engine::{Searcher, options};
+use crate::rules::game::TimeControl;
 use crate::support::text::{excerpt, one_line};
 
 /// Who plays.
@@ -43,55 +42,64 @@ impl PlayerSpec {
     /// Makes the player, and starts its process if it has one. A human is the caller's to make.
     pub fn build(&self, setup: &PlayerSetup) -> Result<Box<dyn Player>, PlayerError> {
         if self.control.is_some() {
-            return Err(PlayerError::Failed("tc= is for 'tabiya match' only".into()));
+            return Err(PlayerError::Setting("tc= is for 'tabiya match' only".into()));
         }
         let setup = &PlayerSetup { limits: self.limits_over(&setup.limits), ..setup.clone() };
         Ok(match &self.kind {
             PlayerKind::Human => {
-                return Err(PlayerError::Failed("a human plays in 'tabiya play' only".into()));
+                return Err(PlayerError::Setting("a human plays in 'tabiya play' only".into()));
             }
-            PlayerKind::Random => self.rename(RandomPlayer::new(setup.seed)),
+            PlayerKind::Random => {
+                let mut player = RandomPlayer::new(setup.seed);
+                self.rename(&mut player.name);
+                Box::new(player)
+            }
             // The search constants are global, so each set of them needs a process.
             PlayerKind::Minimax if self.settings.iter().any(|it| options::is_tunable(&it.name)) => {
                 let program = std::env::current_exe().map_err(|error| {
-                    PlayerError::Failed(format!("minimax cannot be started: {error}"))
+                    PlayerError::Setting(format!("minimax cannot be started: {error}"))
                 })?;
                 let kind = PlayerKind::Engine(CommandLine::of(&program.to_string_lossy()));
                 let name = self.name.clone().or(Some("Tabiya".into()));
                 Self { kind, name, ..self.clone() }.build(setup)?
             }
             PlayerKind::Minimax => {
-                self.rename(BuiltInPlayer::new(built_in::configure(&self.settings, setup)?))
+                let mut player =
+                    MinimaxPlayer::with(setup.searcher(&self.settings)?, setup.limits.clone());
+                self.rename(&mut player.name);
+                Box::new(player)
             }
             PlayerKind::Engine(command) => {
                 let mut player = UciPlayer::launch(command.clone(), &self.settings, setup.clone())?;
-                if let Some(name) = &self.name {
-                    player.set_name(name.clone());
-                }
+                self.rename(&mut player.name);
                 Box::new(player)
             }
         })
     }
 
+    fn rename(&self, name: &mut String) {
+        self.name.iter().for_each(|own| name.clone_from(own));
+    }
+
     /// Makes this engine with the options set.
-    pub fn start_minimax(&self, setup: &PlayerSetup) -> Result<MinimaxPlayer, PlayerError> {
+    pub fn start_minimax(&self, setup: &PlayerSetup) -> Result<Searcher, PlayerError> {
         self.refuse_limits()?;
-        Ok(built_in::configure(&self.settings, setup)?.player)
+        setup.searcher(&self.settings)
     }
 
     /// Starts another engine with its options set, for work other than playing.
-    pub fn start_engine(&self, setup: &PlayerSetup) -> Result<EngineProcess, PlayerError> {
+    pub fn start_engine(&self, setup: &PlayerSetup) -> Result<UciPlayer, PlayerError> {
         let PlayerKind::Engine(command) = &self.kind else {
-            return Err(PlayerError::Failed("this needs the command of a UCI engine".into()));
+            return Err(PlayerError::Setting("this needs the command of a UCI engine".into()));
         };
         self.refuse_limits()?;
-        start_engine(command, &self.settings, setup).map(|(process, _)| process)
+        UciPlayer::launch(command.clone(), &self.settings, setup.clone())
     }
 
     fn refuse_limits(&self) -> Result<(), PlayerError> {
         let refusal = "tc=, depth=, nodes= and movetime= are for playing; here, use the flags";
         let has_none = self.control.is_none() && !self.limits.is_bounded();
-        has_none.then_some(()).ok_or_else(|| PlayerError::Failed(refusal.into()))
+        has_none.then_some(()).ok_or_else(|| PlayerError::Setting(refusal.into()))
     }
 
     /// The command's limits, with each that this player has of its own put in its place.
@@ -168,13 +176,6 @@ impl PlayerSpec {
             _ => self.settings.push(setting),
         }
         Ok(())
-    }
-
-    fn rename(&self, player: impl Player + 'static) -> Box<dyn Player> {
-        match self.name.clone() {
-            Some(name) => Box::new(Renamed { name, player }),
-            None => Box::new(player),
-        }
     }
 }
 
@@ -257,38 +258,6 @@ fn parse_setting(field: &str) -> Setting {
     let (name, value) = field.split_once('=').map_or((field, None), |(n, v)| (n, Some(v.trim())));
     let unquoted = value.and_then(|value| value.strip_prefix('"')?.strip_suffix('"'));
     Setting { name: one_line(name), value: unquoted.or(value).map(String::from) }
-}
-
-/// A player under another name.
-struct Renamed<P> {
-    name: String,
-    player: P,
-}
-
-impl<P: Player> Player for Renamed<P> {
-    fn name(&self) -> String {
-        self.name.clone()
-    }
-
-    fn prepare(&mut self, game: &Game) -> Result<(), PlayerError> {
-        self.player.prepare(game)
-    }
-
-    fn act(&mut self, game: &Game, cancel: &Cancel) -> Result<Action, PlayerError> {
-        self.player.act(game, cancel)
-    }
-
-    fn accepts(&mut self, game: &Game, offer: Offer) -> bool {
-        self.player.accepts(game, offer)
-    }
-
-    fn assessment(&self) -> Option<Assessment> {
-        self.player.assessment()
-    }
-
-    fn finish(&mut self) {
-        self.player.finish();
-    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What a player is.
 
-use crate::formats::report::Score;
+use super::external::EngineError;
+use crate::formats::score::Score;
 use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::support::cancel::Cancel;
@@ -35,14 +36,25 @@ pub enum Offer {
     TakeBack(usize),
 }
 
-/// Why a player did nothing.
+/// Why a player did nothing. Unless it was cancelled, it forfeits the game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlayerError {
     /// It was asked to stop. The game is left unfinished.
     #[error("cancelled")]
     Cancelled,
-    /// It cannot go on, for this reason, and forfeits the game.
+    /// Another engine has failed.
+    #[error("{name} {error}")]
+    Engine {
+        /// Its name, or its command if it has not given one.
+        name: String,
+        /// How it failed.
+        error: EngineError,
+    },
+    /// One of its settings cannot be used, as described.
+    #[error("{0}")]
+    Setting(String),
+    /// It cannot go on, for another reason.
     #[error("{0}")]
     Failed(String),
 }

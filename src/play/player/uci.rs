@@ -1,15 +1,15 @@
 //! Any UCI engine as a player.
 
-use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::engine::{CommandLine, Deadline, EngineError, EngineProcess, EngineRules};
-use super::faults::Fault;
+use super::external::{CommandLine, Deadline, EngineError, EngineProcess, EngineRules};
+use super::faults::Offence;
+use super::minimax::DEFAULT_MOVETIME;
 use super::ponder::{expected_game, is_ponder_hit};
 use super::setup::{PlayerSetup, Setting};
 use super::traits::{Action, Assessment, Player, PlayerError};
-use crate::formats::limits::Limits;
+use crate::engine::search::{Limits, Report};
 use crate::formats::uci::{Command, Go, Info, OptionKind, Reply};
 use crate::rules::board::{Color, Move};
 use crate::rules::game::Game;
@@ -17,9 +17,6 @@ use crate::rules::notation::{self, MoveError};
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
 use crate::support::cancel::Cancel;
-
-/// The time for a move when there is neither a clock nor a limit.
-const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 
 /// A UCI engine in a process of its own. If it crashes, hangs, floods its output or plays an
 /// illegal move, it forfeits that game and gets a fresh process for the next. Dropping the player
@@ -42,7 +39,7 @@ const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub struct UciPlayer {
     command: CommandLine,
-    name: String,
+    pub(super) name: String,
     /// Repeated to every fresh process.
     settings: Vec<Setting>,
     setup: PlayerSetup,
@@ -50,8 +47,8 @@ pub struct UciPlayer {
     /// The rules that the process has been told to play, once it has.
     rules: Option<EngineRules>,
     assessment: Option<Assessment>,
-    /// The game that the process is pondering on. It is only read, so no panic can damage it.
-    pondering: Option<AssertUnwindSafe<Game>>,
+    /// The game that the process is pondering on.
+    pondering: Option<Game>,
 }
 
 impl UciPlayer {
@@ -101,8 +98,50 @@ impl UciPlayer {
         self.setup.timeout = timeout;
     }
 
-    pub(super) fn set_name(&mut self, name: String) {
-        self.name = name;
+    /// Whether the engine offers an option.
+    pub fn has_option(&self, name: &str) -> bool {
+        self.process.as_ref().is_some_and(|process| process.option(name).is_some())
+    }
+
+    /// Has the engine search the game's position, and returns its best line. `listen` hears each
+    /// line as it improves. After other rules, call [`Player::prepare`] first.
+    pub fn analyse(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        cancel: &Cancel,
+        listen: impl FnMut(&Report),
+    ) -> Result<Report, PlayerError> {
+        self.ask_for_lines(game, limits, cancel, listen).map_err(|error| self.fail(error, cancel))
+    }
+
+    fn ask_for_lines(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        cancel: &Cancel,
+        mut listen: impl FnMut(&Report),
+    ) -> Result<Report, EngineError> {
+        let (go, mut best) = (go_command(game.position(), limits), None);
+        let allowed =
+            go.movetime.map_or(Duration::MAX, |time| time.saturating_add(self.setup.timeout));
+        let deadline = Deadline::after(allowed, cancel);
+        self.search(game, go, &deadline)?;
+        let (mv, _) = self.best_move(game.position(), &deadline, |_, info| {
+            if info.bound.is_none() || best.is_none() {
+                let report = Report::of_info(game.position(), info).inspect(&mut listen);
+                best = report.filter(|report| report.rank == 1).or(best.take());
+            }
+        })?;
+        let best = best.ok_or(EngineError::NoScore)?;
+        Ok(if best.best_move() == Some(mv) { best } else { Report { line: vec![mv], ..best } })
+    }
+
+    /// For work that UCI has no words for.
+    pub(crate) fn into_process(mut self) -> Result<EngineProcess, PlayerError> {
+        let name = self.name.clone();
+        self.process().map_err(|error| blame(&name, error))?;
+        self.process.ok_or(PlayerError::Cancelled)
     }
 
     /// The running process, or else a fresh one.
@@ -142,32 +181,46 @@ impl UciPlayer {
         if self.process.is_none() || self.rules.is_none() {
             self.begin_game(game)?;
         }
-        let go = go_command(game, &self.setup.limits);
+        let go = go_in_game(game, &self.setup.limits);
         let untimed = self.setup.timeout.saturating_add(go.movetime.unwrap_or_default());
         let deadline = Deadline::after(until_flag_fall(game).unwrap_or(untimed), cancel);
         if self.pondering.take_if(|expected| is_ponder_hit(expected, game)).is_some() {
             self.process()?.send(&Command::PonderHit)?;
         } else {
-            self.stop_pondering(&deadline)?;
-            self.search(game, go)?;
+            self.search(game, go, &deadline)?;
         }
+        let position = game.position();
+        let (best, reply) =
+            self.best_move(position, &deadline, |player, info| player.read_info(position, info))?;
+        self.start_pondering(game, best, reply);
+        Ok(best)
+    }
+
+    fn search(&mut self, game: &Game, go: Go, deadline: &Deadline) -> Result<(), EngineError> {
+        if self.process.is_none() || self.rules.is_none() {
+            self.begin_game(game)?;
+        }
+        self.stop_pondering(deadline)?;
+        self.process()?.send(&since_last_pass(game))?;
+        self.process()?.send(&Command::Go(go))
+    }
+
+    /// Waits for the end of a search, and returns the move and the reply that is expected.
+    fn best_move(
+        &mut self,
+        position: &AnyPosition,
+        deadline: &Deadline,
+        mut hear: impl FnMut(&mut Self, &Info),
+    ) -> Result<(Move, Option<String>), EngineError> {
         loop {
-            match self.process()?.read_reply("bestmove", &deadline)? {
-                Reply::Info(info) => self.read_info(game.position(), &info),
+            match self.process()?.read_reply("bestmove", deadline)? {
+                Reply::Info(info) => hear(self, &info),
                 Reply::BestMove { best, ponder } => {
-                    let best = legal_move(game.position(), best)?;
-                    self.start_pondering(game, best, ponder);
-                    return Ok(best);
+                    return Ok((legal_move(position, best)?, ponder));
                 }
                 _ => {}
             }
         }
-    }
-
-    fn search(&mut self, game: &Game, go: Go) -> Result<(), EngineError> {
-        let start = Variant::for_other_engines(game.start());
-        self.process()?.send(&Command::position(&start, game.moves()))?;
-        self.process()?.send(&Command::Go(go))
     }
 
     fn start_pondering(&mut self, game: &Game, best: Move, reply: Option<String>) {
@@ -182,9 +235,10 @@ impl UciPlayer {
         position.make(best);
         let reply = legal_move(&position, reply).ok();
         if let Some(expected) = reply.and_then(|reply| expected_game(game, best, reply)) {
-            let go = Go { ponder: true, ..go_command(&expected, &self.setup.limits) };
+            let go = Go { ponder: true, ..go_in_game(&expected, &self.setup.limits) };
             // The move stands. An engine that has failed since then shows it at its next turn.
-            self.pondering = self.search(&expected, go).ok().map(|()| AssertUnwindSafe(expected));
+            self.pondering =
+                self.search(&expected, go, &ready_deadline(&self.setup)).ok().map(|()| expected);
         }
     }
 
@@ -204,14 +258,14 @@ impl UciPlayer {
             self.assessment = Some(Assessment { score, depth });
         }
         if let Err(error) = check_pv(position, &info.pv) {
-            let is_first = self.setup.faults.record(Fault::IllegalPv) == 1;
+            let is_first = self.setup.faults.record(Offence::IllegalPv) == 1;
             let level = if is_first { log::Level::Warn } else { log::Level::Info };
             log::log!(level, "{} sent an illegal PV in {}: {error}", self.name, position.fen());
         }
     }
 
     /// Gives up on the process, whose state is now unknown.
-    fn abandon(&mut self, error: EngineError, fault: Option<Fault>) -> PlayerError {
+    fn abandon(&mut self, error: EngineError, fault: Option<Offence>) -> PlayerError {
         self.process = None;
         if let Some(fault) = fault {
             self.setup.faults.record(fault);
@@ -223,11 +277,11 @@ impl UciPlayer {
     fn fail(&mut self, error: EngineError, cancel: &Cancel) -> PlayerError {
         let error = if cancel.is_cancelled() { EngineError::Cancelled } else { error };
         let fault = match error {
-            EngineError::Start(_) | EngineError::Crashed(_) => Some(Fault::Crash),
-            EngineError::Hung { .. } | EngineError::Deaf => Some(Fault::Hang),
-            EngineError::Flooded(_) => Some(Fault::Flood),
-            EngineError::IllegalMove(_) => Some(Fault::IllegalMove),
-            EngineError::Unsupported(_) | EngineError::Cancelled => None,
+            EngineError::Start(_) | EngineError::Crashed(_) => Some(Offence::Crash),
+            EngineError::Hung { .. } | EngineError::Deaf => Some(Offence::Hang),
+            EngineError::Flooded(_) => Some(Offence::Flood),
+            EngineError::IllegalMove(_) => Some(Offence::IllegalMove),
+            EngineError::NoScore | EngineError::Unsupported(_) | EngineError::Cancelled => None,
         };
         self.abandon(error, fault)
     }
@@ -243,7 +297,7 @@ impl Player for UciPlayer {
         let has_played = self.process.is_some() && self.rules.is_some();
         match self.begin_game(game).map_err(|error| self.fail(error, &cancel)) {
             // What went wrong after the last game is no fault of this one.
-            Err(PlayerError::Failed(reason)) if has_played => {
+            Err(reason @ PlayerError::Engine { .. }) if has_played => {
                 log::warn!("between games, {reason}");
                 self.prepare(game)
             }
@@ -268,14 +322,16 @@ impl Player for UciPlayer {
     fn finish(&mut self) {
         let cancel = self.setup.cancel.clone();
         let stopped = self.stop_pondering(&ready_deadline(&self.setup));
-        if let Err(PlayerError::Failed(reason)) = stopped.map_err(|it| self.fail(it, &cancel)) {
+        if let Err(reason @ PlayerError::Engine { .. }) =
+            stopped.map_err(|it| self.fail(it, &cancel))
+        {
             log::warn!("after the game, {reason}");
         }
     }
 }
 
 /// Starts an engine with its own settings and whichever shared ones it offers, and returns those.
-pub(super) fn start_engine(
+fn start_engine(
     command: &CommandLine,
     own: &[Setting],
     setup: &PlayerSetup,
@@ -308,7 +364,7 @@ fn ready_deadline(setup: &PlayerSetup) -> Deadline {
 fn blame(engine: &str, error: EngineError) -> PlayerError {
     match error {
         EngineError::Cancelled => PlayerError::Cancelled,
-        error => PlayerError::Failed(format!("{engine} {error}")),
+        error => PlayerError::Engine { name: engine.into(), error },
     }
 }
 
@@ -316,10 +372,24 @@ fn until_flag_fall(game: &Game) -> Option<Duration> {
     game.clock()?.until_flag_fall(game.side_to_move())
 }
 
-fn go_command(game: &Game, limits: &Limits) -> Go {
-    let mut go = Go::asking(limits);
-    let name = |&mv| notation::coordinates(&Variant::for_other_engines(game.position()), mv);
-    go.search_moves = limits.moves.iter().map(name).collect();
+/// Few engines take a null move, so the history starts after the last one.
+fn since_last_pass(game: &Game) -> Command {
+    let skipped = game.moves().rposition(|mv| mv == Move::NULL).map_or(0, |index| index + 1);
+    let mut start = Variant::for_other_engines(game.start());
+    for mv in game.moves().take(skipped) {
+        start.make(mv);
+    }
+    Command::position(&start, game.moves().skip(skipped))
+}
+
+fn go_command(position: &AnyPosition, limits: &Limits) -> Go {
+    let name = |&mv| notation::coordinates(&Variant::for_other_engines(position), mv);
+    let search_moves = limits.moves.iter().map(name).collect();
+    Go { search_moves, ..limits.to_go() }
+}
+
+fn go_in_game(game: &Game, limits: &Limits) -> Go {
+    let mut go = go_command(game.position(), limits);
     if let Some(clock) = game.clock().filter(|it| it.control_of(game.side_to_move()).is_some()) {
         // Many engines take zero for "no clock".
         go.time = Color::ALL.map(|side| Some(clock.remaining(side).max(Duration::from_millis(1))));

@@ -27,7 +27,8 @@ pub struct Board {
 }
 
 impl Board {
-    pub(crate) const EMPTY: Self = Self {
+    /// No piece anywhere.
+    pub const EMPTY: Self = Self {
         colors: [Bitboard::EMPTY; 2],
         kinds: [Bitboard::EMPTY; Kind::SLOTS],
         squares: [None; 64],
@@ -111,6 +112,13 @@ impl Board {
         } else {
             !matches!(mv.kind(), MoveKind::Castle | MoveKind::Drop(_))
         }
+    }
+
+    /// Puts a piece on a square, or with `None` clears it, and returns what stood there.
+    pub fn set(&mut self, square: Square, piece: Option<Piece>) -> Option<Piece> {
+        let old = self.piece_at(square).inspect(|&old| self.remove(square, old));
+        piece.inspect(|&piece| self.put(square, piece));
+        old
     }
 
     /// Puts a piece on an empty square.

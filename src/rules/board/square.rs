@@ -12,7 +12,7 @@ use super::piece::Color;
 ///
 /// let e4: Square = "e4".parse()?;
 /// assert_eq!((e4.file(), e4.rank(), e4.index()), (4, 3, 28));
-/// assert_eq!(Square::new(4, 3), Some(e4));
+/// assert_eq!(Square::new(4, 3), Some(Square::E4));
 /// assert_eq!(e4.offset(1, 2).unwrap().to_string(), "f6");
 /// assert_eq!(e4.offset(4, 0), None);
 /// # Ok::<(), tabiya::ParseSquareError>(())
@@ -25,6 +25,28 @@ pub struct Square(u8);
 #[error("a square is a file a-h followed by a rank 1-8")]
 #[non_exhaustive]
 pub struct ParseSquareError;
+
+macro_rules! named_squares {
+    ($($name:ident)*) => {
+        enum Index { $($name),* }
+
+        impl Square {$(
+            #[doc = concat!("The square ", stringify!($name), ".")]
+            pub const $name: Self = Self(Index::$name as u8);
+        )*}
+    };
+}
+
+named_squares! {
+    A1 B1 C1 D1 E1 F1 G1 H1
+    A2 B2 C2 D2 E2 F2 G2 H2
+    A3 B3 C3 D3 E3 F3 G3 H3
+    A4 B4 C4 D4 E4 F4 G4 H4
+    A5 B5 C5 D5 E5 F5 G5 H5
+    A6 B6 C6 D6 E6 F6 G6 H6
+    A7 B7 C7 D7 E7 F7 G7 H7
+    A8 B8 C8 D8 E8 F8 G8 H8
+}
 
 impl Square {
     /// The square on a file and rank, both counted from 0, if that is on the board.

@@ -13,7 +13,7 @@ use super::threats::{attackers, lacks_mating_material};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, Square};
 use crate::rules::position::{
     CastlingStyle, EnPassant, FenDialect, FenError, Position, Record, Rules, STANDARD_LETTERS,
-    Scope, Sealed, Setup, Sink, Undo,
+    Scope, Sealed, Setup, Sink, Undo, check_kings_and_pawns,
 };
 use crate::support::cpu;
 
@@ -83,10 +83,29 @@ impl Chess {
         Self::from_chess960_fen(&chess960_fen(white, black)?).ok()
     }
 
-    /// White to move and no castling, on a board with both kings and no pawn on an end rank.
-    #[cfg(feature = "cli")]
-    pub(crate) fn from_board(board: Board) -> Result<Self, FenError> {
-        Self::from_setup(Setup { board, castling: Bitboard::EMPTY, ..Self::default().setup })
+    /// The same turn and counters with other pieces. A castling right stays if its king and rook do.
+    ///
+    /// ```
+    /// use tabiya::{Chess, Position, Square};
+    ///
+    /// let mut board = Chess::default().board().clone();
+    /// board.set(Square::A1, None);
+    /// let odds = Chess::default().with_board(board)?;
+    /// assert!(odds.fen().ends_with("/1NBQKBNR w Kkq - 0 1"));
+    /// # Ok::<(), tabiya::FenError>(())
+    /// ```
+    pub fn with_board(&self, board: Board) -> Result<Self, FenError> {
+        if let Some((square, _)) = board.iter().find(|(_, it)| !Kind::STANDARD.contains(&it.kind()))
+        {
+            return Err(FenError::UnknownPiece(square));
+        }
+        check_kings_and_pawns(&board)?;
+        let (old, rooks) = (self.board(), self.setup.castling.into_iter());
+        let stays = |square| board.piece_at(square) == old.piece_at(square);
+        let castling =
+            rooks.filter(|&it| stays(it) && stays(old.king(old.mover(it).color()))).collect();
+        let position = Self::from_setup(Setup { board, castling, en_passant: None, ..self.setup })?;
+        Ok(Self { chess960: self.chess960, ..position })
     }
 
     /// The FEN with each castling right as its rook's file.

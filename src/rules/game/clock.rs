@@ -24,7 +24,6 @@ use crate::rules::board::Color;
 /// ```
 #[derive(Clone)]
 pub struct Clock {
-    control: TimeControl,
     /// Each side's control. They differ only at time odds, where a side may have none.
     controls: [Option<TimeControl>; 2],
     /// How far a side may overstep its time.
@@ -62,7 +61,7 @@ impl Clock {
     ) -> Self {
         let dial = Dial::new(control);
         let (controls, margin) = ([Some(control); 2], Duration::ZERO);
-        Self { control, controls, margin, dials: [dial; 2], running: None, now: Arc::new(now) }
+        Self { controls, margin, dials: [dial; 2], running: None, now: Arc::new(now) }
     }
 
     /// A clock with a control for White and one for Black, unless neither is timed.
@@ -90,9 +89,9 @@ impl Clock {
         running.map_or(Duration::ZERO, |(_, since)| (self.now)().saturating_sub(since))
     }
 
-    /// The time control.
+    /// White's time control, or Black's if White has none.
     pub fn control(&self) -> TimeControl {
-        self.control
+        self.controls[0].or(self.controls[1]).expect("a clock times some side")
     }
 
     /// A side's time at this moment. At zero its flag has fallen.

@@ -40,6 +40,9 @@ pub enum FenError {
     /// This side is in check, and it is the other's turn.
     #[error("{0}'s king can be captured")]
     KingCapturable(Color),
+    /// A variant's own piece stands on a board for chess.
+    #[error("the piece on {0} is not one of chess")]
+    UnknownPiece(Square),
     /// There are more pieces than the engine plays with.
     #[error("the board holds {0} pieces, and the limit is 32")]
     TooManyPieces(u32),
@@ -257,7 +260,7 @@ fn parse_en_passant(text: &str, board: &Board, side: Color) -> Result<Option<EnP
     Ok(plausible.then_some(EnPassant { passed, pawn }))
 }
 
-fn check_kings_and_pawns(board: &Board) -> Result<(), FenError> {
+pub(crate) fn check_kings_and_pawns(board: &Board) -> Result<(), FenError> {
     for color in Color::ALL {
         let kings = board.pieces(color, Kind::KING).count();
         if kings != 1 {

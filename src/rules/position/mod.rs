@@ -13,6 +13,7 @@ pub(crate) use dropped_rights::DroppedRights;
 pub use ending::GameValue;
 pub(crate) use ending::{EndRule, GameEnd};
 pub use fen::FenError;
+pub(crate) use fen::check_kings_and_pawns;
 pub(crate) use fen::{CastlingStyle, FenDialect};
 pub(crate) use flip::flipped_fen;
 pub use pocket::Pocket;

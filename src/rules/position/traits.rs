@@ -100,6 +100,11 @@ pub trait Position: Sealed + Clone + Debug + Send + Sync + 'static {
     /// Any other move, or another move's `undo`, may panic or leave nonsense.
     fn unmake(&mut self, mv: Move, undo: Undo);
 
+    /// Passes the turn, unless the side to move is in check. `unmake` takes it back as [`Move::NULL`].
+    fn make_null_move(&mut self) -> Option<Undo> {
+        (!self.in_check()).then(|| self.make(Move::NULL))
+    }
+
     /// Whether the king of the side to move is attacked.
     fn in_check(&self) -> bool;
 

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::ini::{self, Fault, Section};
+use super::ini::{self, LineError, Section};
 use super::names::{canonical, synonym};
 use super::origin::Origin;
 use super::refusal::{LoadError, NameTaken, Refusal, UnknownVariant};
@@ -174,7 +174,7 @@ impl Variants {
         synonym(&key).filter(|_| !is_known).map_or(key, String::from)
     }
 
-    fn define(&mut self, key: &str, section: &Section<'_>) -> Result<(), Vec<Fault>> {
+    fn define(&mut self, key: &str, section: &Section<'_>) -> Result<(), Vec<LineError>> {
         let inherited = self.inheritance(section);
         let parent =
             section.parent.and_then(|it| self.origins.get(&self.resolve(it.text)).cloned());
@@ -186,7 +186,7 @@ impl Variants {
         Ok(())
     }
 
-    fn inheritance(&self, section: &Section<'_>) -> Result<Blueprint, Fault> {
+    fn inheritance(&self, section: &Section<'_>) -> Result<Blueprint, LineError> {
         let name = section.name.text;
         let Some(parent) = section.parent else {
             return Ok(Blueprint { pieces: Vec::new(), ..Blueprint::chess(name) });

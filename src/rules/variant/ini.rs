@@ -12,15 +12,15 @@ pub(super) struct Span<'a> {
 
 /// Something that cannot be used, and where it stands. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Fault {
+pub(super) struct LineError {
     pub line: usize,
     pub column: usize,
     pub reason: String,
 }
 
 impl<'a> Span<'a> {
-    pub fn fault(self, reason: impl ToString) -> Fault {
-        Fault { line: self.line, column: self.column, reason: reason.to_string() }
+    pub fn fault(self, reason: impl ToString) -> LineError {
+        LineError { line: self.line, column: self.column, reason: reason.to_string() }
     }
 
     /// The text in quotes, fit for a message.
@@ -79,14 +79,14 @@ pub(super) struct Section<'a> {
     pub parent: Option<Span<'a>>,
     pub settings: Vec<Setting<'a>>,
     /// Its lines that are neither a header, a setting nor a comment.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<LineError>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Document<'a> {
     pub sections: Vec<Section<'a>>,
     /// The first line that stands before any header and is not a comment.
-    pub stray: Option<Fault>,
+    pub stray: Option<LineError>,
 }
 
 pub(super) fn parse(lines: &[String]) -> Document<'_> {

@@ -1,13 +1,13 @@
 //! The keys of a variant file other than pieces, as Fairy-Stockfish names them.
 
-use super::ini::{Fault, Span, is_gap};
+use super::ini::{LineError, Span, is_gap};
 use super::values::{
     both, count, fifty_or_none, flag, game_value, game_value_or_none, listed, region,
 };
 use crate::rules::board::Color::{self, Black, White};
 use crate::rules::fairy::{ArmyError, Blueprint, PieceType, Role};
 
-type Apply = fn(&mut Blueprint, Span<'_>) -> Result<(), Fault>;
+type Apply = fn(&mut Blueprint, Span<'_>) -> Result<(), LineError>;
 
 /// Reads a value into a field of the rules.
 macro_rules! set {
@@ -102,12 +102,12 @@ pub(super) const FIXED: &[(&str, &[&str])] = &[
 fn piece_named<'a>(
     blueprint: &'a mut Blueprint,
     (letter, place): (char, Span<'_>),
-) -> Result<&'a mut PieceType, Fault> {
+) -> Result<&'a mut PieceType, LineError> {
     blueprint.piece_mut(letter).map_err(|error| place.fault(error))
 }
 
 /// Hands a role to the one piece that is listed.
-fn assign(blueprint: &mut Blueprint, value: Span<'_>, role: Role) -> Result<(), Fault> {
+fn assign(blueprint: &mut Blueprint, value: Span<'_>, role: Role) -> Result<(), LineError> {
     let mut letters = listed(value)?;
     let chosen = letters.next();
     if let Some((_, place)) = letters.next() {
@@ -125,7 +125,7 @@ fn assign(blueprint: &mut Blueprint, value: Span<'_>, role: Role) -> Result<(), 
     Ok(())
 }
 
-fn assign_castling_king(blueprint: &mut Blueprint, value: Span<'_>) -> Result<(), Fault> {
+fn assign_castling_king(blueprint: &mut Blueprint, value: Span<'_>) -> Result<(), LineError> {
     if !blueprint.pieces.iter().any(|piece| piece.role == Role::King) {
         return assign(blueprint, value, Role::CastlingKing);
     }
@@ -135,7 +135,7 @@ fn assign_castling_king(blueprint: &mut Blueprint, value: Span<'_>) -> Result<()
     })
 }
 
-fn seek_goal(blueprint: &mut Blueprint, value: Span<'_>, color: Color) -> Result<(), Fault> {
+fn seek_goal(blueprint: &mut Blueprint, value: Span<'_>, color: Color) -> Result<(), LineError> {
     if value.is("-") {
         blueprint.rules.goal.any_piece[color.index()] = false;
         blueprint.pieces.iter_mut().for_each(|piece| piece.seeks_goal[color.index()] = false);
@@ -147,14 +147,14 @@ fn seek_goal(blueprint: &mut Blueprint, value: Span<'_>, color: Color) -> Result
     blueprint.set_goal_piece(color, letter).map_err(|error| place.fault(error))
 }
 
-fn set_extinction_pieces(blueprint: &mut Blueprint, value: Span<'_>) -> Result<(), Fault> {
+fn set_extinction_pieces(blueprint: &mut Blueprint, value: Span<'_>) -> Result<(), LineError> {
     blueprint.clear_extinction_pieces();
     listed(value)?.try_for_each(|(letter, place)| {
         blueprint.add_extinction_piece(letter).map_err(|error| place.fault(error))
     })
 }
 
-fn promote(blueprint: &mut Blueprint, value: Span<'_>, color: Color) -> Result<(), Fault> {
+fn promote(blueprint: &mut Blueprint, value: Span<'_>, color: Color) -> Result<(), LineError> {
     blueprint.forbid_promotions(color);
     for letter in listed(value)? {
         let piece = piece_named(blueprint, letter)?;
@@ -167,7 +167,7 @@ fn promote(blueprint: &mut Blueprint, value: Span<'_>, color: Color) -> Result<(
 }
 
 /// Reads `n:800 r:1300`. These files count in units of which a knight has about 800.
-fn set_values(blueprint: &mut Blueprint, value: Span<'_>, phase: usize) -> Result<(), Fault> {
+fn set_values(blueprint: &mut Blueprint, value: Span<'_>, phase: usize) -> Result<(), LineError> {
     const LIMIT: i32 = Blueprint::VALUE_LIMIT * 5 / 2;
     let mut rest = Some(value);
     while let Some(entry) = rest.filter(|entry| !entry.text.is_empty()) {

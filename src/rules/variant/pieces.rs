@@ -1,6 +1,6 @@
 //! The settings of a variant file that add and remove pieces.
 
-use super::ini::{Fault, Setting, Span};
+use super::ini::{LineError, Setting, Span};
 use crate::rules::fairy::{ArmyError, Blueprint, Movement, PieceType, Role};
 
 /// The pieces that have a key of their own, besides those of chess, in Betza notation.
@@ -56,7 +56,7 @@ fn is_custom(key: &str) -> bool {
 pub(super) fn apply<'a>(
     blueprint: &mut Blueprint,
     settings: Vec<(Setting<'a>, PieceType)>,
-    faults: &mut Vec<Fault>,
+    faults: &mut Vec<LineError>,
 ) -> Vec<(char, Span<'a>)> {
     let (mut added, mut places) = (Vec::<PieceType>::new(), Vec::new());
     for (Setting { value, .. }, model) in settings {
@@ -97,7 +97,7 @@ fn define(
     model: PieceType,
     inherited: Option<PieceType>,
     value: Span<'_>,
-) -> Result<PieceType, Fault> {
+) -> Result<PieceType, LineError> {
     let (letter, betza) = value.split(|symbol| symbol == ':');
     let is_custom = is_custom(&model.key);
     let mut piece = inherited.unwrap_or(model);

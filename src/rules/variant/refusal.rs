@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use super::ini::Fault;
+use super::ini::LineError;
 
 /// No variant has the name that was asked for.
 ///
@@ -27,7 +27,7 @@ pub struct UnknownVariant(pub(super) String);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub(super) variant: Option<String>,
-    pub(super) fault: Fault,
+    pub(super) fault: LineError,
 }
 
 impl Refusal {

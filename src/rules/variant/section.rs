@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::ini::{Fault, Section, Setting, Span};
+use super::ini::{LineError, Section, Setting, Span};
 use super::keys::{FIXED, KEYS};
 use super::pieces;
 use crate::rules::fairy::{Army, ArmyError, Blueprint, PieceType, Role};
 
 /// Applies a section to what it inherits. Every fault is listed, in the order of the file.
-pub(super) fn build(section: &Section<'_>, mut blueprint: Blueprint) -> Result<Army, Vec<Fault>> {
+pub(super) fn build(
+    section: &Section<'_>,
+    mut blueprint: Blueprint,
+) -> Result<Army, Vec<LineError>> {
     let mut faults = section.faults.clone();
     let (mut seen, mut models) = (HashSet::new(), Vec::new());
     for &setting @ Setting { key, .. } in &section.settings {
@@ -37,7 +40,7 @@ pub(super) fn build(section: &Section<'_>, mut blueprint: Blueprint) -> Result<A
 }
 
 /// In these files an attack on a pseudo-royal piece is no check to the keys that limit or count checks.
-fn exempt_pseudo_royal(blueprint: &mut Blueprint, section: &Section<'_>) -> Result<(), Fault> {
+fn exempt_pseudo_royal(blueprint: &mut Blueprint, section: &Section<'_>) -> Result<(), LineError> {
     let is_pseudo_royal = |piece: &PieceType| piece.may_go_extinct && piece.role != Role::King;
     let rules = &mut blueprint.rules;
     if !rules.extinction.pseudo_royal || !blueprint.pieces.iter().any(is_pseudo_royal) {
@@ -55,7 +58,7 @@ fn value_of<'a>(section: &Section<'a>, key: &str) -> Option<Span<'a>> {
     section.settings.iter().find(|setting| setting.key.is(key)).map(|setting| setting.value)
 }
 
-fn refuse_unless_fixed(Setting { key, value }: Setting<'_>) -> Option<Fault> {
+fn refuse_unless_fixed(Setting { key, value }: Setting<'_>) -> Option<LineError> {
     match FIXED.iter().find(|(name, _)| key.is(name)) {
         None => Some(key.fault(format!("the key {} is not supported", key.quoted()))),
         Some((_, spellings)) if spellings.iter().any(|spelling| value.is(spelling)) => None,
@@ -67,7 +70,7 @@ fn refuse_unless_fixed(Setting { key, value }: Setting<'_>) -> Option<Fault> {
 }
 
 /// Points at the setting that an error is about, or at the header if that is inherited.
-fn locate(error: &ArmyError, section: &Section<'_>, pieces: &[(char, Span<'_>)]) -> Fault {
+fn locate(error: &ArmyError, section: &Section<'_>, pieces: &[(char, Span<'_>)]) -> LineError {
     let place = match *error {
         ArmyError::Start(_) | ArmyError::IdleCastlingRight(_) => value_of(section, "startFen"),
         ArmyError::TooManyKinds(letter)

@@ -1,16 +1,16 @@
 //! The kinds of value that a variant file's keys take.
 
-use super::ini::{Fault, Span, is_gap};
+use super::ini::{LineError, Span, is_gap};
 use crate::rules::board::Bitboard;
 use crate::rules::fairy::GameValue;
 
-pub(super) fn flag(value: Span<'_>) -> Result<bool, Fault> {
+pub(super) fn flag(value: Span<'_>) -> Result<bool, LineError> {
     let parsed = value.text.to_ascii_lowercase().parse();
     parsed.map_err(|_| value.fault(format!("{} is neither true nor false", value.quoted())))
 }
 
 /// The letters of a list, which is `-` when it is empty.
-pub(super) fn listed(value: Span<'_>) -> Result<impl Iterator<Item = (char, Span<'_>)>, Fault> {
+pub(super) fn listed(value: Span<'_>) -> Result<impl Iterator<Item = (char, Span<'_>)>, LineError> {
     if value.text.is_empty() {
         return Err(value.fault("the value is missing; '-' stands for no piece"));
     }
@@ -18,14 +18,14 @@ pub(super) fn listed(value: Span<'_>) -> Result<impl Iterator<Item = (char, Span
 }
 
 /// A number of pieces.
-pub(super) fn count(value: Span<'_>) -> Result<u32, Fault> {
+pub(super) fn count(value: Span<'_>) -> Result<u32, LineError> {
     let count = value.text.parse().ok().filter(|&count| count <= 64);
     count.ok_or_else(|| {
         value.fault(format!("{} is not a whole number from 0 to 64", value.quoted()))
     })
 }
 
-pub(super) fn fifty_or_none(value: Span<'_>) -> Result<bool, Fault> {
+pub(super) fn fifty_or_none(value: Span<'_>) -> Result<bool, LineError> {
     match value.text {
         "50" => Ok(true),
         "0" => Ok(false),
@@ -36,7 +36,7 @@ pub(super) fn fifty_or_none(value: Span<'_>) -> Result<bool, Fault> {
     }
 }
 
-pub(super) fn game_value(value: Span<'_>) -> Result<GameValue, Fault> {
+pub(super) fn game_value(value: Span<'_>) -> Result<GameValue, LineError> {
     match value.text.to_ascii_lowercase().as_str() {
         "win" => Ok(GameValue::Win),
         "draw" => Ok(GameValue::Draw),
@@ -45,12 +45,12 @@ pub(super) fn game_value(value: Span<'_>) -> Result<GameValue, Fault> {
     }
 }
 
-pub(super) fn game_value_or_none(value: Span<'_>) -> Result<Option<GameValue>, Fault> {
+pub(super) fn game_value_or_none(value: Span<'_>) -> Result<Option<GameValue>, LineError> {
     if value.is("none") { Ok(None) } else { game_value(value).map(Some) }
 }
 
 /// Reads squares such as `d4 e4`, ranks such as `*8` and files such as `a*`; or `-` for none.
-pub(super) fn region(value: Span<'_>) -> Result<Bitboard, Fault> {
+pub(super) fn region(value: Span<'_>) -> Result<Bitboard, LineError> {
     if value.text.is_empty() {
         return Err(value.fault("the value is missing; '-' stands for no square"));
     }
@@ -81,7 +81,7 @@ fn squares(word: &str) -> Option<Bitboard> {
 
 /// Reads one value for the two sides.
 pub(super) fn both<T: Copy>(
-    read: fn(Span<'_>) -> Result<T, Fault>,
-) -> impl Fn(Span<'_>) -> Result<[T; 2], Fault> {
+    read: fn(Span<'_>) -> Result<T, LineError>,
+) -> impl Fn(Span<'_>) -> Result<[T; 2], LineError> {
     move |value| read(value).map(|one| [one; 2])
 }

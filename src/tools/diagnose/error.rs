@@ -22,7 +22,7 @@ impl From<PlayerError> for DiagnoseError {
     fn from(error: PlayerError) -> Self {
         match error {
             PlayerError::Cancelled => Self::Cancelled,
-            PlayerError::Failed(reason) => Self::Engine(reason),
+            error => Self::Engine(error.to_string()),
         }
     }
 }

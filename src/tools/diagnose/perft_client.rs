@@ -97,7 +97,7 @@ impl PerftClient {
         command: &str,
     ) -> Result<Self, DiagnoseError> {
         let (process, cancel, command) =
-            (spec.start_engine(setup)?, setup.cancel.clone(), one_line(command));
+            (spec.start_engine(setup)?.into_process()?, setup.cancel.clone(), one_line(command));
         let mut client =
             Self { process, timeout: setup.timeout, cancel, command, layout: Layout::TotalOnly };
         let deadline = Deadline::after(setup.timeout, &setup.cancel);

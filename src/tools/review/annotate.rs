@@ -2,8 +2,8 @@
 
 use super::game::{Review, ReviewedMove};
 use super::marks::{EVALS_TAG, Marks, mark};
-use crate::formats::pgn::Record;
-use crate::formats::report::Score;
+use crate::formats::pgn::{LineId, Record};
+use crate::formats::score::Score;
 use crate::rules::board::Move;
 
 impl Review {
@@ -36,7 +36,9 @@ fn marks(reviewed: &ReviewedMove) -> Marks<'_> {
 fn add_line(record: &mut Record, index: usize, line: &[Move], score: Score) {
     let variations = record.main_line().plies()[index].variations();
     let mut first_moves = variations.iter().filter_map(|&id| record.line(id).plies().first());
-    if !first_moves.any(|first| first.mv() == line[0]) {
-        record.add_variation(index, line)[0].set_eval(score);
+    if !first_moves.any(|first| first.mv() == line[0])
+        && let Some(id) = record.add_variation(LineId::MAIN, index, line)
+    {
+        record.line_mut(id)[0].set_eval(score);
     }
 }

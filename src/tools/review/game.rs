@@ -1,13 +1,13 @@
 //! The review of one game.
 
-use super::judgement::{Judgement, Loss, Tally, for_white, winning_chances};
+use super::judgement::{Judgement, Loss, Tally, winning_chances};
 use super::pv::{MultiPv, Pv};
 use super::reason::reason;
 use super::schedule::{Effort, Progress, search_game};
-use crate::engine::search::Searcher;
-use crate::formats::limits::Limits;
+use crate::engine::Searcher;
+use crate::engine::search::Limits;
 use crate::formats::pgn::Record;
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::rules::board::{Color, Move};
 use crate::rules::game::Game;
 use crate::rules::notation::san;
@@ -136,10 +136,10 @@ impl ReviewedMove {
                 judgement,
                 comment: format!("{judgement}. {best} was best. {reason}"),
                 reason,
-                better: better.map(|pv| (shortened(pv), for_white(pv.score, side))).collect(),
+                better: better.map(|pv| (shortened(pv), pv.score.for_white(side))).collect(),
             }
         });
-        let score = (after.score != Score::Mate(0)).then(|| for_white(after.score, !side));
+        let score = (after.score != Score::Mate(0)).then(|| after.score.for_white(!side));
         let chances = winning_chances(after.score) * side.choose(-1.0, 1.0);
         Self { played, side, score, chances, fault, loss }
     }

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::ops::AddAssign;
 
-use crate::formats::report::Score;
-use crate::rules::board::Color;
+use crate::formats::score::Score;
 
 /// The steepness of the logistic curve from centipawns to results.
 const SLOPE: f64 = 0.003_682_08;
@@ -22,15 +21,6 @@ const GREAT_LOSS_CAP: i32 = 1500;
 
 /// One move cannot pull the harmonic mean down further than a move of this accuracy does.
 const LEAST_ACCURACY: f64 = 10.0;
-
-/// A score for the side to move, as White sees it.
-pub(crate) fn for_white(score: Score, mover: Color) -> Score {
-    match score {
-        _ if mover == Color::White => score,
-        Score::Centipawns(value) => Score::Centipawns(value.saturating_neg()),
-        Score::Mate(moves) => Score::Mate(moves.saturating_neg()),
-    }
-}
 
 /// From -1 for a sure loss to 1 for a sure win.
 pub(crate) fn winning_chances(score: Score) -> f64 {
@@ -192,7 +182,7 @@ impl AddAssign for Tally {
 mod tests {
     use super::Judgement::{Blunder, Inaccuracy, Mistake};
     use super::*;
-    use crate::formats::report::Score::{Centipawns, Mate};
+    use crate::formats::score::Score::{Centipawns, Mate};
 
     #[test]
     fn a_loss_matters_less_once_the_game_is_decided() {

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::judgement::Judgement;
 use crate::formats::pgn::Ply;
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::support::text::one_line;
 
 /// This tag holds the checksum of the evaluations that the last review wrote.

@@ -31,8 +31,8 @@ mod reason;
 mod schedule;
 
 pub use game::{Fault, Review, ReviewedMove};
+pub(crate) use judgement::winning_chances;
 pub use judgement::{Judgement, Tally};
-pub(crate) use judgement::{for_white, winning_chances};
 pub(crate) use marks::{EVALS_TAG, Marks, mark};
 #[cfg(feature = "cli")]
 pub(crate) use pv::score_json;

@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use crate::formats::epd::Epd;
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::rules::board::Move;
 use crate::rules::notation::{is_spelled_like_a_move, parse_san, san};
 use crate::rules::variant::{AnyPosition, Variant};

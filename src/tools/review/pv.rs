@@ -1,8 +1,8 @@
 //! Principal variations, from this engine or another.
 
-use crate::engine::search::Searcher;
-use crate::formats::limits::Limits;
-use crate::formats::report::{Report, Score};
+use crate::engine::Searcher;
+use crate::engine::search::{Limits, Report};
+use crate::formats::score::Score;
 use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::support::cancel::Cancel;

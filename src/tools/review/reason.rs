@@ -3,7 +3,7 @@
 use super::judgement::centipawns;
 use super::material::{Balance, EVEN, Material, wins_exchange};
 use super::pv::Pv;
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::rules::board::{Kind, Move};
 use crate::rules::notation::san;
 use crate::rules::position::Position;
@@ -168,7 +168,7 @@ fn standing(centipawns: i32) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::report::Score::{Centipawns, Mate};
+    use crate::formats::score::Score::{Centipawns, Mate};
     use crate::rules::notation::parse_san;
     use crate::rules::variant::Variants;
 

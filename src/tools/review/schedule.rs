@@ -2,8 +2,8 @@
 
 use super::judgement::{Judgement, Loss};
 use super::pv::Pv;
-use crate::formats::limits::Limits;
-use crate::formats::report::Score;
+use crate::engine::search::Limits;
+use crate::formats::score::Score;
 use crate::rules::game::Game;
 
 /// The nodes for each PV of every position, and for each of a position that gets a second look.

@@ -26,5 +26,5 @@ pub(super) fn random_ending(rng: &mut impl RngExt) -> Option<Chess> {
             board.piece_at(square).is_none().then(|| board.put(square, kind.of(color)))?;
         }
     }
-    Chess::from_board(board).ok()
+    Chess::default().with_board(board).ok()
 }

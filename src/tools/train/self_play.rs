@@ -8,10 +8,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::data::ScoredGame;
 use super::endings::random_ending;
+use crate::engine::Searcher;
 use crate::engine::eval::Network;
-use crate::engine::search::{Searcher, Task};
-use crate::formats::limits::Limits;
-use crate::formats::report::Score;
+use crate::engine::search::{Limits, Task};
+use crate::formats::score::Score;
 use crate::play::adjudication::{Adjudication, Adjudicator};
 use crate::play::openings::RandomMoves;
 use crate::play::player::{Action, Assessment, Player, PlayerError, play_game};
@@ -164,7 +164,7 @@ fn play_scored(
         draw: DRAW.parse().ok().filter(|_| ends_early),
         max_moves: (ScoredGame::MAX_PLIES as u32 / 2).try_into().ok(),
     });
-    let [mut white, mut black] = engines.map(|engine| Side::new(engine, effort));
+    let [mut white, mut black] = engines.map(|engine| Mover::new(engine, effort));
     let (mut game, mut plies) = (Game::from_position(start.clone()), Vec::new());
     let outcome = play_game(&mut game, [&mut white, &mut black], cancel, |game, turn| {
         let score = turn.assessment.map(|assessment| assessment.score);
@@ -180,13 +180,13 @@ fn play_scored(
 }
 
 /// A player whose scores stay on the evaluation's own scale.
-struct Side<'a> {
+struct Mover<'a> {
     engine: &'a SelfPlay,
     limits: Limits,
     assessment: Option<Assessment>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Mover<'a> {
     fn new(engine: &'a SelfPlay, effort: u64) -> Self {
         let nodes = engine.nodes.saturating_mul(effort);
         let limits = Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(10)) };
@@ -194,7 +194,7 @@ impl<'a> Side<'a> {
     }
 }
 
-impl Player for Side<'_> {
+impl Player for Mover<'_> {
     fn name(&self) -> String {
         "Tabiya".into()
     }

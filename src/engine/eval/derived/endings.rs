@@ -1,6 +1,6 @@
 //! How near each side is to a variant's own ways of winning: checks, the goal and extinction.
 
-use super::side::Side;
+use super::side::Camp;
 use crate::rules::board::{Bitboard, Color, Kind};
 use crate::rules::fairy::{Fairy, GameValue, GoalRoute};
 use crate::rules::position::Sealed;
@@ -23,7 +23,7 @@ const LAST_OF_ALL: i32 = -1200;
 
 /// Adds these terms to a score for `ours`, the side to move.
 #[inline(always)]
-pub(super) fn adjust(score: i32, position: &Fairy, ours: &Side<'_>, theirs: &Side<'_>) -> i32 {
+pub(super) fn adjust(score: i32, position: &Fairy, ours: &Camp<'_>, theirs: &Camp<'_>) -> i32 {
     if is_about_to_draw_the_race(position, ours, theirs) {
         return 0;
     }
@@ -32,7 +32,7 @@ pub(super) fn adjust(score: i32, position: &Fairy, ours: &Side<'_>, theirs: &Sid
 
 /// White's king has arrived, and yet the game goes on.
 #[inline(always)]
-fn is_about_to_draw_the_race(position: &Fairy, ours: &Side<'_>, theirs: &Side<'_>) -> bool {
+fn is_about_to_draw_the_race(position: &Fairy, ours: &Camp<'_>, theirs: &Camp<'_>) -> bool {
     let goal = &ours.tables.rules.goal;
     goal.reply
         && ours.color == Color::Black
@@ -42,7 +42,7 @@ fn is_about_to_draw_the_race(position: &Fairy, ours: &Side<'_>, theirs: &Side<'_
 }
 
 #[inline(always)]
-fn progress(position: &Fairy, own: &Side<'_>, enemy: &Side<'_>) -> i32 {
+fn progress(position: &Fairy, own: &Camp<'_>, enemy: &Camp<'_>) -> i32 {
     let mut score = own.checks_left.map_or(0, |left| LAST_CHECK / left.max(1));
     for route in &own.tables.goal_routes[own.color.index()] {
         score += goal(route, own, enemy);
@@ -55,7 +55,7 @@ fn progress(position: &Fairy, own: &Side<'_>, enemy: &Side<'_>) -> i32 {
 
 /// For the nearest piece of one kind, and more for each step of its way that is unguarded.
 #[inline(always)]
-fn goal(route: &GoalRoute, own: &Side<'_>, enemy: &Side<'_>) -> i32 {
+fn goal(route: &GoalRoute, own: &Camp<'_>, enemy: &Camp<'_>) -> i32 {
     let (tables, piece, pieces) = (own.tables, route.kind.of(own.color), own.pieces(route.kind));
     let Some(distance) = route.rings.iter().position(|&ring| (ring & pieces).any()) else {
         return 0;
@@ -79,7 +79,7 @@ fn goal(route: &GoalRoute, own: &Side<'_>, enemy: &Side<'_>) -> i32 {
 }
 
 #[inline(always)]
-fn extinction(position: &Fairy, own: &Side<'_>) -> i32 {
+fn extinction(position: &Fairy, own: &Camp<'_>) -> i32 {
     let (tables, mut score) = (own.tables, 0);
     let limit = tables.rules.extinction.count;
     for &kind in &tables.extinction_kinds {

@@ -1,6 +1,6 @@
 //! Threats where captures explode. Nothing can be defended there, so only the toll counts.
 
-use super::side::Side;
+use super::side::Camp;
 use crate::rules::board::{Bitboard, Kind, Square, attacks};
 use crate::rules::fairy::{Tapered, blast};
 
@@ -13,12 +13,12 @@ const NEAR_THE_KING: Tapered = Tapered(14, 10);
 
 /// Touching kings can be neither checked nor blown up, so a lead is hard to use.
 #[inline(always)]
-pub(super) fn kings_touch(one: &Side<'_>, other: &Side<'_>) -> bool {
+pub(super) fn kings_touch(one: &Camp<'_>, other: &Camp<'_>) -> bool {
     one.tables.rules.explosions && (ring(one.king) & other.pieces(Kind::KING)).any()
 }
 
 #[inline(always)]
-pub(super) fn threats(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
+pub(super) fn threats(own: &Camp<'_>, enemy: &Camp<'_>) -> Tapered {
     let (enemies, around_king) = (own.board.of_color(enemy.color), ring(enemy.king));
     // A king cannot capture, and nothing may be captured beside it.
     let attacked = own.attacked & !ring(own.king);
@@ -34,7 +34,7 @@ pub(super) fn threats(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
 
 /// What a capture on `target` by the cheapest attacker gains.
 #[inline(always)]
-fn toll(own: &Side<'_>, target: Square) -> i32 {
+fn toll(own: &Camp<'_>, target: Square) -> i32 {
     let (tables, board) = (own.tables, own.board);
     let mut kinds = [Kind::PAWN].iter().chain(tables.piece_kinds());
     let Some(&capturer) = kinds.find(|&&kind| own.by(kind).contains(target)) else { return 0 };

@@ -1,6 +1,6 @@
 //! The king: sheltered while there is an attack to fear, and active afterwards.
 
-use super::side::Side;
+use super::side::Camp;
 use crate::rules::board::{Bitboard, Kind, Square};
 use crate::rules::fairy::Tapered;
 
@@ -30,7 +30,7 @@ pub(super) fn centre_distance(square: Square) -> i32 {
 }
 
 #[inline(always)]
-pub(super) fn score(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
+pub(super) fn score(own: &Camp<'_>, enemy: &Camp<'_>) -> Tapered {
     let Some(king) = own.king.filter(|_| own.tables.rules.checking) else {
         return Tapered::default();
     };
@@ -43,7 +43,7 @@ pub(super) fn score(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
 }
 
 #[inline(always)]
-fn shelter(own: &Side<'_>, king: Square) -> i32 {
+fn shelter(own: &Camp<'_>, king: Square) -> i32 {
     let mut row = Bitboard::of(Square::at(king.file().clamp(1, 6), king.rank()));
     row |= row.east() | row.west();
     let (mut score, mut covered) = (0, 0);
@@ -59,7 +59,7 @@ fn shelter(own: &Side<'_>, king: Square) -> i32 {
 /// Grows with each sign of an attack. Several signs together are far worse than their sum, so the
 /// score takes its square.
 #[inline(always)]
-fn danger(own: &Side<'_>, enemy: &Side<'_>, king: Square) -> i32 {
+fn danger(own: &Camp<'_>, enemy: &Camp<'_>, king: Square) -> i32 {
     let (tables, board) = (own.tables, own.board);
     let defended = own.attacked_twice | own.attacked & !own.by(Kind::KING);
     let weak = enemy.attacked & !defended;

@@ -1,6 +1,6 @@
 //! Pawns: advance, structure and the race to promote.
 
-use super::side::Side;
+use super::side::Camp;
 use crate::rules::board::{Bitboard, Kind, Square};
 use crate::rules::fairy::Tapered;
 
@@ -19,7 +19,7 @@ const PASSED: [i32; 8] = [0, 8, 10, 20, 40, 80, 125, 0];
 const CENTRE: [[i32; 4]; 3] = [[-3, 0, 4, 8], [-4, -4, 9, 20], [-3, -2, 4, 14]];
 
 #[inline(always)]
-pub(super) fn score(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
+pub(super) fn score(own: &Camp<'_>, enemy: &Camp<'_>) -> Tapered {
     let (pawns, guarded) = (own.pieces(Kind::PAWN), own.by(Kind::PAWN));
     let connected = guarded | pawns.east() | pawns.west();
     let mut score = own.tables.piece_values(Kind::PAWN).value * pawns.count();
@@ -57,7 +57,7 @@ fn horde(pawns: Bitboard, guarded: Bitboard) -> Tapered {
 
 /// A pawn that no pawn can stop counts for more the freer its way, and the nearer its own king.
 #[inline(always)]
-fn passed_pawn(own: &Side<'_>, enemy: &Side<'_>, pawn: Square, rank: usize) -> Tapered {
+fn passed_pawn(own: &Camp<'_>, enemy: &Camp<'_>, pawn: Square, rank: usize) -> Tapered {
     let base = PASSED[rank];
     let (steps, _) =
         own.tables.moves_and_attacks(Kind::PAWN.of(own.color), pawn, own.board.occupied());

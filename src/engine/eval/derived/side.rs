@@ -21,7 +21,7 @@ const BAIT: Tapered = Tapered(-15, -15);
 /// A piece worth less than this is light: it should come out early.
 const LIGHT: i32 = 420;
 
-pub(super) struct Side<'a> {
+pub(super) struct Camp<'a> {
     pub tables: &'a Tables,
     pub board: &'a Board,
     pub color: Color,
@@ -41,7 +41,7 @@ pub(super) struct Side<'a> {
     pub king_attacks: u32,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Camp<'a> {
     /// With the attacks of the pawns and the king alone.
     #[inline(always)]
     pub fn new(position: &'a Fairy, color: Color) -> Self {

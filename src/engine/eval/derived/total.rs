@@ -1,6 +1,6 @@
 //! Weighs the two sides against each other.
 
-use super::side::Side;
+use super::side::Camp;
 use super::{endings, explosions, king, losing, pawns};
 use crate::rules::board::Kind;
 use crate::rules::fairy::{Fairy, Tables, Tapered};
@@ -31,7 +31,7 @@ pub(crate) fn evaluate(position: &Fairy) -> i32 {
 #[inline(always)]
 fn score(position: &Fairy) -> i32 {
     let (tables, us) = (position.tables(), position.side_to_move());
-    let (mut ours, mut theirs) = (Side::new(position, us), Side::new(position, !us));
+    let (mut ours, mut theirs) = (Camp::new(position, us), Camp::new(position, !us));
     let pieces = ours.score_pieces(&theirs) - theirs.score_pieces(&ours);
     let Tapered(middlegame, mut endgame) =
         pieces + positional(&ours, &theirs) - positional(&theirs, &ours);
@@ -60,7 +60,7 @@ fn phase(tables: &Tables, material: i32) -> i32 {
 }
 
 #[inline(always)]
-fn positional(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
+fn positional(own: &Camp<'_>, enemy: &Camp<'_>) -> Tapered {
     let threats = match own.tables.rules.explosions {
         true => explosions::threats(own, enemy),
         false => own.threats(enemy),
@@ -70,14 +70,14 @@ fn positional(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
 
 /// Whether only an attack on the king wins, for which an endgame may lack the pieces.
 #[inline(always)]
-fn is_won_by_material(one: &Side<'_>, other: &Side<'_>) -> bool {
+fn is_won_by_material(one: &Camp<'_>, other: &Camp<'_>) -> bool {
     let rules = &one.tables.rules;
     one.king.and(other.king).is_some() && !rules.has_goal() && !rules.check_counting
 }
 
 /// With little left to defend it, the enemy king is to be driven to a corner and closed in on.
 #[inline(always)]
-fn mop_up(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
+fn mop_up(own: &Camp<'_>, enemy: &Camp<'_>) -> Tapered {
     let is_due = enemy.material <= 600 && own.material >= enemy.material + WINNING_LEAD;
     let Some(prey) = enemy.king.filter(|_| is_due && own.tables.rules.checking) else {
         return Tapered::default();
@@ -90,7 +90,7 @@ fn mop_up(own: &Side<'_>, enemy: &Side<'_>) -> Tapered {
 
 /// How much of a lead in the endgame counts, in sixteenths.
 #[inline(always)]
-fn scale_factor(leader: &Side<'_>, trailer: &Side<'_>) -> i32 {
+fn scale_factor(leader: &Camp<'_>, trailer: &Camp<'_>) -> i32 {
     match leader.pieces(Kind::PAWN).count() as i32 {
         _ if leader.material >= trailer.material + WINNING_LEAD => 16,
         0 => 2,

@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::{games, position, suite};
+use crate::engine::search::Limits;
 use crate::formats::epd::holds_board;
-use crate::formats::limits::Limits;
 use crate::formats::pgn::Format;
 use crate::front::cli::args::{self, LimitArgs, PositionArgs, TextArgs};
 use crate::front::cli::pgn::GameFile;

@@ -4,7 +4,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::tools::review::{Judgement, winning_chances};
 
 const WIDTH: u32 = 900;

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use console::{Term, truncate_str};
 use serde_json::json;
 
-use crate::formats::limits::Limits;
+use crate::engine::search::Limits;
 use crate::front::cli::terminal::Verdict;
 use crate::rules::game::Game;
 use crate::rules::notation::{coordinates, numbered_line};
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
 use crate::tools::review::analyst::Analyst;
-use crate::tools::review::{MultiPv, Pv, for_white, score_json};
+use crate::tools::review::{MultiPv, Pv, score_json};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(50);
 
@@ -70,7 +70,7 @@ impl PvDisplay<'_> {
     fn rows(&self) -> Vec<String> {
         let mut rows = vec![" Score  Depth  Line".into()];
         rows.extend(self.lines().into_iter().map(|pv| {
-            let score = for_white(pv.score, self.position.side_to_move()).in_words();
+            let score = pv.score.for_white(self.position.side_to_move()).in_words();
             format!("{score:>6}  {:>5}  {}", pv.depth, numbered_line(self.position, &pv.line))
         }));
         let seconds = self.started.elapsed().as_secs_f64();
@@ -81,7 +81,7 @@ impl PvDisplay<'_> {
     fn json(&self) -> serde_json::Value {
         let line = |pv: &Pv| {
             json!({
-                "score": score_json(for_white(pv.score, self.position.side_to_move())),
+                "score": score_json(pv.score.for_white(self.position.side_to_move())),
                 "depth": pv.depth,
                 "move": pv.line.first().map(|&mv| coordinates(self.position, mv)),
                 "line": numbered_line(self.position, &pv.line),

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::anyhow;
 use serde_json::json;
 
+use crate::engine::search::Limits;
 use crate::formats::epd::{self, EpdError};
-use crate::formats::limits::Limits;
 use crate::front::cli::args::TextArgs;
 use crate::front::cli::terminal::{Verdict, complain};
 use crate::rules::game::Game;

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use super::args::Args;
-use super::plot::{self, History};
 use super::progress::Progress;
 use super::summary::Summary;
+use crate::front::cli::chart::{self, History};
 use crate::front::cli::plot_file::{check_plot, write_plot};
 use crate::front::cli::terminal::{self, Verdict, complain};
 use crate::play::arena::{
@@ -58,7 +58,7 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     let text = if args.json { format!("{:#}\n", summary.to_json()?) } else { summary.to_text()? };
     let printed = io::stdout().write_all(text.as_bytes());
     if let Some((path, history)) = args.plot.zip(history) {
-        write_plot(&path, plot::svg("games", &summary.panels(history))?)?;
+        write_plot(&path, chart::svg("games", &summary.panels(history))?)?;
     }
     played?;
     Ok(printed.map(|()| Verdict::Clean)?)

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::builder::ArgPredicate::Equals;
 use clap::value_parser;
 
-use crate::engine::tablebase::Tablebase;
 use crate::front::cli::args::{self, LimitArgs, VariantArgs};
 use crate::front::cli::distinct::NamedFiles;
 use crate::front::cli::files::open_text;
@@ -108,7 +107,7 @@ impl GameArgs {
                 draw: self.draw,
                 max_moves: self.max_moves,
             },
-            tablebase: self.syzygy.as_deref().map(tablebase).transpose()?,
+            tablebase: self.syzygy.as_deref().map(args::tablebase).transpose()?.map(Arc::new),
             ..Rules::new(games, self.openings(games, seed)?)
         })
     }
@@ -137,14 +136,6 @@ impl GameArgs {
             complain(format_args!("note: {threads} threads share {cores} cores in timed games"));
         }
     }
-}
-
-fn tablebase(folders: &str) -> anyhow::Result<Arc<Tablebase>> {
-    let mut tables = Tablebase::default();
-    let notes = tables.set_folders(folders);
-    ensure!(tables.reach() > 0, "--syzygy gives no tables: {}", notes.join("; "));
-    notes.iter().for_each(|note| complain(format_args!("note: {note}")));
-    Ok(Arc::new(tables))
 }
 
 /// Reads the name of a file that a run keeps.

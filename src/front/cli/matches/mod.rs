@@ -4,7 +4,6 @@ mod args;
 mod command;
 mod crosstable;
 mod game_args;
-pub(super) mod plot;
 mod progress;
 pub(super) mod ratings;
 mod summary;

@@ -6,11 +6,11 @@ use std::time::Instant;
 use serde_json::{Map, Value, json};
 
 use super::crosstable::{Crosstable, repeats_line, without_negative_zero};
-use super::plot::{History, Panel};
+use crate::front::cli::chart::{History, Panel};
 use crate::play::arena::{
     Anchor, EloModel, Estimate, GameResult, Hypothesis, Sprt, Standings, Tally, ratings,
 };
-use crate::play::player::Fault;
+use crate::play::player::Offence;
 
 /// All that is reported about a match.
 pub(super) struct Summary {
@@ -81,8 +81,8 @@ impl Summary {
         let standings = &self.standings;
         let players = self.names.iter().enumerate().map(|(player, name)| {
             let count =
-                |fault: Fault| (key(fault.plural()), standings.faults(player)[fault].into());
-            json!({ "name": name, "faults": Map::from_iter(Fault::ALL.map(count)) })
+                |fault: Offence| (key(fault.plural()), standings.faults(player)[fault].into());
+            json!({ "name": name, "faults": Map::from_iter(Offence::ALL.map(count)) })
         });
         let endings = standings.endings.iter().map(|(ending, &count)| (key(ending), count.into()));
         let mut result = if self.is_tournament {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::line::{Start, read_coordinates};
 use crate::formats::epd::holds_board;
 use crate::formats::pgn::{MoveTree, ReadError, Reader, Record};
-use crate::formats::report::Score;
+use crate::formats::score::Score;
 use crate::front::server::limits::{LISTED_GAMES, TREE_MOVES, TREE_TAGS, UNPACKED_BYTES};
 use crate::front::server::refusal::Refusal;
 use crate::front::server::seated_game::exact_coordinates;

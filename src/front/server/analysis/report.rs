@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
+use crate::engine::search::Report;
 use crate::engine::tablebase::{Outlook, Tablebase, Wdl};
-use crate::formats::report::{Report, Score};
+use crate::formats::score::Score;
 use crate::front::server::view;
 use crate::rules::board::{Color, Move};
 use crate::rules::chess::Chess;
@@ -13,7 +14,7 @@ use crate::rules::game::Game;
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
 use crate::tools::review::{
-    MultiPv, Progress, Pv, Review, ReviewedMove, for_white, score_json, winning_chances,
+    MultiPv, Progress, Pv, Review, ReviewedMove, score_json, winning_chances,
 };
 
 /// The most plies of a PV that are sent.
@@ -59,7 +60,7 @@ impl<'a> LiveLines<'a> {
         let side = self.position.side_to_move();
         let line = |pv: &Pv| {
             let chances = winning_chances(pv.score) * side.choose(1.0, -1.0);
-            let score = (pv.score != Score::Mate(0)).then(|| for_white(pv.score, side));
+            let score = (pv.score != Score::Mate(0)).then(|| pv.score.for_white(side));
             let moves = moves(self.position, &pv.line[..pv.line.len().min(SHOWN_PLIES)]);
             json!({ "score": score_text(score, chances), "chances": chances, "moves": moves })
         };

@@ -11,8 +11,8 @@ use tokio::sync::{OwnedSemaphorePermit, watch};
 
 use super::job::{Job, Request};
 use super::report::{self, LiveLines};
-use crate::engine::search::Searcher;
-use crate::formats::limits::Limits;
+use crate::engine::Searcher;
+use crate::engine::search::Limits;
 use crate::front::server::context::Context;
 use crate::front::server::limits::{ANALYSIS_SLICE, ANALYSIS_SLICES};
 use crate::front::server::refusal::Refusal;
@@ -79,7 +79,7 @@ impl Worker {
     fn new(context: Arc<Context>, runtime: Handle, reports: watch::Sender<Utf8Bytes>) -> Self {
         let mut searcher = Searcher::new();
         if let Some(folders) = &context.settings.syzygy {
-            searcher.set_tablebases(folders);
+            searcher.tablebase.set_folders(folders);
         }
         Self { context, runtime, reports, searcher, variant: String::new(), turn: None }
     }

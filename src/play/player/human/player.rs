@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::request::{Request, completions, help};
-use crate::formats::limits::Limits;
-use crate::play::player::minimax::MinimaxPlayer;
+use crate::engine::Searcher;
+use crate::engine::search::Limits;
 use crate::play::player::traits::{Action, Offer, Player, PlayerError};
 use crate::rules::board::Square;
 use crate::rules::game::Game;
@@ -152,7 +152,7 @@ fn list_moves(game: &Game, from: Option<Square>) -> String {
 
 fn hint(game: &Game, cancel: &Cancel) -> String {
     let limits = Limits::movetime(HINT_TIME);
-    let report = MinimaxPlayer::new(limits.clone()).analyse(game, &limits, cancel, |_| {});
+    let report = Searcher::new().analyse(game, &limits, cancel, |_| {});
     match report.best_move() {
         Some(mv) => format!("Hint: {} ({})", san(game.position(), mv), report.score),
         None => list_moves(game, None),

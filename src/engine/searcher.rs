@@ -1,4 +1,4 @@
-//! The search's face: its settings, its memory and its threads.
+//! The one engine. UCI, the players, the server and the review are its clients.
 
 use std::num::NonZeroU64;
 use std::path::Path;
@@ -6,31 +6,31 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::deepening::Pv;
-use super::history::History;
-use super::shared::{Shared, Tables, Task};
-use super::strength::Strength;
-use super::threads::search_in_parallel;
-use super::time::{Timekeeping, Timer, time_of};
-use super::transposition::TranspositionTable;
-use super::units::MAX_PLY;
-use super::worker::ThreadData;
-use crate::engine::eval::{Evaluator, Network, NetworkError, WdlModel};
-use crate::engine::tablebase::{Tablebase, TablebaseError};
-use crate::formats::limits::{Limits, TimeLeft};
-use crate::formats::report::Report;
+use super::eval::{Evaluator, Network, NetworkError, WdlModel};
+use super::search::{
+    Limits, Pv, Report, Shared, Strength, Tables, Task, ThreadData, TimeLeft, Timekeeping, Timer,
+    TranspositionTable, search_in_parallel, time_of,
+};
+use super::settings::Settings;
+use super::tablebase::{Outlook, Tablebase, TablebaseError, Wdl};
+use crate::formats::polyglot::Book;
+use crate::formats::score::Score;
+use crate::rules::board::Move;
+use crate::rules::chess::Chess;
 use crate::rules::game::Game;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, with_rules};
 use crate::support::cancel::Cancel;
 use crate::support::crew::Crew;
 use crate::support::host::Instant;
-use crate::support::memory::{HugeBox, ResourceError, ensure_available};
+use crate::support::memory::{ResourceError, ensure_available};
 
-pub(crate) const DEFAULT_HASH: usize = 16;
+/// A glance at a book move gives the score and the expected reply that go with any other move.
+const BOOK_DEPTH: u32 = 6;
+pub(super) const DEFAULT_HASH: usize = 16;
 pub(crate) const MAX_HASH: usize = 1 << 25;
 pub(crate) const MAX_THREADS: usize = 1024;
-pub(crate) const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
+pub(super) const DEFAULT_OVERHEAD: Duration = Duration::from_millis(10);
 
 /// The engine: its settings, and what it remembers from one search to the next.
 ///
@@ -62,7 +62,7 @@ pub struct Searcher {
     multi_pv: usize,
     /// Training games leave this out, or the network would learn it and have it applied twice.
     pub(crate) scales_by_material: bool,
-    strength: Strength,
+    pub(crate) settings: Settings,
     /// Makes a weakened engine's games differ.
     seed: u64,
     timekeeping: Timekeeping,
@@ -85,7 +85,7 @@ impl Searcher {
             tablebase: Tablebase::default(),
             multi_pv: 1,
             scales_by_material: true,
-            strength: Strength::FULL,
+            settings: Settings::default(),
             seed: rand::random(),
             timekeeping: Timekeeping { overhead: DEFAULT_OVERHEAD, node_rate: None },
         }
@@ -117,7 +117,7 @@ impl Searcher {
         let crew = (threads <= MAX_THREADS).then(|| Crew::new(threads)).flatten();
         let crew = crew.ok_or(ResourceError::Threads(threads))?;
         let missing = threads.max(1).saturating_sub(self.threads.len());
-        let bytes = missing * HugeBox::<History>::BYTES;
+        let bytes = missing * ThreadData::BYTES;
         ensure_available(bytes)?;
         let added: Option<Vec<_>> = (0..missing).map(|_| ThreadData::new(None)).collect();
         self.threads.extend(added.ok_or(ResourceError::Memory(bytes >> 20))?);
@@ -134,19 +134,15 @@ impl Searcher {
 
     /// Sets how well it plays.
     pub fn set_strength(&mut self, strength: Strength) {
-        self.strength = strength;
+        (self.settings.skill, self.settings.limit_strength) = (strength, false);
     }
 
     /// Evaluates with the network in a file, wherever the rules are those that it was made for. If
     /// the file is refused, the current network stays.
     ///
     /// ```
-    /// use tabiya::{Limits, MinimaxPlayer, NetworkError};
-    ///
-    /// let mut player = MinimaxPlayer::new(Limits::depth(8));
-    /// let refusal = player.searcher_mut().load_network("no such file");
-    /// assert!(matches!(refusal, Err(NetworkError::Io(_))));
-    /// player.searcher_mut().use_built_in_network();
+    /// let refusal = tabiya::Searcher::new().load_network("no such file");
+    /// assert!(matches!(refusal, Err(tabiya::NetworkError::Io(_))));
     /// ```
     pub fn load_network(&mut self, path: impl AsRef<Path>) -> Result<(), NetworkError> {
         self.set_network(Some(Arc::new(Network::load(path.as_ref())?)));
@@ -156,19 +152,6 @@ impl Searcher {
     /// Evaluates as it does at first.
     pub fn use_built_in_network(&mut self) {
         self.set_network(Some(Network::embedded()));
-    }
-
-    /// Uses the Syzygy tables in these folders, written like `PATH`, and no others. It returns what
-    /// it found or could not read, in lines for people. It needs the `syzygy` feature.
-    ///
-    /// ```
-    /// let mut player = tabiya::MinimaxPlayer::new(tabiya::Limits::depth(8));
-    /// let notes = player.searcher_mut().set_tablebases("no such folder");
-    /// assert!(notes[0].starts_with("cannot read no such folder"));
-    /// ```
-    pub fn set_tablebases(&mut self, folders: &str) -> Vec<String> {
-        self.clear();
-        self.tablebase.set_folders(folders)
     }
 
     /// Uses the Syzygy tables in these folders and no others, and returns the number of files. If a
@@ -185,13 +168,42 @@ impl Searcher {
         self.tablebase.load(folders).inspect(|_| self.clear())
     }
 
+    /// The tablebases' result for the side to move, with the fifty-move count as it stands. A win
+    /// that they cannot prove to come in time counts as cursed.
+    pub fn probe_wdl(&self, position: &Chess) -> Option<Wdl> {
+        self.tablebase.outlook(position).map(Outlook::proven)
+    }
+
+    /// The plies to the next capture, pawn move or mate with best play: negative when losing, and
+    /// zero in a draw. The tables round some distances down by one.
+    pub fn probe_dtz(&self, position: &Chess) -> Option<i32> {
+        self.tablebase.dtz(position)
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.crew.size()
+    }
+
+    /// Narrows `limits` to a move from the book, if there is one. It returns the book's moves and
+    /// their weights.
+    pub(crate) fn consult_book(
+        &self,
+        game: &Game,
+        limits: &mut Limits,
+    ) -> Option<Vec<(Move, u16)>> {
+        let AnyPosition::Chess(position) = game.position() else { return None };
+        let book = self.settings.book.as_ref().filter(|_| self.settings.own_book)?;
+        let moves = book.moves(position, game.moves().next_back());
+        (limits.moves, limits.depth) = (vec![Book::choose(&moves)?], Some(BOOK_DEPTH));
+        Some(moves)
+    }
+
     /// Forgets all earlier searches and keeps the settings.
     pub fn clear(&mut self) {
         if let Some(tables) = &mut self.tables {
             tables.clear(&self.crew);
         }
-        self.crew
-            .for_each(&mut self.threads, |thread| bytemuck::write_zeroes(&mut *thread.history));
+        self.crew.for_each(&mut self.threads, ThreadData::forget);
         self.seed = self.seed.wrapping_add(1);
     }
 
@@ -245,12 +257,12 @@ impl Searcher {
         }
     }
 
-    /// The static evaluation for the side to move, in the centipawns that users see.
-    pub(crate) fn evaluate(&self, position: &AnyPosition) -> i32 {
+    /// The static evaluation for the side to move, with no search.
+    pub fn evaluate(&self, position: &AnyPosition) -> Score {
         let mut evaluator = Evaluator::new(self.network_for(position), 0);
         with_rules!(position, position => {
             let score = evaluator.evaluate(position);
-            evaluator.wdl_model().centipawns(score, position.board().occupied().count())
+            Score::estimate(evaluator.wdl_model().centipawns(score, position.board().occupied().count()))
         })
     }
 
@@ -277,16 +289,14 @@ impl Searcher {
 
     fn run(&mut self, task: Task, started: Instant, listen: &mut dyn FnMut(&Shared, &[Pv])) -> Pv {
         let network = self.network_for(task.position);
-        for thread in self.threads.iter_mut().filter(|it| !it.evaluator.uses(network.as_ref())) {
-            thread.evaluator = Evaluator::new(network.clone(), MAX_PLY);
-        }
+        self.threads.iter_mut().for_each(|thread| thread.use_network(network.as_ref()));
         let tables = self.tables.as_mut().expect("the searcher is prepared");
         tables.tt.next_generation();
         let mut shared = Shared::new(
             task,
             tables,
             &self.tablebase,
-            self.strength.handicap(self.seed, task.position),
+            self.settings.strength().handicap(self.seed, task.position),
             started,
         );
         shared.model = network.map_or(WdlModel::HAND_SET, |network| network.wdl);

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
+use super::search::{Limits, Task};
 use super::searcher::Searcher;
-use super::shared::Task;
-use crate::formats::limits::Limits;
 use crate::rules::chess::Chess;
 use crate::support::cancel::Cancel;
 use crate::support::host::Instant;
@@ -12,7 +11,7 @@ use crate::support::host::Instant;
 pub(crate) const BENCH_DEPTH: u32 = 12;
 
 /// Openings, middle games and endings, mostly from the engine's own games.
-const POSITIONS: &str = include_str!("../../../assets/bench.epd");
+const POSITIONS: &str = include_str!("../../assets/bench.epd");
 
 /// Searches each position on one thread with default settings. It returns the nodes and the time.
 pub(crate) fn bench(depth: u32, cancel: &Cancel) -> (u64, Duration) {

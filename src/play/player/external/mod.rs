@@ -10,5 +10,5 @@ mod process_tree;
 pub(crate) use command_line::CommandLine;
 pub(super) use deadline::CANCEL_POLL;
 pub(crate) use deadline::Deadline;
-pub(crate) use error::EngineError;
+pub use error::EngineError;
 pub(crate) use process::{EngineProcess, EngineRules};

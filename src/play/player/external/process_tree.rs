@@ -4,7 +4,6 @@
 //! can then tell an interrupted game from a crashed engine.
 
 use std::io;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -17,10 +16,6 @@ pub(super) struct ProcessTree {
     pub child: Box<dyn ChildWrapper>,
     watchdog: Option<Box<dyn ChildWrapper>>,
 }
-
-// The box hides it, but these are only handles to processes, which no panic can leave half-changed.
-impl UnwindSafe for ProcessTree {}
-impl RefUnwindSafe for ProcessTree {}
 
 impl ProcessTree {
     /// Starts `command` with all three of its streams piped.

@@ -1,9 +1,8 @@
-//! What a search has found.
+//! What a position is worth.
 
 use std::fmt;
-use std::time::Duration;
 
-use crate::rules::board::Move;
+use crate::rules::board::Color;
 
 /// A position's worth to the side to move. It prints as `+0.31`, `+M3` or `-M2`.
 ///
@@ -38,6 +37,15 @@ impl Score {
         Self::Centipawns(if is_win { size } else { -size })
     }
 
+    /// The same worth from White's side, if this is from the side of `mover`.
+    pub fn for_white(self, mover: Color) -> Self {
+        match self {
+            _ if mover == Color::White => self,
+            Self::Centipawns(value) => Self::Centipawns(value.saturating_neg()),
+            Self::Mate(moves) => Self::Mate(moves.saturating_neg()),
+        }
+    }
+
     /// A tablebase's result, as people read it.
     pub(crate) fn tablebase_verdict(self) -> Option<&'static str> {
         let Self::Centipawns(value) = self else { return None };
@@ -68,50 +76,4 @@ impl fmt::Display for Score {
 pub(crate) enum Bound {
     Lower,
     Upper,
-}
-
-/// One line of play, as a search sees it after an iteration.
-///
-/// ```
-/// use tabiya::{Cancel, Game, Limits, MinimaxPlayer};
-///
-/// let mut engine = MinimaxPlayer::new(Limits::default());
-/// let report = engine.analyse(&Game::new(), &Limits::depth(4), &Cancel::new(), |_| {});
-/// assert_eq!((report.rank, report.depth, report.wdl.iter().sum()), (1, 4, 1000));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Report {
-    /// 1 for the best line, 2 for the next best, and so on.
-    pub rank: usize,
-    /// The moves expected. It is empty only if the position has no legal move.
-    pub line: Vec<Move>,
-    /// The line's worth to the side to move.
-    pub score: Score,
-    /// The chances of a win, a draw and a loss, in thousandths.
-    pub wdl: [u32; 3],
-    /// The iteration, in plies.
-    pub depth: u32,
-    /// The deepest ply that it reached.
-    pub selective_depth: u32,
-    /// The positions visited so far, by all threads.
-    pub nodes: u64,
-    /// The time since the search began.
-    pub elapsed: Duration,
-    /// How full the hash table is, in thousandths.
-    pub hash_full: u32,
-    /// The positions found in endgame tablebases.
-    pub tablebase_hits: u64,
-}
-
-impl Report {
-    /// The first move of the line.
-    pub fn best_move(&self) -> Option<Move> {
-        self.line.first().copied()
-    }
-
-    /// The speed of the search.
-    pub fn nodes_per_second(&self) -> u64 {
-        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
-    }
 }
