@@ -15,5 +15,7 @@ mod values;
 pub use any_position::AnyPosition;
 pub(crate) use any_position::with_rules;
 pub use catalogue::Variants;
+#[cfg(feature = "serve")]
+pub(crate) use names::title;
 pub use refusal::{LoadError, NameTaken, Refusal, UnknownVariant};
 pub use rules::Variant;

@@ -11,6 +11,18 @@ const LICHESS: [(&str, &str, &[&str]); 7] = [
     ("crazyhouse", "Crazyhouse", &["zh"]),
 ];
 
+/// The other built-in variants whose name is not simply their title in lower case.
+#[cfg(feature = "serve")]
+const TITLES: [(&str, &str); 7] = [
+    ("nocheckatomic", "No-check Atomic"),
+    ("almost", "Almost Chess"),
+    ("amazon", "Amazon Chess"),
+    ("chigorin", "Chigorin Chess"),
+    ("hoppelpoppel", "Hoppel-Poppel"),
+    ("newzealand", "New Zealand Chess"),
+    ("berolina", "Berolina Chess"),
+];
+
 /// The form in which names are compared.
 pub(super) fn canonical(name: &str) -> String {
     let plain = name.replace([' ', '-', '_'], "").to_lowercase();
@@ -30,4 +42,12 @@ pub(super) fn synonym(canonical: &str) -> Option<&'static str> {
 /// The name for a PGN's Variant tag.
 pub(super) fn in_pgn(name: &str) -> &str {
     LICHESS.iter().find(|&&(ours, ..)| ours == name).map_or(name, |&(_, tag, _)| tag)
+}
+
+/// The name that people read.
+#[cfg(feature = "serve")]
+pub(crate) fn title(name: &str) -> String {
+    let known = TITLES.iter().find(|&&(ours, _)| ours == name);
+    let mut letters = known.map_or(in_pgn(name), |&(_, title)| title).chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

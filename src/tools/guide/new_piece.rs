@@ -1,5 +1,6 @@
 //! A piece that chess does not have: in words, as a figure and as a diagram.
 
+use super::rule_set::region;
 use crate::rules::board::{Bitboard, Square};
 use crate::rules::fairy::{Blueprint, PieceType, Role};
 use crate::tools::pieces::{self, indefinite, listed, reach};
@@ -87,6 +88,7 @@ impl NewPiece {
         let diagram =
             Diagram::of(piece_type, if is_pawn && ours.rules.double_step { D2 } else { D4 });
         let (text, figure) = match likeness(piece_type, chess) {
+            _ if is_pawn => (pawn_text(piece_type, ours), ("new-pawn", None)),
             [Some((moves, figure)), Some((captures, _))] if moves == captures => {
                 (format!("It moves like {moves}."), (figure, None))
             }
@@ -100,13 +102,29 @@ impl NewPiece {
             _ => (blocking(piece_type, &diagram).into(), ("custom", None)),
         };
         let figure = match (piece_type.role, figure) {
-            (Role::Pawn, _) => ("new-pawn", None),
             (Role::King | Role::CastlingKing, ("n", None)) => ("royal-knight", None),
             (Role::King | Role::CastlingKing, _) => ("new-king", None),
             (_, figure) => figure,
         };
         Self { letter: piece_type.letter, name: pieces::name(piece_type), text, figure, diagram }
     }
+}
+
+fn pawn_text(pawn: &PieceType, ours: &Blueprint) -> String {
+    let [moves, captures] = reach(pawn, D4, Bitboard::EMPTY);
+    let mut text =
+        format!("From d4 it moves to {}, and captures on {}.", region(moves), region(captures));
+    let usual_from_d2 = Bitboard(moves.0 >> 16);
+    let longer = reach(pawn, D2, Bitboard::EMPTY)[0] & !usual_from_d2;
+    if ours.rules.double_step && longer.any() {
+        text += &format!(" Its first move may be longer, as from d2 to {}", region(longer));
+        let leaps = (reach(pawn, D2, !longer)[0] & longer).any();
+        text += if leaps { "." } else { ", if nothing is in the way." };
+        if ours.rules.en_passant_regions.iter().any(|region| region.any()) {
+            text += " It can then be taken en passant.";
+        }
+    }
+    text
 }
 
 fn blocking(piece_type: &PieceType, diagram: &Diagram) -> &'static str {

@@ -11,13 +11,25 @@ pub(super) fn sentences(blueprint: &Blueprint) -> Vec<String> {
     let can_be_checked =
         rules.extinction.pseudo_royal || blueprint.pieces.iter().any(|it| it.role == Role::King);
     let has_king = blueprint.pieces.iter().any(|it| it.role == Role::CastlingKing);
+    let royal_blasts = rules.explosions && rules.extinction.pseudo_royal;
+    let is_seeking_king = |it: &PieceType| it.role == Role::King && it.seeks_goal.contains(&true);
     let mut sentences = goal(blueprint);
     sentences.extend(extinction(blueprint));
     let fixed = [
-        (rules.check_counting, "A side also wins by giving as many checks as its counter shows."),
         (
             rules.explosions,
-            "A capture blows up the capturer, and all but pawns on the squares around.",
+            "A capture blows up the capturer, its victim, and all but pawns on the squares around.",
+        ),
+        (royal_blasts, "No capture may blow up one's own king, so a king never captures."),
+        (royal_blasts, "Blowing up the other king wins at once, even if one's own is in check."),
+        (royal_blasts, "The kings may stand side by side, and while they do, neither is in check."),
+        (
+            can_be_checked && blueprint.pieces.iter().any(is_seeking_king),
+            "A king may not step into check, even to win.",
+        ),
+        (
+            blueprint.pieces.iter().any(|it| it.role == Role::Pawn && it.may_go_extinct),
+            "A pawn that promotes no longer counts as a pawn.",
         ),
         (rules.must_capture, "A side that can capture must do so."),
         (!rules.checking, "No move may give check."),
@@ -44,6 +56,11 @@ pub(super) fn sentences(blueprint: &Blueprint) -> Vec<String> {
         let (steps, dropping) = (regions[side.index()], drops.regions[side.index()]);
         if rules.double_step && steps != chess.double_step_regions[side.index()] {
             sentences.push(format!("{side}'s pawns have a double step from {}.", region(steps)));
+        }
+        let passed = steps.forward(side) & !rules.en_passant_regions[(!side).index()];
+        if rules.double_step && passed.any() {
+            let (over, taken) = (region(passed), "cannot be taken en passant");
+            sentences.push(format!("A pawn of {side}'s that steps over {over} {taken}."));
         }
         if drops.allowed && dropping != Bitboard::FULL {
             sentences.push(format!("{side} drops only on {}.", region(dropping)));
@@ -84,8 +101,9 @@ fn extinction(blueprint: &Blueprint) -> Option<String> {
     let rule = &blueprint.rules.extinction;
     let kinds = names(blueprint, |piece| piece.may_go_extinct);
     let event = match (rule.count, rule.all_pieces, kinds.is_empty()) {
-        (0, true, true) => "loses all its pieces".into(),
-        (0, ..) => format!("has no {kinds} left"),
+        (0, true, true) => "has no pieces left".into(),
+        (0, ..) if !kinds.contains(" or ") => format!("has no {kinds} left"),
+        (0, ..) => format!("runs out of any one kind: {kinds}"),
         (count, true, _) => format!("is down to {count} of its pieces"),
         (count, ..) => format!("is down to {count} of a kind ({kinds})"),
     };
@@ -93,7 +111,7 @@ fn extinction(blueprint: &Blueprint) -> Option<String> {
         0 => String::new(),
         count => format!(", if the other still has {count}"),
     };
-    Some(format!("A side that {event} {}{condition}.", verb(rule.value?)))
+    Some(format!("A side {} when it {event}{condition}.", verb(rule.value?)))
 }
 
 fn names(blueprint: &Blueprint, chosen: impl Fn(&PieceType) -> bool) -> String {
@@ -110,7 +128,7 @@ fn verb(value: GameValue) -> &'static str {
 }
 
 /// `rank 1, rank 2 or e5`.
-fn region(mut squares: Bitboard) -> String {
+pub(super) fn region(mut squares: Bitboard) -> String {
     let mut parts = Vec::new();
     for rank in 0..8 {
         let whole = Bitboard::relative_rank(Color::White, rank);

@@ -1,8 +1,8 @@
 //! All that differs from chess in one variant.
 
 use super::new_piece::{NewPiece, is_orthodox};
-use super::rule_set;
-use crate::rules::board::Color;
+use super::{rule_set, start};
+use crate::rules::board::{Bitboard, Color};
 use crate::rules::fairy::{Blueprint, PieceType};
 use crate::rules::position::Position;
 use crate::rules::variant::Variant;
@@ -20,6 +20,8 @@ const CHESS960: [&str; 3] = [
 pub(crate) struct Guide {
     /// What differs from chess, a sentence or two each.
     pub rules: Vec<String>,
+    /// The squares that win the game for a side that gets there.
+    pub goal: Bitboard,
     /// The letters of all its pieces.
     pub letters: String,
     /// The pieces that chess does not have.
@@ -45,7 +47,13 @@ impl Guide {
             Variant::Chess960 => CHESS960.map(String::from).into(),
             _ => differences(variant, &ours, &chess, &pieces),
         };
-        Self { rules, letters: ours.pieces.iter().map(|piece| piece.letter).collect(), pieces }
+        let goal = ours.rules.goal.regions[0] | ours.rules.goal.regions[1];
+        Self {
+            rules,
+            goal,
+            letters: ours.pieces.iter().map(|piece| piece.letter).collect(),
+            pieces,
+        }
     }
 }
 
@@ -76,7 +84,8 @@ fn differences(
         start.castling_rooks().is_empty().then(|| "There is no castling.".into()),
         (!ours.rules.double_step).then(|| "Pawns have no double step.".into()),
     ];
-    rule_set::sentences(ours).into_iter().chain(sentences.into_iter().flatten()).collect()
+    let rules = start::sentences(&start, ours).into_iter().chain(rule_set::sentences(ours));
+    rules.chain(sentences.into_iter().flatten()).collect()
 }
 
 fn promotions(ours: &Blueprint, chess: &Blueprint) -> Option<String> {
@@ -99,7 +108,6 @@ fn promotions(ours: &Blueprint, chess: &Blueprint) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::board::Bitboard;
     use crate::rules::variant::Variants;
 
     fn guide(name: &str) -> Guide {
@@ -128,11 +136,35 @@ mod tests {
             first_rule("kingofthehill"),
             "White wins by bringing the king to d4, e4, d5 or e5, and so does Black."
         );
-        assert_eq!(first_rule("antichess"), "A side that loses all its pieces wins.");
+        assert_eq!(first_rule("antichess"), "A side wins when it has no pieces left.");
         for name in Variants::default().names().into_iter().skip(1) {
             assert!(!guide(name).rules.is_empty(), "{name}");
         }
         assert!(guide("mine").rules.contains(&"There is no castling.".into()));
+    }
+
+    #[test]
+    fn the_rules_that_players_trip_over_are_given() {
+        for (name, words) in [
+            ("3check", "by giving 3 checks"),
+            ("kingofthehill", "may not step into check"),
+            ("atomic", "a king never captures"),
+            ("atomic", "even if one's own is in check"),
+            ("atomic", "side by side"),
+            ("horde", "White has 36 pawns and no king"),
+            ("horde", "White's that steps over rank 2 cannot be taken en passant"),
+            ("extinction", "no longer counts as a pawn"),
+        ] {
+            let rules = guide(name).rules.join(" ");
+            assert!(rules.contains(words), "{rules}");
+        }
+        assert!(!guide("nocheckatomic").rules.join(" ").contains("never captures"));
+        assert_eq!(
+            guide("berolina").pieces[0].text,
+            "From d4 it moves to c5 or e5, and captures on d5. Its first move may be longer, as from \
+             d2 to b4 or f4, if nothing is in the way. It can then be taken en passant."
+        );
+        assert_eq!(squares(guide("kingofthehill").goal), "d4 e4 d5 e5");
     }
 
     #[test]
