@@ -137,6 +137,35 @@ fn a_position_comes_with_its_legal_moves_and_outcome() {
 }
 
 #[test]
+fn an_explosion_counts_as_captures_and_a_castling_arrow_plays_castling() {
+    let server = Server::start(&[]);
+    let step = |variant: &str, fen: &str, text: &str| {
+        server
+            .post("/api/analysis/position", json!({ "variant": variant, "fen": fen, "move": text }))
+    };
+    let captured = |variant, fen, text| step(variant, fen, text)["position"]["captured"].take();
+    let crowded = "rnbqkbnr/pppppppp/8/3N4/8/8/PPPPPPPP/R1BQKBNR w KQkq - 0 1";
+    assert_eq!(captured("atomic", crowded, "Nxc7"), json!({ "white": "pnbq", "black": "N" }));
+    assert_eq!(captured("chess", crowded, "Nxc7"), json!({ "white": "p", "black": "" }));
+    let passing = "4k3/2r5/8/3pP3/8/8/8/4K3 w - d6 0 2";
+    assert_eq!(captured("atomic", passing, "exd6"), json!({ "white": "pr", "black": "P" }));
+    assert_eq!(captured("chess", passing, "exd6"), json!({ "white": "p", "black": "" }));
+    let arrow = |variant, fen| step(variant, fen, "O-O")["played"]["squares"].take();
+    assert_eq!(arrow("chess960", "4k3/8/8/8/8/8/8/5K1R w H - 0 1"), json!(["f1", "h1"]));
+    assert_eq!(arrow("chess", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"), json!(["e1", "g1"]));
+}
+
+#[test]
+fn the_longest_line_of_a_tree_has_a_position() {
+    let server = Server::start(&[]);
+    let mut line = request("", 0, &"g1f3 g8f6 f3g1 f6g8 ".repeat(5000));
+    let fen = server.post("/api/analysis/position", line.clone())["position"]["fen"].take();
+    assert!(fen.as_str().unwrap().ends_with(" 10001"), "{fen}");
+    line["moves"].as_array_mut().unwrap().push("e2e4".into());
+    assert_eq!(server.post("/api/analysis/position", line)["code"], "too-many");
+}
+
+#[test]
 fn the_engine_gives_lines_a_review_and_a_verdict_on_one_move() {
     let server = Server::start(&[]);
     let mut page = server.socket("/api/analysis/socket");

@@ -69,8 +69,12 @@ impl Server {
     }
 
     pub fn post(&self, path: &str, body: Value) -> Value {
+        self.call(&format!("POST {path}"), body)
+    }
+
+    pub fn call(&self, request: &str, body: Value) -> Value {
         let headers = format!("Host: {}\r\nContent-Type: application/json", self.address);
-        let (status, answer) = self.http(&format!("POST {path}"), &headers, body.to_string());
+        let (status, answer) = self.http(request, &headers, body.to_string());
         let answer: Value = serde_json::from_str(&answer).unwrap();
         assert_eq!(status == 200, answer["type"] != "refused", "{status} {answer}");
         answer

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "serve")]
 
+mod analyses;
 mod analysis;
 mod caps;
 mod client;

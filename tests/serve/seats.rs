@@ -84,3 +84,50 @@ fn host_and_origin_are_checked() {
     let error = tungstenite::client(request, server.stream()).unwrap_err();
     assert!(error.to_string().contains("403"), "{error}");
 }
+
+#[test]
+fn both_who_ask_for_a_rematch_get_the_same_game_also_after_a_restart() {
+    let mut server = Server::start(&[]);
+    let (id, tokens) =
+        server.pair(json!({ "tc": "300+2", "variant": "kingofthehill", "name": "Ann" }));
+    let ask = |server: &Server, token: &Value| {
+        server.post(&format!("/api/games/{id}/rematch"), json!({ "token": token }))
+    };
+    assert_eq!(ask(&server, &tokens[0])["code"], "bad-offer");
+    let [mut white, mut black] = server.seat(&id, &tokens);
+    white.send(json!({ "type": "resign" }));
+    black.outcome();
+    assert_eq!(ask(&server, &json!("0"))["code"], "wrong-token");
+    let first = ask(&server, &tokens[0]);
+    black.until(|state| state["rematch"] == "white");
+
+    server.restart(&[]);
+    let second = ask(&server, &tokens[1]);
+    assert_eq!(ask(&server, &tokens[0]), first);
+    assert_eq!(
+        json!([first["side"], second["side"], second["id"]]),
+        json!(["black", "white", first["id"]])
+    );
+    let state = server.enter(first["id"].as_str().unwrap(), &second["token"]).state;
+    assert_eq!(
+        json!([state["variant"], state["tc"], state["players"]["black"]["name"], state["outcome"]]),
+        json!(["kingofthehill", "300+2", "Ann", null])
+    );
+    let row: Value = serde_json::from_str(&server.get(&format!("/api/games/{id}"))).unwrap();
+    assert_eq!([&row["title"], &row["outcome"]["result"]], ["King of the Hill", "0-1"]);
+}
+
+#[test]
+fn a_guest_who_draws_the_token_can_ask_again() {
+    let server = Server::start(&[]);
+    let host = server.post("/api/games", json!({ "opponent": "friend" }));
+    let join = |token: String| {
+        let route = format!("/api/games/{}/join", host["id"].as_str().unwrap());
+        server.post(&route, json!({ "invitation": host["invitation"], "token": token }))
+    };
+    assert_eq!(join("1".into())["code"], "bad-request");
+    let ticket = join("a".repeat(32));
+    assert_eq!(ticket["side"], "black");
+    assert_eq!(join("a".repeat(32)), ticket);
+    assert_eq!(join("b".repeat(32))["code"], "wrong-invitation");
+}

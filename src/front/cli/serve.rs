@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// Answer to this host name too, besides localhost and addresses; may be repeated
     #[arg(long, value_name = "NAME", value_parser = host_name)]
     allow_host: Vec<String>,
-    /// The folder for games [default: tabiya/games in the user's data folder]
+    /// The folder for games and analyses [default: tabiya/games in the user's data folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// The most games in memory at once
@@ -69,7 +69,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let reachable = if ip.is_unspecified() { IpAddr::V4(Ipv4Addr::LOCALHOST) } else { ip };
     writeln!(io::stdout(), "http://{}/", SocketAddr::new(reachable, port))?;
     complain(format_args!(
-        "Open that address to play or analyse. Games are kept in {}.",
+        "Open that address to play or analyse. Games and analyses are kept in {}.",
         data.display()
     ));
     if ip.is_unspecified() {

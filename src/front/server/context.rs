@@ -5,9 +5,11 @@ use std::time::Instant;
 use super::analysis::AnalysisPool;
 use super::engine::Engines;
 use super::settings::Settings;
+use super::store::Store;
 
 pub(super) struct Context {
     pub settings: Settings,
+    pub store: Store,
     pub engines: Engines,
     pub analysis: AnalysisPool,
     /// Tells this run of the server from every other.
@@ -16,9 +18,9 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(settings: Settings, store: Store) -> Self {
         let engines = Engines::new(settings.engine_threads);
         let analysis = AnalysisPool::new(settings.analysis_threads);
-        Self { settings, engines, analysis, run: rand::random(), started: Instant::now() }
+        Self { settings, store, engines, analysis, run: rand::random(), started: Instant::now() }
     }
 }

@@ -15,9 +15,8 @@ pub(super) const ENGINE_QUEUE: usize = 8;
 /// Other games may be waiting for the thread.
 pub(super) const ENGINE_MOVE_TIME: Duration = Duration::from_secs(2);
 
-/// A request that names a line of play.
-pub(super) const LINE_BYTES: usize = 64 << 10;
-pub(super) const LINE_PLIES: usize = 4000;
+/// A request that names a line of play. It has room for any line of a tree.
+pub(super) const LINE_BYTES: usize = 256 << 10;
 pub(super) const REVIEW_PLIES: usize = 1000;
 /// An imported file, or a tree to export.
 pub(super) const FILE_BYTES: usize = 8 << 20;
@@ -27,6 +26,14 @@ pub(super) const FILES_AT_ONCE: usize = 4;
 pub(super) const LISTED_GAMES: usize = 2000;
 pub(super) const TREE_MOVES: usize = 20_000;
 pub(super) const TREE_TAGS: usize = 2000;
+/// In the data folder, and in memory.
+pub(super) const ANALYSES: usize = 2000;
+pub(super) const OPEN_ANALYSES: usize = 16;
+/// The file of an analysis, which holds its history too.
+pub(super) const ANALYSIS_BYTES: u64 = 16 << 20;
+/// One change to an analysis. A review is the largest.
+pub(super) const EDIT_BYTES: usize = 2 << 20;
+pub(super) const TITLE_CHARACTERS: usize = 100;
 /// Each has a thread and a transposition table.
 pub(super) const ANALYSIS_PAGES: usize = 16;
 pub(super) const ANALYSIS_LINES: usize = 5;

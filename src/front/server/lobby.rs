@@ -10,21 +10,20 @@ use super::context::Context;
 use super::record::Start;
 use super::refusal::Refusal;
 use super::room::{Command, Inbox, Mailbox, Reply, Room};
-use super::secret::GameId;
-use super::setup::{NewGame, Opponent, Ticket};
-use super::store::{Store, Stored};
+use super::secret::{GameId, Token};
+use super::setup::{NewGame, Opponent, Rematch, Ticket};
+use super::store::Stored;
 
 pub(super) struct Lobby {
     pub context: Arc<Context>,
-    store: Store,
     /// Commands are sent, and rooms closed, under this lock. So none is lost in between, and no
     /// game is ever open twice.
     rooms: Mutex<HashMap<GameId, Mailbox>>,
 }
 
 impl Lobby {
-    pub fn new(context: Context, store: Store) -> Arc<Self> {
-        Arc::new(Self { context: Arc::new(context), store, rooms: Mutex::default() })
+    pub fn new(context: Context) -> Arc<Self> {
+        Arc::new(Self { context: Arc::new(context), rooms: Mutex::default() })
     }
 
     /// Returns once the game is on disk.
@@ -34,6 +33,14 @@ impl Lobby {
         }
         let id = GameId::random();
         let (start, ticket) = request.start(id, &self.context.settings)?;
+        self.deliver(id, Some(start), Command::Read).await?;
+        Ok(ticket)
+    }
+
+    /// Whoever asks first begins the game. Asking again, or from the other seat, leads to the same.
+    pub async fn rematch(self: &Arc<Self>, id: GameId, token: Token) -> Result<Ticket, Refusal> {
+        let Rematch { id, start, ticket } =
+            self.ask(id, |reply| Command::Rematch(token, reply)).await?;
         self.deliver(id, Some(start), Command::Read).await?;
         Ok(ticket)
     }
@@ -118,9 +125,12 @@ impl Lobby {
         start: Option<Start>,
         mailbox: Mailbox,
     ) -> Result<Box<Room>, Refusal> {
-        let (journal, stored) = match start {
-            Some(start) => (self.store.create(id, &start)?, Stored { start, records: Vec::new() }),
-            None => self.store.load(id)?,
+        let store = &self.context.store;
+        let (journal, stored) = match (store.load(id), start) {
+            (Err(Refusal::NoSuchGame), Some(start)) => {
+                (store.create(id, &start)?, Stored { start, records: Vec::new() })
+            }
+            (loaded, _) => loaded?,
         };
         Room::open(Arc::clone(&self.context), mailbox, journal, stored).map(Box::new)
     }

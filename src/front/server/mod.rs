@@ -13,6 +13,7 @@ mod guard;
 mod limits;
 mod listener;
 mod lobby;
+mod notebook;
 mod page;
 mod record;
 mod referee;
@@ -30,5 +31,7 @@ mod view;
 
 #[cfg(feature = "fuzzing")]
 pub(crate) use analysis::fuzz_analysis;
+#[cfg(feature = "fuzzing")]
+pub(crate) use notebook::fuzz_notebook;
 pub(crate) use settings::Settings;
 pub(crate) use startup::Server;

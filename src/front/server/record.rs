@@ -1,12 +1,23 @@
 //! What a game's file holds. Changing a name here changes the format.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::secret::Token;
+use super::refusal::Refusal;
+use super::secret::{GameId, Token};
+use super::store::Filed;
 use crate::rules::board::Color;
 use crate::rules::game::Game;
+
+impl Filed for GameId {
+    const KIND: &str = "game";
+    const VERSION: &str = "1";
+    const MISSING: Refusal = Refusal::NoSuchGame;
+    const UNREADABLE: fn(String) -> Refusal = Refusal::Unreadable;
+    type Start = Start;
+    type Record = Record;
+}
 
 /// A `Color`, as files and messages spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,6 +96,11 @@ impl Record {
     }
 }
 
+/// The time since 1970.
+pub(super) fn now() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
 /// Rounds up, so that zero means a fallen flag.
 pub(super) fn millis(time: Duration) -> u64 {
     time.as_nanos().div_ceil(1_000_000) as u64
@@ -114,6 +130,11 @@ pub(super) enum Event {
     End {
         winner: Option<Side>,
         by: Cause,
+    },
+    /// The first wish for another game, and the name that is set aside for it.
+    Rematch {
+        by: Side,
+        game: GameId,
     },
     /// The game left memory with its clock running, `at` milliseconds into a run of the server.
     Idle {

@@ -5,7 +5,7 @@ use std::io;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::limits::{MESSAGES_A_SECOND, OFFERS};
+use super::limits::{ANALYSES, ANALYSIS_BYTES, MESSAGES_A_SECOND, OFFERS};
 use crate::support::text::EncodingError;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,6 +22,8 @@ pub(super) enum Refusal {
     NoSuchRoute,
     #[error("there is no such game")]
     NoSuchGame,
+    #[error("there is no such analysis")]
+    NoSuchAnalysis,
     #[error("this token holds no seat in this game")]
     WrongToken,
     #[error("this invitation is wrong or has been used; you can still watch")]
@@ -60,6 +62,16 @@ pub(super) enum Refusal {
     AnalysisBusy(usize, &'static str),
     #[error("this game cannot be opened, and its file is left as it is: {0}")]
     Unreadable(String),
+    #[error("this analysis cannot be opened, and its file is left as it is: {0}")]
+    UnreadableAnalysis(String),
+    #[error("the server has reached its limit of {ANALYSES} analyses; delete some under Open")]
+    TooManyAnalyses,
+    #[error(
+        "this analysis and its history have reached the limit of {} MiB; download its PGN, and \
+         open that to go on",
+        ANALYSIS_BYTES >> 20
+    )]
+    AnalysisFull,
     #[error("the server could not use its disk, so nothing has changed: {0}")]
     Storage(String),
     #[error("the server failed at this request; try again")]
@@ -83,6 +95,7 @@ impl Refusal {
             Self::WrongOrigin => ("wrong-origin", StatusCode::FORBIDDEN),
             Self::NoSuchRoute => ("no-such-route", StatusCode::NOT_FOUND),
             Self::NoSuchGame => ("no-such-game", StatusCode::NOT_FOUND),
+            Self::NoSuchAnalysis => ("no-such-analysis", StatusCode::NOT_FOUND),
             Self::WrongToken => ("wrong-token", StatusCode::FORBIDDEN),
             Self::WrongInvitation => ("wrong-invitation", StatusCode::FORBIDDEN),
             Self::Watching => ("watching", StatusCode::FORBIDDEN),
@@ -102,14 +115,23 @@ impl Refusal {
             Self::EngineBusy(_) => ("engine-busy", StatusCode::SERVICE_UNAVAILABLE),
             Self::AnalysisBusy(..) => ("analysis-busy", StatusCode::SERVICE_UNAVAILABLE),
             Self::Unreadable(_) => ("unreadable-game", StatusCode::INTERNAL_SERVER_ERROR),
+            Self::UnreadableAnalysis(_) => {
+                ("unreadable-analysis", StatusCode::INTERNAL_SERVER_ERROR)
+            }
+            Self::TooManyAnalyses => ("too-many-analyses", StatusCode::INSUFFICIENT_STORAGE),
+            Self::AnalysisFull => ("analysis-full", StatusCode::INSUFFICIENT_STORAGE),
             Self::Storage(_) => ("storage", StatusCode::INTERNAL_SERVER_ERROR),
             Self::Internal => ("internal", StatusCode::INTERNAL_SERVER_ERROR),
         }
     }
 
-    pub fn json(&self) -> String {
+    pub fn value(&self) -> serde_json::Value {
         let (code, message) = (self.kind().0, self.to_string());
-        serde_json::json!({ "type": "refused", "code": code, "message": message }).to_string()
+        serde_json::json!({ "type": "refused", "code": code, "message": message })
+    }
+
+    pub fn json(&self) -> String {
+        self.value().to_string()
     }
 }
 

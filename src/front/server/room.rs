@@ -15,7 +15,8 @@ use super::record::{Event, Record, Seat, millis};
 use super::referee::{self, Request};
 use super::refusal::Refusal;
 use super::seated_game::SeatedGame;
-use super::secret::Token;
+use super::secret::{GameId, Token};
+use super::setup::Rematch;
 use super::store::{Journal, Stored};
 use super::view;
 use crate::rules::board::Color;
@@ -34,7 +35,8 @@ pub(super) enum Command {
     Enter(Option<Token>, Reply<Subscription>),
     Leave(Option<Color>),
     Act(Color, Request, Reply<()>),
-    Join { invitation: Token, name: String, reply: Reply<(Color, Token)> },
+    Join { invitation: Token, name: String, token: Token, reply: Reply<Color> },
+    Rematch(Token, Reply<Rematch>),
     Read(Reply<SeatedGame>),
 }
 
@@ -45,6 +47,7 @@ impl Command {
             Self::Leave(_) => {}
             Self::Act(_, _, reply) => drop(reply.send(Err(refusal))),
             Self::Join { reply, .. } => drop(reply.send(Err(refusal))),
+            Self::Rematch(_, reply) => drop(reply.send(Err(refusal))),
             Self::Read(reply) => drop(reply.send(Err(refusal))),
         }
     }
@@ -106,7 +109,7 @@ impl Room {
         context: Arc<Context>,
         mailbox: Mailbox,
         journal: Journal,
-        stored: Stored,
+        stored: Stored<GameId>,
     ) -> Result<Self, Refusal> {
         let idle_since = match stored.records.last().map(|(_, record)| &record.event) {
             Some(&Event::Idle { run, at }) if run == context.run => Some(Duration::from_millis(at)),
@@ -170,9 +173,10 @@ impl Room {
                 self.changed |= side.is_some();
             }
             Command::Act(side, request, reply) => drop(reply.send(self.act(side, request).await)),
-            Command::Join { invitation, name, reply } => {
-                drop(reply.send(self.join(&invitation, name).await));
+            Command::Join { invitation, name, token, reply } => {
+                drop(reply.send(self.join(&invitation, name, token).await));
             }
+            Command::Rematch(token, reply) => drop(reply.send(self.rematch(token).await)),
             Command::Read(reply) => drop(reply.send(Ok(self.seated.clone()))),
         }
         self.last_heard = Instant::now();
@@ -211,14 +215,35 @@ impl Room {
         Ok(())
     }
 
-    async fn join(&mut self, offered: &Token, name: String) -> Result<(Color, Token), Refusal> {
+    async fn join(
+        &mut self,
+        offered: &Token,
+        name: String,
+        token: Token,
+    ) -> Result<Color, Refusal> {
+        if let Some(side) = self.seated.seat_held_by(&token) {
+            return Ok(side);
+        }
         let opens =
             |seat: &Seat| matches!(seat, Seat::Empty { invitation } if invitation.matches(offered));
         let side = Color::ALL.into_iter().find(|&side| opens(self.seated.seat(side)));
-        let (side, token) = (side.ok_or(Refusal::WrongInvitation)?, Token::random());
-        let event = Event::Join { side: side.into(), name, token: token.clone() };
+        let side = side.ok_or(Refusal::WrongInvitation)?;
+        let event = Event::Join { side: side.into(), name, token };
         self.commit(vec![Record::plain(event)]).await?;
-        Ok((side, token))
+        Ok(side)
+    }
+
+    async fn rematch(&mut self, token: Token) -> Result<Rematch, Refusal> {
+        let side = self.seated.seat_held_by(&token).ok_or(Refusal::WrongToken)?;
+        self.seated.game.outcome().ok_or(Refusal::BadOffer("the game is not over yet"))?;
+        let game = self.seated.rematch.map_or_else(GameId::random, |(_, game)| game);
+        if self.seated.rematch.is_none() {
+            if self.seated.seat(!side).level().is_some() {
+                self.context.engines.admit()?;
+            }
+            self.commit(vec![Record::plain(Event::Rematch { by: side.into(), game })]).await?;
+        }
+        Ok(Rematch::of(&self.seated, game, side, token))
     }
 
     /// The only way that the game changes: on disk first.

@@ -19,7 +19,7 @@ use super::refusal::Refusal;
 use super::room::Command;
 use super::secret::{GameId, Token};
 use super::setup::{NewGame, Ticket, tidy_name};
-use super::{analysis, page, socket, view};
+use super::{analysis, notebook, page, socket, view};
 use crate::engine::search::Strength;
 
 type Shared = State<Arc<Lobby>>;
@@ -35,12 +35,15 @@ pub(super) fn router(lobby: Arc<Lobby>) -> Router {
         .route("/api/variants", get(variants))
         .route("/api/levels", get(levels))
         .route("/api/games", post(create))
+        .route("/api/games/{id}", get(summary))
         .route("/api/games/{id}/join", post(join))
+        .route("/api/games/{id}/rematch", post(rematch))
         .route("/api/games/{id}/socket", get(connect))
         .route("/api/games/{id}/variant", get(variant))
         .route("/api/games/{id}/positions", get(positions))
         .route("/api/games/{id}/pgn", get(pgn))
         .nest("/api/analysis", analysis::router(Arc::clone(&lobby.context)))
+        .nest("/api/analyses", notebook::router(Arc::clone(&lobby.context)))
         .fallback(async || Refusal::NoSuchRoute)
         // Each route has a limit of its own.
         .layer(DefaultBodyLimit::disable())
@@ -71,6 +74,8 @@ struct Guest {
     invitation: Token,
     #[serde(default)]
     name: String,
+    /// A guest who draws it can ask again, should the answer be lost.
+    token: Option<Token>,
 }
 
 async fn join(
@@ -78,10 +83,31 @@ async fn join(
     Path(id): Path<String>,
     body: Body<Guest>,
 ) -> Result<Json<Ticket>, Refusal> {
-    let Guest { invitation, name } = body.0;
+    let Guest { invitation, name, token } = body.0;
     let (id, name) = (id.parse()?, tidy_name(&name)?);
-    let (side, token) = lobby.ask(id, |reply| Command::Join { invitation, name, reply }).await?;
+    let token = token.map_or_else(|| Ok(Token::random()), Token::well_formed)?;
+    let side = lobby
+        .ask(id, |reply| Command::Join { invitation, name, token: token.clone(), reply })
+        .await?;
     Ok(Json(Ticket { id: id.to_string(), side: side.into(), token, invitation: None }))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Holder {
+    token: Token,
+}
+
+async fn rematch(
+    State(lobby): Shared,
+    Path(id): Path<String>,
+    body: Body<Holder>,
+) -> Result<Json<Ticket>, Refusal> {
+    lobby.rematch(id.parse()?, body.0.token).await.map(Json)
+}
+
+async fn summary(State(lobby): Shared, Path(id): Path<String>) -> Result<Json<Value>, Refusal> {
+    Ok(Json(view::summary(&lobby.ask(id.parse()?, Command::Read).await?)))
 }
 
 /// Even an unknown game gets its socket: a page cannot read why a handshake failed.
@@ -106,9 +132,6 @@ async fn positions(State(lobby): Shared, Path(id): Path<String>) -> Result<Respo
 async fn pgn(State(lobby): Shared, Path(id): Path<String>) -> Result<Response, Refusal> {
     let id: GameId = id.parse()?;
     let seated = lobby.ask(id, Command::Read).await?;
-    let headers = [
-        (header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8".into()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"tabiya-{id}.pgn\"")),
-    ];
-    Ok((headers, view::pgn(&seated)).into_response())
+    let name = (header::CONTENT_DISPOSITION, format!("attachment; filename=\"tabiya-{id}.pgn\""));
+    Ok(([view::PGN_TYPE], [name], view::pgn(&seated)).into_response())
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use super::record::{Cause, Event, OfferKind, Record, Seat, Start};
-use super::secret::Token;
+use super::secret::{GameId, Token};
 use crate::rules::board::{Color, Move, MoveKind};
 use crate::rules::game::{Clock, Ending, Game, Outcome};
 use crate::rules::notation;
@@ -14,12 +14,16 @@ pub(super) struct SeatedGame {
     pub game: Game,
     /// Whether its variant's name means the same rules to the rest of the server.
     pub is_offered: bool,
+    /// The definition of its variant, as its file has it.
+    pub rules: Option<String>,
     pub created: SystemTime,
     pub seats: [Seat; 2],
     pub scoresheet: Vec<ScoresheetEntry>,
     /// The offer that awaits an answer, and who made it.
     pub offer: Option<(Color, OfferKind)>,
     pub offers_made: usize,
+    /// Who first asked for another game, and that game.
+    pub rematch: Option<(Color, GameId)>,
 }
 
 /// A move on the scoresheet.
@@ -40,11 +44,13 @@ impl SeatedGame {
         Ok(Self {
             game,
             is_offered,
+            rules: start.rules,
             created: SystemTime::UNIX_EPOCH + Duration::from_secs(start.created.into()),
             seats: [start.white, start.black],
             scoresheet: Vec::new(),
             offer: None,
             offers_made: 0,
+            rematch: None,
         })
     }
 
@@ -98,6 +104,7 @@ impl SeatedGame {
             Event::Decline => self.offer = None,
             Event::TakeBack { plies } => self.take_back(plies)?,
             Event::End { winner, by } => self.end(winner.map(Color::from), by),
+            Event::Rematch { by, game } => self.rematch = Some((by.into(), game)),
             Event::Idle { .. } => {}
         }
         if let (Some(clock), Some(times)) = (self.game.clock_mut(), times) {

@@ -9,7 +9,8 @@ use subtle::ConstantTimeEq;
 use super::refusal::Refusal;
 
 /// Names a game and its file, and lets anyone who knows it watch. A number cannot name a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub(super) struct GameId(u64);
 
 impl GameId {
@@ -32,6 +33,41 @@ impl FromStr for GameId {
     }
 }
 
+impl From<GameId> for String {
+    fn from(id: GameId) -> Self {
+        id.to_string()
+    }
+}
+
+impl TryFrom<String> for GameId {
+    type Error = Refusal;
+
+    fn try_from(text: String) -> Result<Self, Refusal> {
+        text.parse()
+    }
+}
+
+/// Names an analysis and its file, and lets anyone who knows it read and change it. Its maker
+/// draws it, so that a request to make it can safely be repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct AnalysisId(u128);
+
+impl fmt::Display for AnalysisId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
+}
+
+impl FromStr for AnalysisId {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let id = u128::from_str_radix(text, 16).map(Self).ok();
+        let malformed = || Refusal::bad_request("the id of an analysis is 32 of 0-9 and a-f");
+        id.filter(|id| id.to_string() == text).ok_or_else(malformed)
+    }
+}
+
 /// Holds a seat, or the right to take one.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Token(String);
@@ -39,6 +75,14 @@ pub(super) struct Token(String);
 impl Token {
     pub fn random() -> Self {
         Self(format!("{:032x}", rand::random::<u128>()))
+    }
+
+    /// Refuses one that a client has drawn, unless it has the form of ours.
+    pub fn well_formed(self) -> Result<Self, Refusal> {
+        let is_ours = self.0.len() == 32 && self.0.bytes().all(|digit| digit.is_ascii_hexdigit());
+        is_ours
+            .then_some(self)
+            .ok_or_else(|| Refusal::bad_request("a token is 32 random hex digits"))
     }
 
     /// Takes as long wherever the first difference is.

@@ -1,18 +1,18 @@
 //! Turns a request for a new game into its first record.
 
-use std::time::SystemTime;
-
 use serde::{Deserialize, Serialize};
 
 use super::limits::NAME_CHARACTERS;
-use super::record::{Seat, Side, Start};
+use super::record::{Seat, Side, Start, now};
 use super::refusal::Refusal;
+use super::seated_game::SeatedGame;
 use super::secret::{GameId, Token};
 use super::settings::Settings;
 use crate::engine::search::Strength;
 use crate::rules::board::Color;
 use crate::rules::game::TimeControl;
 use crate::rules::position::Position;
+use crate::rules::variant::Variant;
 
 const FULL_STRENGTH: u8 = 20;
 
@@ -74,7 +74,7 @@ impl NewGame {
         };
         let (white, black) = if side == Color::White { (own, other) } else { (other, own) };
         let start = Start {
-            created: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as u32),
+            created: now().as_secs() as u32,
             variant: variant.name().into(),
             rules: Some(settings.variants.definition(variant.name())),
             fen: variant.random_start(&mut rand::rng()).fen(),
@@ -83,6 +83,32 @@ impl NewGame {
             black,
         };
         Ok((start, Ticket { id: id.to_string(), side: side.into(), token, invitation }))
+    }
+}
+
+/// The game after a finished one: the same terms and players, with the colours changed.
+pub(super) struct Rematch {
+    pub id: GameId,
+    pub start: Start,
+    pub ticket: Ticket,
+}
+
+impl Rematch {
+    /// The ticket is for the player who had `side`. Each keeps their token.
+    pub fn of(earlier: &SeatedGame, id: GameId, side: Color, token: Token) -> Self {
+        let variant = Variant::of(earlier.game.start());
+        let [black, white] = earlier.seats.clone();
+        let start = Start {
+            created: now().as_secs() as u32,
+            variant: variant.name().into(),
+            rules: earlier.rules.clone(),
+            fen: variant.random_start(&mut rand::rng()).fen(),
+            tc: earlier.game.clock().map(|clock| clock.control().to_string()),
+            white,
+            black,
+        };
+        let ticket = Ticket { id: id.to_string(), side: (!side).into(), token, invitation: None };
+        Self { id, start, ticket }
     }
 }
 

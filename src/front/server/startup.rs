@@ -55,7 +55,7 @@ impl Server {
 
     /// Serves until Ctrl-C.
     pub fn run(self) -> anyhow::Result<()> {
-        let routes = router(Lobby::new(Context::new(self.settings), self.store));
+        let routes = router(Lobby::new(Context::new(self.settings, self.store)));
         let served = self.runtime.block_on(async {
             tokio::select! {
                 ended = axum::serve(Listener { tcp: self.tcp, read_timeout: READ_TIMEOUT }, routes) => ended,

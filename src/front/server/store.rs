@@ -1,19 +1,26 @@
-//! Games on disk: a file each, that only grows, with a checksum on every line.
+//! Games and analyses on disk: a file each, that only grows, with a checksum on every line.
 
-use std::fs::{DirBuilder, File, TryLockError};
+use std::fmt::Display;
+use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::record::{Record, Start};
 use super::refusal::Refusal;
-use super::secret::GameId;
 use crate::support::text::excerpt;
 
-const MAGIC: &str = "tabiya-game";
-const VERSION: &str = "1";
+/// The name of something that has a file, and what that file holds.
+pub(super) trait Filed: Copy + Display {
+    /// The file's extension, and the end of its magic word.
+    const KIND: &str;
+    const VERSION: &str;
+    const MISSING: Refusal;
+    const UNREADABLE: fn(String) -> Refusal;
+    type Start: Serialize + DeserializeOwned;
+    type Record: Serialize + DeserializeOwned;
+}
 
 /// The data folder, which one server holds at a time.
 pub(super) struct Store {
@@ -22,9 +29,9 @@ pub(super) struct Store {
 }
 
 /// What a file held, each record with its line number.
-pub(super) struct Stored {
-    pub start: Start,
-    pub records: Vec<(usize, Record)>,
+pub(super) struct Stored<Id: Filed> {
+    pub start: Id::Start,
+    pub records: Vec<(usize, Id::Record)>,
 }
 
 impl Store {
@@ -42,13 +49,27 @@ impl Store {
         }
     }
 
-    fn path(&self, id: GameId) -> PathBuf {
-        self.folder.join(format!("{id}.game"))
+    fn path<Id: Filed>(&self, id: Id) -> PathBuf {
+        self.folder.join(format!("{id}.{}", Id::KIND))
+    }
+
+    pub fn count<Id: Filed>(&self) -> io::Result<usize> {
+        fs::read_dir(&self.folder)?.try_fold(0, |count, entry| {
+            Ok(count + usize::from(entry?.path().extension().is_some_and(|it| it == Id::KIND)))
+        })
+    }
+
+    /// Succeeds if it is gone already.
+    pub fn remove(&self, id: impl Filed) -> io::Result<()> {
+        match fs::remove_file(self.path(id)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed,
+        }
     }
 
     /// The file appears whole or not at all, and only its owner can read the tokens in it.
-    pub fn create(&self, id: GameId, start: &Start) -> io::Result<Journal> {
-        let text = format!("{MAGIC} {VERSION}\n{}\n", with_checksum(start)?);
+    pub fn create<Id: Filed>(&self, id: Id, start: &Id::Start) -> io::Result<Journal> {
+        let text = format!("{} {}\n{}\n", magic::<Id>(), Id::VERSION, with_checksum(start)?);
         let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
         draft.write_all(text.as_bytes())?;
         draft.as_file().sync_all()?;
@@ -59,24 +80,24 @@ impl Store {
     }
 
     /// Reading never changes a file.
-    pub fn load(&self, id: GameId) -> Result<(Journal, Stored), Refusal> {
+    pub fn load<Id: Filed>(&self, id: Id) -> Result<(Journal, Stored<Id>), Refusal> {
         let mut file = match File::options().read(true).write(true).open(self.path(id)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Refusal::NoSuchGame)?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Id::MISSING)?,
             opened => opened?,
         };
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
-        let (stored, length) = parse(&bytes).map_err(Refusal::Unreadable)?;
+        let (stored, length) = parse(&bytes).map_err(Id::UNREADABLE)?;
         let torn = !bytes[length..].trim_ascii().is_empty();
         if torn {
-            log::warn!("game {id}: the last record is incomplete, and is left out");
+            log::warn!("{} {id}: the last record is incomplete, and is left out", Id::KIND);
         }
         let line_open = !bytes[..length].ends_with(b"\n");
         Ok((Journal { file, length: length as u64, torn, line_open }, stored))
     }
 }
 
-/// The open file of one game.
+/// The open file of one game or analysis.
 pub(super) struct Journal {
     file: File,
     /// Where the last good record ends.
@@ -88,8 +109,12 @@ pub(super) struct Journal {
 }
 
 impl Journal {
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
     /// Returns once the records would outlast a power cut.
-    pub fn append(&mut self, records: &[Record]) -> io::Result<()> {
+    pub fn append(&mut self, records: &[impl Serialize]) -> io::Result<()> {
         let mut text = String::from(if self.line_open { "\n" } else { "" });
         for record in records {
             text += &(with_checksum(record)? + "\n");
@@ -112,6 +137,10 @@ impl Journal {
         self.file.write_all(text.as_bytes())?;
         self.file.sync_data()
     }
+}
+
+fn magic<Id: Filed>() -> String {
+    format!("tabiya-{}", Id::KIND)
 }
 
 fn with_checksum(value: &impl Serialize) -> io::Result<String> {
@@ -160,13 +189,13 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// The records, and the offset where the last good one ends.
-fn parse(bytes: &[u8]) -> Result<(Stored, usize), String> {
-    let mut lines = lines(bytes);
+fn parse<Id: Filed>(bytes: &[u8]) -> Result<(Stored<Id>, usize), String> {
+    let (mut lines, magic, version) = (lines(bytes), magic::<Id>(), Id::VERSION);
     let header = String::from_utf8_lossy(lines.next().map_or(&[], |line| line.text));
-    match header.strip_prefix(MAGIC).map(str::trim) {
-        Some(VERSION) => {}
-        Some(other) => Err(format!("its format is version {}, not {VERSION}", excerpt(other)))?,
-        None => Err(format!("it does not begin with '{MAGIC}' in UTF-8"))?,
+    match header.strip_prefix(&magic).map(str::trim) {
+        Some(found) if found == version => {}
+        Some(other) => Err(format!("its format is version {}, not {version}", excerpt(other)))?,
+        None => Err(format!("it does not begin with '{magic}' in UTF-8"))?,
     }
     let first = lines.next().ok_or("it has no records")?;
     let mut later: Vec<_> = lines.collect();
@@ -181,7 +210,8 @@ fn parse(bytes: &[u8]) -> Result<(Stored, usize), String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::front::server::record::Event;
+    use crate::front::server::record::{Event, Record};
+    use crate::front::server::secret::GameId;
 
     const SAMPLE: &[u8] = include_bytes!("../../../tests/fixtures/game-v1.game");
 
@@ -192,7 +222,7 @@ mod tests {
         let ends: Vec<_> = lines(SAMPLE).map(|line| line.end - 1).collect();
         for cut in 0..SAMPLE.len() {
             let whole = ends.iter().filter(|&&end| end <= cut).count().checked_sub(2);
-            let read = parse(&SAMPLE[..cut]).ok();
+            let read = parse::<GameId>(&SAMPLE[..cut]).ok();
             assert_eq!(read.map(|(stored, _)| stored.records.len()), whole, "cut at {cut}");
         }
         for (cut, whole) in [(ends[4] - 1, 2), (ends[4], 3), (ends[4] + 1, 3), (ends[4] + 2, 3)] {

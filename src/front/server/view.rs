@@ -5,12 +5,15 @@ use serde_json::{Value, json};
 use super::record::{Side, millis};
 use super::seated_game::{SeatedGame, exact_coordinates};
 use crate::formats::pgn;
-use crate::rules::board::{Bitboard, Color, Kind, Move, MoveKind};
+use crate::rules::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Piece};
 use crate::rules::game::Game;
 use crate::rules::notation;
 use crate::rules::position::{Position, STANDARD_LETTERS, Sealed};
-use crate::rules::variant::{AnyPosition, Variant};
+use crate::rules::variant::{AnyPosition, Variant, title};
 use crate::tools::guide::{Guide, NewPiece};
+
+pub(super) const PGN_TYPE: (&str, &str) =
+    ("content-type", "application/x-chess-pgn; charset=utf-8");
 
 /// The whole state of a game, so that a client that misses one has lost nothing.
 pub(super) fn state(seated: &SeatedGame, online: [bool; 2], paused: bool) -> String {
@@ -37,12 +40,25 @@ pub(super) fn state(seated: &SeatedGame, online: [bool; 2], paused: bool) -> Str
         "position": position(game),
         "turn": Side::from(game.side_to_move()),
         "moves": seated.scoresheet.iter().map(|entry| &entry.san).collect::<Vec<_>>(),
+        "start": game.start().fen(),
+        "coordinates": game.moves().map(|mv| exact_coordinates(game.start(), mv)).collect::<Vec<_>>(),
         "legal": if seated.is_under_way() { legal_moves(game) } else { Vec::new() },
         "clock": clock,
         "offer": seated.offer.map(|(by, offer)| json!({ "by": Side::from(by), "offer": offer })),
         "outcome": outcome(game),
+        "rematch": seated.rematch.map(|(by, _)| Side::from(by)),
     })
     .to_string()
+}
+
+/// A game as a row of a list.
+pub(super) fn summary(seated: &SeatedGame) -> Value {
+    let [white, black] = Color::ALL.map(|side| seated.seat(side).name());
+    json!({
+        "title": title(Variant::of(seated.game.start()).name()),
+        "names": { "white": white, "black": black },
+        "outcome": outcome(&seated.game),
+    })
 }
 
 pub(super) fn outcome(game: &Game) -> Option<Value> {
@@ -59,7 +75,11 @@ pub(super) fn position(game: &Game) -> Value {
 /// A move as a page sends it, prints it and draws it.
 pub(super) fn played(position: &AnyPosition, mv: Move) -> Value {
     let (coordinates, san) = (exact_coordinates(position, mv), notation::san(position, mv));
-    json!({ "move": coordinates, "san": san, "squares": squares(mv) })
+    // In Chess960 a step to where the king lands may be a plain move, so the arrow shows the rook.
+    let onto_rook = mv.kind() == MoveKind::Castle && position.is_chess960();
+    let squares =
+        if onto_rook { Some([mv.from(), mv.to()].map(|it| it.to_string())) } else { squares(mv) };
+    json!({ "move": coordinates, "san": san, "squares": squares })
 }
 
 /// Where the piece starts and lands; for castling, the king.
@@ -83,9 +103,11 @@ pub(super) fn variant(variant: &Variant) -> Value {
     let (start, guide) = (variant.start(), Guide::of(variant));
     json!({
         "name": variant.name(),
+        "title": title(variant.name()),
         "fen": start.fen(),
         "custom": custom_letters(&start),
         "rules": guide.rules,
+        "goal": square_names(guide.goal),
         "letters": guide.letters,
         "pieces": guide.pieces.iter().map(new_piece).collect::<Vec<_>>(),
     })
@@ -98,8 +120,11 @@ pub(super) fn variant_of(seated: &SeatedGame) -> Value {
     shown
 }
 
+fn square_names(set: Bitboard) -> Vec<String> {
+    set.into_iter().map(|square| square.to_string()).collect()
+}
+
 fn new_piece(NewPiece { letter, name, text, figure, diagram }: &NewPiece) -> Value {
-    let names = |set: Bitboard| set.into_iter().map(|it| it.to_string()).collect::<Vec<_>>();
     json!({
         "letter": letter,
         "name": name,
@@ -107,9 +132,9 @@ fn new_piece(NewPiece { letter, name, text, figure, diagram }: &NewPiece) -> Val
         "figure": figure.0,
         "badge": figure.1,
         "from": diagram.from.to_string(),
-        "moves": names(diagram.moves),
-        "captures": names(diagram.captures),
-        "hurdles": names(diagram.hurdles),
+        "moves": square_names(diagram.moves),
+        "captures": square_names(diagram.captures),
+        "hurdles": square_names(diagram.hurdles),
     })
 }
 
@@ -149,11 +174,23 @@ fn custom_letters(position: &AnyPosition) -> String {
     custom.map(|(_, &letter)| char::from(letter)).collect()
 }
 
+/// What a move takes off the board: its victim, and all that an explosion takes with it.
+fn casualties(before: &Board, after: &Board, mv: Move) -> Vec<Piece> {
+    if before.victim(mv).is_none() {
+        return Vec::new();
+    }
+    let mut squares = before.occupied() & !after.occupied() | Bitboard::of(mv.to());
+    if after.piece_at(mv.to()).is_some() {
+        squares &= !Bitboard::of(mv.from());
+    }
+    squares.into_iter().filter_map(|square| before.piece_at(square)).collect()
+}
+
 /// Walks through a game, and notes what a board shows besides the pieces.
 struct Replay {
     position: AnyPosition,
     last: Option<Move>,
-    /// By the side that took them.
+    /// What each side's opponent has lost.
     captured: [Vec<Kind>; 2],
 }
 
@@ -163,9 +200,11 @@ impl Replay {
     }
 
     fn play(&mut self, mv: Move) {
-        let mover = self.position.side_to_move();
-        self.captured[mover.index()].extend(self.position.board().victim(mv));
+        let before = self.position.board().clone();
         self.position.make(mv);
+        for piece in casualties(&before, self.position.board(), mv) {
+            self.captured[(!piece.color()).index()].push(piece.kind());
+        }
         self.last = Some(mv);
     }
 

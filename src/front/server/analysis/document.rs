@@ -1,191 +1,100 @@
-//! Turns a FEN or PGN into the page's tree of moves, and that tree into PGN.
+//! A tree of moves with its notes, as it is sent and stored, and as PGN.
 
-use std::io::{Cursor, Read};
-
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::line::{Start, read_coordinates};
-use crate::formats::epd::holds_board;
-use crate::formats::pgn::{MoveTree, ReadError, Reader, Record};
+use crate::formats::pgn::{MoveTree, Reader, Record};
 use crate::formats::score::Score;
-use crate::front::server::limits::{LISTED_GAMES, TREE_MOVES, TREE_TAGS, UNPACKED_BYTES};
+use crate::front::server::limits::{TREE_MOVES, TREE_TAGS};
 use crate::front::server::refusal::Refusal;
 use crate::front::server::seated_game::exact_coordinates;
+use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::rules::notation::san;
-use crate::rules::position::{DroppedRights, Position};
+use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
-use crate::support::archive;
-use crate::support::text::{Encoding, EncodingError, Flaw};
 use crate::tools::review::{EVALS_TAG, Judgement, Marks, mark};
 
-/// The tags by which a game is listed.
-const LISTED_TAGS: [&str; 4] = ["White", "Black", "Event", "Date"];
 const START_TAGS: [&str; 3] = ["FEN", "SetUp", "Variant"];
 
-/// What was pasted or opened. `usual` is the variant of a FEN, or of a game that names none.
-pub(super) struct Source<'a> {
-    pub bytes: &'a [u8],
-    pub variants: &'a Variants,
-    pub usual: Variant,
-    pub encoding: Encoding,
-}
-
-impl Source<'_> {
-    /// The tree of the start if there is no text, of a FEN, or of the only or chosen game; and
-    /// otherwise the list of games.
-    pub fn import(&self, chosen: Option<usize>) -> Result<Value, Refusal> {
-        let text = self.text()?;
-        if let Some(position) = self.position(&text)? {
-            let record = Record::from_game(&Game::from_position(position));
-            return tree(&record, str::from_utf8(&text).ok());
-        }
-        let mut games = Reader::with_variants(&text[..], self.variants.clone(), self.usual.clone())
-            .map(|game| self.readable(game));
-        let earlier = chosen.map_or(0, |number| number.saturating_sub(1));
-        games.by_ref().take(earlier).try_for_each(|game| game.map(drop))?;
-        let first = games.next();
-        let first = first.ok_or_else(|| match chosen {
-            Some(number) => Refusal::BadRequest(format!("this text has no game {number}")),
-            None => Refusal::bad_request("this is neither a FEN nor PGN"),
-        })?;
-        let mut others = games.peekable();
-        if chosen.is_some() || others.peek().is_none() {
-            let record = first?.map_err(Refusal::bad_request)?;
-            return tree(&record, record.tag("FEN"));
-        }
-        let listed = [first].into_iter().chain(others.by_ref()).take(LISTED_GAMES);
-        let faulty = |error: ReadError| json!({ "error": error.to_string() });
-        let rows = listed.map(|game| Ok(game?.map_or_else(faulty, row)));
-        let rows = rows.collect::<Result<Vec<_>, Refusal>>()?;
-        Ok(json!({ "games": rows, "more": others.next().is_some() }))
-    }
-
-    fn text(&self) -> Result<Vec<u8>, Refusal> {
-        let mut text = Vec::new();
-        archive::unpack(Cursor::new(self.bytes.to_vec()), self.encoding, UNPACKED_BYTES)
-            .and_then(|mut source| source.read_to_end(&mut text))
-            .map_err(Refusal::bad_request)?;
-        Ok(text)
-    }
-
-    /// A game or its own fault, unless the whole file needs another encoding.
-    fn readable(
-        &self,
-        game: Result<Record, ReadError>,
-    ) -> Result<Result<Record, ReadError>, Refusal> {
-        let error = match &game {
-            Err(ReadError::Encoding(error)) => {
-                Some(EncodingError { flaw: Flaw::Bytes(self.encoding), ..*error })
-            }
-            Err(ReadError::Io(error)) => EncodingError::within(error),
-            _ => None,
-        };
-        match error {
-            Some(error) if error.flaw == Flaw::Joined => Err(Refusal::bad_request(error)),
-            Some(error) => Err(Refusal::WrongEncoding(error)),
-            None => Ok(game),
-        }
-    }
-
-    fn position(&self, text: &[u8]) -> Result<Option<AnyPosition>, Refusal> {
-        let Ok(text) = str::from_utf8(text) else { return Ok(None) };
-        let position = match text.split_whitespace().next() {
-            None => Ok(self.usual.random_start(&mut rand::rng())),
-            Some(word) if !holds_board(word) => return Ok(None),
-            Some(_) => self.usual.infer(text),
-        };
-        position.map(Some).map_err(Refusal::bad_request)
-    }
-}
-
-fn row(record: Record) -> Value {
-    let tags: Vec<_> =
-        LISTED_TAGS.iter().filter_map(|&name| Some((name, record.tag(name)?))).collect();
-    json!({ "tags": tags, "result": record.result(), "plies": record.moves().len() })
-}
-
-/// `fen` is its start as the user wrote it.
-fn tree(record: &Record, fen: Option<&str>) -> Result<Value, Refusal> {
-    let (mut tree, start) = (MoveTree::of(record), record.start());
-    let dropped = fen.and_then(|fen| DroppedRights::of(fen, start));
-    tree.comments.extend(dropped.map(|dropped| format!("Note: {dropped}")));
-    Refusal::unless_within(tree.nodes.len(), TREE_MOVES, "moves in an analysis")?;
-    let (mut positions, mut nodes) = (Vec::<AnyPosition>::new(), Vec::new());
-    for node in &tree.nodes {
-        let mut position = node.parent.map_or(start, |parent| &positions[parent]).clone();
-        let mv = node.ply.mv();
-        nodes.push(json!({
-            "parent": node.parent,
-            "move": exact_coordinates(&position, mv),
-            "san": san(&position, mv),
-            "nags": node.ply.nags(),
-            "preface": node.preface,
-            "comments": node.ply.comments(),
-        }));
-        position.make(mv);
-        positions.push(position);
-    }
-    let earlier_plies = 2 * u64::from(start.fullmove_number().saturating_sub(1))
-        + start.side_to_move().choose(0, 1);
-    Ok(json!({ "tree": {
-        "variant": Variant::of(start).name(),
-        "fen": start.fen(),
-        "ply": earlier_plies,
-        "tags": record.tags().collect::<Vec<_>>(),
-        "comments": tree.comments,
-        "nodes": nodes,
-    }}))
-}
-
-/// A tree as the page keeps it, with what a review has said of its moves.
-#[derive(Deserialize)]
-pub(super) struct Document {
+/// The notes include what a review has said of the moves.
+#[derive(Clone, Serialize, Deserialize)]
+pub(in crate::front::server) struct Document {
     #[serde(flatten)]
-    start: Start,
+    pub start: Start,
     #[serde(default)]
-    tags: Vec<(String, String)>,
+    pub tags: Vec<(String, String)>,
     #[serde(default)]
-    comments: Vec<String>,
-    nodes: Vec<DocumentNode>,
+    pub comments: Vec<String>,
+    pub nodes: Vec<Node>,
 }
 
-#[derive(Deserialize)]
-struct DocumentNode {
-    parent: Option<usize>,
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(in crate::front::server) struct Node {
+    pub parent: Option<usize>,
     #[serde(rename = "move")]
-    coordinates: String,
+    pub coordinates: String,
     #[serde(default)]
-    nags: Vec<u8>,
+    pub san: String,
     #[serde(default)]
-    preface: Vec<String>,
+    pub nags: Vec<u8>,
     #[serde(default)]
-    comments: Vec<String>,
+    pub preface: Vec<String>,
     #[serde(default)]
-    review: Option<MoveReview>,
+    pub comments: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<MoveReview>,
 }
 
-#[derive(Deserialize)]
-struct MoveReview {
+#[derive(Clone, Serialize, Deserialize)]
+pub(in crate::front::server) struct MoveReview {
     eval: Option<Eval>,
     fault: Option<Fault>,
+    /// What only the page reads.
+    #[serde(flatten)]
+    rest: Map<String, Value>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Eval {
     Cp(i32),
     Mate(i32),
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Fault {
     judgement: Judgement,
     comment: String,
+    #[serde(default)]
+    better: Vec<BetterMove>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct BetterMove {
+    #[serde(rename = "move")]
+    coordinates: String,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+impl Node {
+    /// A move from `position`, without notes.
+    pub fn new(parent: Option<usize>, position: &AnyPosition, mv: Move) -> Self {
+        let (coordinates, san) = (exact_coordinates(position, mv), san(position, mv));
+        Self { parent, coordinates, san, ..Self::default() }
+    }
 }
 
 impl MoveReview {
+    /// The line that should have been played, in coordinates.
+    pub fn better_line(&self) -> impl Iterator<Item = &str> {
+        self.fault.iter().flat_map(|fault| &fault.better).map(|it| it.coordinates.as_str())
+    }
+
     fn marks(&self) -> Marks<'_> {
         let score = self.eval.map(|eval| match eval {
             Eval::Cp(value) => Score::Centipawns(value),
@@ -196,6 +105,37 @@ impl MoveReview {
 }
 
 impl Document {
+    /// Refuses what could not be exported, and spells the start and each move as the server does.
+    pub fn checked(mut self, variants: &Variants) -> Result<Self, Refusal> {
+        let start = self.start.position(variants)?;
+        self.tags(&start, variants)?;
+        let mut spellings = Vec::new();
+        self.walk(&start, |given, before, mv| spellings.push(Node::new(given.parent, before, mv)))?;
+        for (node, spelt) in self.nodes.iter_mut().zip(spellings) {
+            (node.coordinates, node.san) = (spelt.coordinates, spelt.san);
+        }
+        Ok(Self { start: Start::of(&start), ..self })
+    }
+
+    /// The same for each copy of a game, whatever its notes. A bare position has none.
+    pub fn fingerprint(&self) -> Option<String> {
+        let mut text = serde_json::json!(self.start).to_string();
+        text.extend(["White", "Black", "Date"].map(|name| self.tag(name).unwrap_or_default()));
+        let mut last = None;
+        for (index, node) in self.nodes.iter().enumerate() {
+            if node.parent == last {
+                text += &node.coordinates;
+                last = Some(index);
+            }
+        }
+        last.map(|_| format!("{:08x}", crc32fast::hash(text.as_bytes())))
+    }
+
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        let found = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
+    }
+
     pub fn pgn(&self, variants: &Variants) -> Result<String, Refusal> {
         let start = self.start.position(variants)?;
         let mut record = self.tags(&start, variants)?;
@@ -235,22 +175,34 @@ impl Document {
     }
 
     fn tree(&self, start: &AnyPosition) -> Result<MoveTree, Refusal> {
-        Refusal::unless_within(self.nodes.len(), TREE_MOVES, "moves in an analysis")?;
         let mut tree = MoveTree { comments: self.comments.clone(), nodes: Vec::new() };
+        self.walk(start, |given, _, mv| {
+            let node = tree.push(given.parent, mv);
+            node.preface.clone_from(&given.preface);
+            given.nags.iter().for_each(|&nag| node.ply.add_nag(nag));
+            given.comments.iter().for_each(|comment| node.ply.add_comment(comment));
+        })?;
+        Ok(tree)
+    }
+
+    /// Visits each node with the position before it, and its move.
+    fn walk(
+        &self,
+        start: &AnyPosition,
+        mut visit: impl FnMut(&Node, &AnyPosition, Move),
+    ) -> Result<(), Refusal> {
+        Refusal::unless_within(self.nodes.len(), TREE_MOVES, "moves in an analysis")?;
         let mut positions = Vec::<AnyPosition>::new();
         for given in &self.nodes {
             let before = given.parent.map_or(Some(start), |parent| positions.get(parent));
             let orphan = || Refusal::bad_request("a move must come after its parent");
             let mut position = before.ok_or_else(orphan)?.clone();
             let mv = read_coordinates(&position, &given.coordinates)?;
+            visit(given, &position, mv);
             position.make(mv);
             positions.push(position);
-            let node = tree.push(given.parent, mv);
-            node.preface.clone_from(&given.preface);
-            given.nags.iter().for_each(|&nag| node.ply.add_nag(nag));
-            given.comments.iter().for_each(|comment| node.ply.add_comment(comment));
         }
-        Ok(tree)
+        Ok(())
     }
 }
 

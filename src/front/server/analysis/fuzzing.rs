@@ -1,6 +1,7 @@
 //! Gives a fuzzer's input to each reader of the analysis board.
 
-use super::document::{Document, Source};
+use super::document::Document;
+use super::import::Source;
 use super::job::Job;
 use crate::rules::variant::{Variant, Variants};
 

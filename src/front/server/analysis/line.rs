@@ -1,19 +1,22 @@
 //! How a request names a position: by a start and the moves from it, so that repetitions count.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::front::server::limits::LINE_PLIES;
+use crate::front::server::limits::TREE_MOVES;
 use crate::front::server::refusal::Refusal;
 use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::rules::notation::parse_coordinates;
 use crate::rules::position::Position;
-use crate::rules::variant::{AnyPosition, Variants};
+use crate::rules::variant::{AnyPosition, Variant, Variants};
 
-#[derive(Deserialize)]
-pub(super) struct Start {
-    variant: String,
+#[derive(Clone, Serialize, Deserialize)]
+pub(in crate::front::server) struct Start {
+    pub variant: String,
     fen: String,
+    /// The half-moves before it, by which a page numbers moves.
+    #[serde(default)]
+    ply: u64,
 }
 
 #[derive(Deserialize)]
@@ -25,6 +28,12 @@ pub(super) struct Line {
 }
 
 impl Start {
+    pub fn of(position: &AnyPosition) -> Self {
+        let ply = 2 * u64::from(position.fullmove_number().saturating_sub(1))
+            + position.side_to_move().choose(0, 1);
+        Self { variant: Variant::of(position).name().into(), fen: position.fen(), ply }
+    }
+
     pub fn position(&self, variants: &Variants) -> Result<AnyPosition, Refusal> {
         let variant = variants.get(&self.variant).map_err(Refusal::bad_request)?;
         variant.position(&self.fen).map_err(Refusal::bad_request)
@@ -33,7 +42,7 @@ impl Start {
 
 impl Line {
     pub fn game(&self, variants: &Variants) -> Result<Game, Refusal> {
-        Refusal::unless_within(self.moves.len(), LINE_PLIES, "half-moves in a line")?;
+        Refusal::unless_within(self.moves.len(), TREE_MOVES, "half-moves in a line")?;
         let mut game = Game::from_position(self.start.position(variants)?);
         for text in &self.moves {
             game.advance(read_coordinates(game.position(), text)?);
@@ -43,7 +52,10 @@ impl Line {
 }
 
 /// Annotators use null moves, which are `0000`.
-pub(super) fn read_coordinates(position: &AnyPosition, text: &str) -> Result<Move, Refusal> {
+pub(in crate::front::server) fn read_coordinates(
+    position: &AnyPosition,
+    text: &str,
+) -> Result<Move, Refusal> {
     if text == "0000" && !position.in_check() {
         return Ok(Move::NULL);
     }

@@ -1,11 +1,11 @@
-//! The analysis board.
+//! What the analysis board asks about positions, games and files.
 //!
-//! The page keeps the tree of moves, and the server keeps nothing: each request names a starting
-//! position and the moves from it. So a restart of the server loses no analysis.
+//! Nothing is kept here: each request names a starting position and the moves from it.
 
 mod document;
 #[cfg(feature = "fuzzing")]
 mod fuzzing;
+mod import;
 mod job;
 mod line;
 mod pool;
@@ -14,7 +14,9 @@ mod routes;
 mod socket;
 mod worker;
 
+pub(super) use document::{Document, MoveReview, Node};
 #[cfg(feature = "fuzzing")]
 pub(crate) use fuzzing::fuzz_analysis;
+pub(super) use line::read_coordinates;
 pub(super) use pool::AnalysisPool;
 pub(super) use routes::router;

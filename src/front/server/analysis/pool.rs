@@ -26,7 +26,7 @@ impl AnalysisPool {
         Arc::clone(&self.pages).try_acquire_owned().or(Err(refusal))
     }
 
-    pub(super) fn admit_file(&self) -> Result<OwnedSemaphorePermit, Refusal> {
+    pub fn admit_file(&self) -> Result<OwnedSemaphorePermit, Refusal> {
         let refusal = Refusal::AnalysisBusy(FILES_AT_ONCE, "imports and exports");
         Arc::clone(&self.files).try_acquire_owned().or(Err(refusal))
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{FromRequest, Query, Request, State, WebSocketUpgrade};
-use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -12,7 +11,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::task::spawn_blocking;
 
-use super::document::{Document, Source};
+use super::document::Document;
+use super::import::Source;
 use super::line::Line;
 use super::socket;
 use crate::front::server::body::{self, JsonBody};
@@ -97,8 +97,7 @@ async fn export(State(context): Shared, request: Request) -> Result<Response, Re
         let _held = permit;
         document.pgn(&context.settings.variants)
     });
-    let pgn = pgn.await??;
-    Ok(([(header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8")], pgn).into_response())
+    Ok(([view::PGN_TYPE], pgn.await??).into_response())
 }
 
 async fn connect(State(context): Shared, upgrade: WebSocketUpgrade) -> Response {
