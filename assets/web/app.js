@@ -6,43 +6,28 @@
 //   /game/ID#invitation=TOKEN    takes the empty seat
 
 import { Board } from "./board.js";
-import { ask, byId, explain, field, notify } from "./dom.js";
+import { byId } from "./dom.js";
 import { GamePage } from "./game.js";
+import { Invitation } from "./invitation.js";
 import { openLobby } from "./lobby.js";
-import { keepName, keepSeat, keptName, seatAddress, seats } from "./seats.js";
-import { call } from "./server.js";
-
-/**
- * Asks over the game, so that the guest can see its terms.
- * @param {string} id
- * @param {string} invitation
- */
-async function join(id, invitation) {
-  field("guest-name").value = keptName();
-  if (!(await ask("joining"))) return;
-  const name = field("guest-name").value;
-  keepName(name);
-  const ticket = await call(`/games/${id}/join`, { invitation, name });
-  keepSeat({ ...ticket, since: Date.now(), joinedBy: invitation });
-  location.replace(seatAddress(ticket));
-}
+import { seatAddress, seats } from "./seats.js";
 
 /**
  * @param {Board} board
  * @param {string} id
  */
-async function openGame(board, id) {
+function openGame(board, id) {
   byId("game").hidden = byId("new-game").hidden = false;
-  const invitation = new URLSearchParams(location.hash.slice(1)).get("invitation");
-  const seat = seats().find(
-    (held) => held.id === id && (invitation ? held.joinedBy === invitation : location.hash === `#${held.side}`),
-  );
-  new GamePage(board, id, seat);
+  const token = new URLSearchParams(location.hash.slice(1)).get("invitation");
+  const seat = seats().find((held) => held.id === id && (token ? held.joinedBy === token : location.hash === `#${held.side}`));
+  const page = new GamePage(board, id, seat);
   if (seat) history.replaceState(null, "", seatAddress(seat));
-  else if (invitation) await join(id, invitation);
+  if (seat || !token) return;
+  const invitation = new Invitation(id, token);
+  page.onState = (state) => invitation.follow(state);
 }
 
 const gameId = location.pathname.match(/^\/game\/([^/]+)/)?.[1];
 addEventListener("hashchange", () => location.reload());
-if (gameId) await openGame(new Board(), gameId).catch((error) => notify(explain(error)));
+if (gameId) openGame(new Board(), gameId);
 else await openLobby(new Board());

@@ -48,8 +48,8 @@ export class Board {
   #bottom = "white";
   /** @type {(move: string) => void} */
   onMove = () => {};
-  /** @type {((square: string) => void) | undefined} If it is set, a square is picked for this and not for a move. */
-  onSquare;
+  /** @type {{pick: (square: string) => void, drag: (from: string, to: string) => void} | undefined} It takes the place of moves. */
+  editor;
 
   constructor() {
     SQUARES.forEach((square, index) => {
@@ -57,6 +57,8 @@ export class Board {
       const cell = make("button", { className: dark ? "square dark" : "square", tabIndex: -1 });
       cell.dataset.square = square;
       cell.onpointerdown = (event) => this.#press(square, event);
+      // A square that had the focus would take the arrow keys, which step through the game.
+      cell.onmousedown = (event) => event.preventDefault();
       // A click that no pointer made comes from the keyboard or a screen reader.
       cell.onclick = (event) => event.detail === 0 && this.#pick(square);
       cell.onkeydown = (event) => this.#key(cell, event);
@@ -115,6 +117,7 @@ export class Board {
     for (const [square, cell] of Object.entries(this.#cells)) {
       cell.classList.toggle("last", Boolean(last?.includes(square)));
       cell.classList.toggle("check", square === check);
+      cell.classList.toggle("goal", variant.goal.includes(square));
     }
     this.#select(this.#selected);
   }
@@ -178,7 +181,7 @@ export class Board {
       const letter = this.#pieces.get(square);
       const selected = cell.classList.toggle("selected", square === this.#selected);
       const target = cell.classList.toggle("target", targets.includes(square));
-      cell.classList.toggle("movable", this.#movesFrom(square).length > 0);
+      cell.classList.toggle("movable", this.editor ? Boolean(letter) : this.#movesFrom(square).length > 0);
       const words = [square, letter && pieceName(letter, this.#variant), selected && "selected", target && "legal move"];
       cell.setAttribute("aria-label", words.filter(Boolean).join(", "));
     }
@@ -190,7 +193,7 @@ export class Board {
 
   /** @param {string} square */
   #pick(square) {
-    if (this.onSquare) this.onSquare(square);
+    if (this.editor) this.editor.pick(square);
     else if (!this.#moveTo(square, false)) this.#select(square === this.#selected ? "" : square);
   }
 
@@ -240,17 +243,17 @@ export class Board {
    */
   #press(square, event) {
     if (event.button !== 0 || !event.isPrimary) return;
-    if (this.onSquare) return this.onSquare(square);
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     const again = square === this.#selected;
     // A target is taken on release: a dialog opened now would catch the rest of the tap.
     if (!this.#origin(square)?.classList.contains("target")) this.#select(square);
-    if (this.#selected) this.#drag = { from: square, x: event.clientX, y: event.clientY, again, moved: false };
+    if (this.#selected || this.editor) this.#drag = { from: square, x: event.clientX, y: event.clientY, again, moved: false };
   }
 
   /** @param {PointerEvent} event */
   #carry({ clientX, clientY, isPrimary }) {
     const drag = this.#drag;
-    if (!drag || !isPrimary || drag.from !== this.#selected) return;
+    if (!drag || !isPrimary || (drag.from !== this.#selected && !this.editor)) return;
     drag.moved ||= Math.hypot(clientX - drag.x, clientY - drag.y) > DRAG_THRESHOLD_PX;
     const origin = this.#origin(drag.from);
     const piece = origin?.querySelector("svg");
@@ -266,6 +269,7 @@ export class Board {
     if (!drag) return;
     const under = document.elementFromPoint(clientX, clientY);
     const square = (under instanceof HTMLElement && (under.dataset.square ?? under.dataset.drop)) || "";
+    if (this.editor) return drag.moved && this.#pieces.has(drag.from) ? this.editor.drag(drag.from, square) : this.editor.pick(drag.from);
     const stays = square === drag.from && (drag.moved || !drag.again);
     if (!this.#moveTo(square, drag.moved) && !stays) this.#select("");
   }

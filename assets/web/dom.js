@@ -50,15 +50,37 @@ export function setText(element, text) {
 /**
  * Opens a dialog, and gives the value of the button that closed it, or "" for Escape.
  * @param {string} id
+ * @param {() => Promise<unknown>} [attempt] a button with a value closes the dialog only if this succeeds
  * @returns {Promise<string>}
  */
-export function ask(id) {
+export function ask(id, attempt) {
   const dialog = /** @type {HTMLDialogElement} */ (byId(id));
+  const say = (/** @type {string} */ text) => Object.assign(dialog.querySelector(".error") ?? {}, { textContent: text });
+  dialog.onsubmit = async (event) => {
+    const button = /** @type {HTMLButtonElement} */ (event.submitter);
+    if (!attempt || !button.value) return;
+    event.preventDefault();
+    button.disabled = true;
+    await attempt().then(
+      () => dialog.close(button.value),
+      (error) => say(explain(error)),
+    );
+    button.disabled = false;
+  };
+  say("");
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
   });
+}
+
+/**
+ * @param {string} id of a button
+ * @param {() => unknown} action happens once for a double click
+ */
+export function onPress(id, action) {
+  byId(id).onclick = (event) => void (event.detail < 2 && action());
 }
 
 /**
@@ -81,8 +103,17 @@ export async function copy(text, control) {
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** @param {string} text gets a capital if it begins with a word, and not with a move: `Bxc6` is not `bxc6` */
+const sentence = (text) => text.replace(/^[a-z]+(?=[ ,:]|$)/, capitalised);
+
 /** @param {string} text what has gone wrong, or "" */
-export const notify = (text) => setText(byId("notice"), capitalised(text));
+export const notify = (text) => setText(byId("notice"), sentence(text));
 
 /** @param {unknown} error */
-export const explain = (error) => capitalised(error instanceof Error ? error.message : String(error));
+export const explain = (error) => sentence(error instanceof Error ? error.message : String(error));
+
+/** @param {unknown} error */
+export const complain = (error) => notify(explain(error));
+
+/** @param {number} ms since 1970 */
+export const dateText = (ms) => new Date(ms).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -4,12 +4,12 @@
 /** @import {Seat} from "./seats.js" */
 /** @import {GameVariant, Message, Position, Request, State} from "./types.js" */
 
-import { ask, byId, capitalised, copy, explain, field, notify, setText } from "./dom.js";
+import { ask, byId, capitalised, complain, copy, field, notify, onPress, setText } from "./dom.js";
 import { Engine } from "./engine.js";
 import { showGuide } from "./guide.js";
-import { engineLevel, isUnderWay, listMoves, markMove, showPanel } from "./panel.js";
+import { isUnderWay, listMoves, markMove, showPanel } from "./panel.js";
 import { other, showClocks, showPlayers } from "./players.js";
-import { keepSeat, startGame } from "./seats.js";
+import { sitDown } from "./seats.js";
 import { Connection, call } from "./server.js";
 import { onTypedMove, showSteps } from "./steps.js";
 
@@ -24,7 +24,13 @@ export class GamePage {
   #history;
   /** @type {{ply: number, position: Position} | undefined} An earlier position that is on show. */
   #past;
+  /** @type {Request | undefined} What was last sent, until the server is heard from. */
+  #unanswered;
+  /** @type {{request: Request, fen: string | undefined} | undefined} A move that was under way when the connection went. */
+  #stranded;
   #engine = new Engine();
+  /** @type {(state: State) => void} */
+  onState = () => {};
 
   /**
    * @param {Board} board
@@ -51,13 +57,13 @@ export class GamePage {
     const answer = (/** @type {"accept" | "decline"} */ type) => {
       if (this.#state?.offer) this.#send({ type, offer: this.#state.offer.offer });
     };
-    byId("accept").onclick = () => answer("accept");
-    byId("decline").onclick = () => answer("decline");
-    byId("draw").onclick = () => this.#send({ type: "offer", offer: "draw" });
-    byId("take-back").onclick = () => this.#send({ type: "offer", offer: "take-back" });
-    byId("resign").onclick = async () => (await ask("resigning")) && this.#send({ type: "resign" });
+    onPress("accept", () => answer("accept"));
+    onPress("decline", () => answer("decline"));
+    onPress("draw", () => this.#send({ type: "offer", offer: "draw" }));
+    onPress("take-back", () => this.#send({ type: "offer", offer: "take-back" }));
+    onPress("resign", async () => (await ask("resigning")) && this.#send({ type: "resign" }));
     byId("hint").onclick = () => this.#hint();
-    byId("rematch").onclick = () => this.#rematch().catch((error) => notify(explain(error)));
+    onPress("rematch", () => call(`/games/${this.id}/rematch`, { token: this.seat?.token }).then(sitDown).catch(complain));
     onTypedMove((move) => this.#play(move));
   }
 
@@ -102,11 +108,11 @@ export class GamePage {
 
   #hint() {
     if (!this.#state) return;
-    const { variant, position } = this.#state;
+    const { variant, start, coordinates } = this.#state;
     this.#past = undefined;
     this.#draw();
     setText(byId("hint-text"), "Looking for a move…");
-    this.#engine.run({ type: "hint", variant, fen: position.fen, moves: [] }, (message) => {
+    this.#engine.run({ type: "hint", variant, fen: start, moves: coordinates }, (message) => {
       if (message.type === "lines" && !message.done) return;
       this.#dropHint();
       const best = message.type === "lines" ? message.lines[0]?.moves[0] : undefined;
@@ -122,19 +128,13 @@ export class GamePage {
     setText(byId("hint-text"), "");
   }
 
-  /** The same terms, with the colours changed. */
-  async #rematch() {
-    if (!this.#state || !this.seat) return;
-    const { variant, tc, players } = this.#state;
-    const [level, name, color] = [engineLevel(this.#state), players[this.seat.side]?.name, other(this.seat.side)];
-    await startGame({ opponent: level === undefined ? "friend" : "engine", level, name, color, variant, tc });
-  }
-
   /** @param {Request} request */
   #send(request) {
     const sent = this.#online && this.connection.send(request);
     notify(sent ? "" : "that was not sent: there is no connection");
-    if (!sent) this.#draw();
+    if (!sent) return this.#draw();
+    this.#unanswered = request;
+    this.connection.expectAnswer();
   }
 
   /** @param {Message} message */
@@ -146,6 +146,7 @@ export class GamePage {
       this.#variant = message.variant;
       return;
     }
+    this.#unanswered = undefined;
     if (message.type === "state") this.#update(message);
     else notify(message.message);
     this.#draw();
@@ -154,6 +155,10 @@ export class GamePage {
   /** @param {boolean} retrying */
   #lose(retrying) {
     this.#online = false;
+    if (this.#unanswered?.type === "move") this.#stranded = { request: this.#unanswered, fen: this.#state?.position.fen };
+    if (this.#stranded) notify("the server has not answered your move; it will be sent again as soon as there is a connection");
+    else if (this.#unanswered) notify("the server has not answered that; try again when there is a connection");
+    this.#unanswered = undefined;
     this.#draw();
     setText(byId("status"), retrying ? "Reconnecting…" : "This game cannot be opened");
   }
@@ -173,10 +178,9 @@ export class GamePage {
     } else if (before?.offer && before.offer.by === this.seat?.side && !state.offer && !state.outcome) {
       notify("your opponent declined");
     }
-    if (this.seat) {
-      const opponent = state.players[other(this.seat.side)]?.name;
-      keepSeat({ ...this.seat, opponent, result: state.outcome?.result });
-    }
+    if (this.#stranded?.fen === state.position.fen && !state.outcome) this.#send(this.#stranded.request);
+    this.#stranded = undefined;
+    this.onState(state);
   }
 
   /** @param {number} wanted */
@@ -191,7 +195,7 @@ export class GamePage {
       this.#draw();
     } catch (error) {
       this.#history = undefined;
-      notify(explain(error));
+      complain(error);
     }
   }
 
@@ -205,7 +209,7 @@ export class GamePage {
     this.board.show(position, variant, mayMove ? state.legal : []);
     showPlayers(state, position, this.board.bottom, variant);
     showGuide(variant);
-    if (this.#online) showPanel(state, me);
+    if (this.#online) showPanel(state, me, variant);
     // The engine and the analysis board know rules only by their name.
     if (!variant.offered) byId("hint").hidden = byId("review").hidden = true;
     markMove(this.#ply);

@@ -48,7 +48,7 @@ export function showGuide(variant) {
   guide.dataset.variant = variant.name;
   guide.hidden = variant.rules.length === 0;
   guide.replaceChildren(
-    make("h2", {}, `How ${capitalised(variant.name)} differs from chess`),
+    make("h2", {}, `How ${variant.title} differs from chess`),
     make("ul", {}, ...variant.rules.map((rule) => make("li", {}, rule))),
     make("div", { className: "cards" }, ...variant.pieces.map((piece) => card(piece, variant))),
     make("small", { hidden: variant.pieces.length === 0 }, "Dots mark moves. If a piece captures in another way, rings mark its captures."),

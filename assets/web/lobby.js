@@ -3,9 +3,10 @@
 /** @import {Board} from "./board.js" */
 /** @import {Level, Variant} from "./types.js" */
 
-import { byId, capitalised, explain, field, make, setText } from "./dom.js";
+import { byId, explain, field, make, setText } from "./dom.js";
 import { showGuide } from "./guide.js";
-import { keepName, keptName, seatAddress, seats, startGame } from "./seats.js";
+import { listGames } from "./recent.js";
+import { keepName, keptName, sitDown } from "./seats.js";
 import { call } from "./server.js";
 
 const STRENGTHS = ["Beginner", "Casual", "Practised", "Strong", "Very strong", "Full strength"];
@@ -23,7 +24,7 @@ function timeControl() {
 async function start() {
   const [name, opponent] = [chosen("name"), chosen("opponent")];
   keepName(name);
-  await startGame({
+  const ticket = await call("/games", {
     name,
     opponent,
     level: opponent === "engine" ? Number(chosen("level")) : undefined,
@@ -31,16 +32,7 @@ async function start() {
     tc: timeControl(),
     variant: chosen("variant"),
   });
-}
-
-function listSeats() {
-  const rows = seats().map((seat) => {
-    const against = seat.opponent ? `against ${seat.opponent}` : "with no opponent yet";
-    const title = make("span", {}, `${capitalised(seat.side)} ${against}`);
-    return make("li", {}, make("a", { href: seatAddress(seat) }, title, make("small", {}, seat.result ?? "Resume")));
-  });
-  byId("recent-list").replaceChildren(...rows);
-  byId("recent").hidden = rows.length === 0;
+  sitDown(ticket);
 }
 
 /**
@@ -67,7 +59,7 @@ export async function openLobby(board) {
   byId("lobby").hidden = false;
   byId("board").inert = true;
   field("name").value = keptName();
-  listSeats();
+  listGames();
   form.onsubmit = async (event) => {
     event.preventDefault();
     field("start").disabled = true;
@@ -77,7 +69,7 @@ export async function openLobby(board) {
   try {
     /** @type {[Variant[], Level[]]} */
     const [variants, levels] = await Promise.all([call("/variants"), call("/levels")]);
-    byId("variant").append(...variants.map(({ name }) => make("option", { value: name }, capitalised(name))));
+    byId("variant").append(...variants.map(({ name, title }) => make("option", { value: name }, title)));
     form.oninput = () => showChoices(board, variants, levels);
     showChoices(board, variants, levels);
   } catch (error) {

@@ -1,6 +1,6 @@
 // The panel beside the board: how the game stands, its moves, and what a player can do.
 
-/** @import {Side, State} from "./types.js" */
+/** @import {Side, State, Variant} from "./types.js" */
 
 import { byId, capitalised, field, make, setText } from "./dom.js";
 import { enableSteps } from "./steps.js";
@@ -9,7 +9,7 @@ import { enableSteps } from "./steps.js";
 export const isUnderWay = ({ players, outcome }) => Boolean(players.white && players.black && !outcome);
 
 /** @param {State} state */
-export const engineLevel = ({ players }) => players.white?.level ?? players.black?.level ?? undefined;
+const engineLevel = ({ players }) => players.white?.level ?? players.black?.level ?? undefined;
 
 /**
  * @param {State} state
@@ -49,14 +49,15 @@ function showOffer({ offer, players }, me) {
 /**
  * @param {State} state
  * @param {Side | null} me
+ * @param {Variant} variant
  */
-export function showPanel(state, me) {
+export function showPanel(state, me, variant) {
   const status = statusText(state, me);
   setText(byId("status"), status);
   document.title = `${status} · Tabiya`;
   const terms = [
     state.outcome?.result.replaceAll("1/2", "½"),
-    capitalised(state.variant),
+    variant.title,
     timeText(state.tc),
     me ? `You play ${capitalised(me)}` : "Watching",
     state.clock?.paused && "Clocks paused",
@@ -68,6 +69,7 @@ export function showPanel(state, me) {
   field("hint").disabled = state.turn !== me;
   byId("afterwards").hidden = !state.outcome;
   byId("rematch").hidden = !me;
+  setText(byId("rematch"), !state.rematch ? "Rematch" : state.rematch === me ? "Go to the rematch" : "Join the rematch");
   showOffer(state, me);
 }
 

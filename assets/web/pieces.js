@@ -7,6 +7,10 @@ import { coordinates, shape } from "./dom.js";
 /** @type {Record<string, string>} */
 const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
+// The figures become part of the page. Drawn from their file, each piece would need the server.
+const figures = new DOMParser().parseFromString(await (await fetch("/assets/pieces.svg")).text(), "image/svg+xml");
+document.body.append(shape("svg", { class: "unseen", "aria-hidden": "true" }, ...figures.documentElement.children));
+
 /** @param {string} letter */
 const sideOf = (letter) => (letter === letter.toUpperCase() ? "white" : "black");
 
@@ -27,7 +31,7 @@ export const pieceName = (letter, variant) =>
  * @param {string} name
  * @param {Record<string, string | number>} [place]
  */
-const figure = (name, place) => shape("use", { href: `/assets/pieces.svg#${name}`, ...place });
+const figure = (name, place) => shape("use", { href: `#${name}`, ...place });
 
 /**
  * For the shield of a piece that is like no other: its nearest targets, and its letter below.

@@ -2,9 +2,7 @@
 
 /** @import {Ticket} from "./types.js" */
 
-import { call } from "./server.js";
-
-/** @typedef {Ticket & {since: number, joinedBy?: string, opponent?: string, result?: string}} Seat */
+/** @typedef {Ticket & {since: number, joinedBy?: string, opponent?: string, title?: string, result?: string}} Seat */
 
 const PREFIX = "tabiya.seat.";
 const NAME = "tabiya.name";
@@ -27,10 +25,9 @@ export function seats() {
 /** @param {Ticket} seat */
 export const seatAddress = (seat) => `/game/${seat.id}#${seat.side}`;
 
-/** @param {object} terms of a new game, which the page then goes to */
-export async function startGame(terms) {
-  const ticket = await call("/games", terms);
-  keepSeat({ ...ticket, since: Date.now() });
+/** @param {Ticket} ticket for a game, which the page then goes to */
+export function sitDown(ticket) {
+  keepSeat({ since: Date.now(), ...seats().find((held) => seatAddress(held) === seatAddress(ticket)), ...ticket });
   location.assign(seatAddress(ticket));
 }
 

@@ -3,9 +3,16 @@
 /** The server sends something at least every 15 s. */
 const SILENCE_MS = 40_000;
 const LONGEST_RETRY_MS = 3000;
+/** A link that is dead gives no sign but silence. */
+const ANSWER_MS = 3000;
+const OPENING_MS = 10_000;
+const CALL_MS = 20_000;
 
 /** Refusals that trying again will not change. */
 const FINAL = ["no-such-game", "wrong-token", "unreadable-game"];
+
+/** 128 bits. A request that brings its own name for what it makes can safely be repeated. */
+export const newSecret = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
  * A refusal is thrown in the server's words, with its code as the cause.
@@ -21,15 +28,20 @@ export async function send(path, request) {
   throw new Error(message, { cause: code });
 }
 
-/** @param {object} body */
-export const postJson = (body) => ({ method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+/**
+ * @param {string} method
+ * @param {object} body
+ */
+export const withJson = (method, body) => ({ method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
 /**
  * Gets JSON, or posts it if there is a body.
  * @param {string} path
  * @param {object} [body]
  */
-export const call = async (path, body) => (await send(path, body && postJson(body))).json();
+export async function call(path, body) {
+  return (await send(path, { ...(body && withJson("POST", body)), signal: AbortSignal.timeout(CALL_MS) })).json();
+}
 
 /**
  * A socket, which opens again whenever it drops.
@@ -60,6 +72,11 @@ export class Connection {
     return open;
   }
 
+  /** Gives the connection up for lost unless something comes soon. */
+  expectAnswer() {
+    this.#after(ANSWER_MS, () => this.#drop(true));
+  }
+
   close() {
     clearTimeout(this.#timer);
     if (this.#socket) Object.assign(this.#socket, { onclose: null, onmessage: null }).close();
@@ -70,7 +87,7 @@ export class Connection {
     socket.onopen = () => this.hello && this.send(this.hello);
     socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
     socket.onclose = () => this.#drop(true);
-    this.#after(SILENCE_MS, () => this.#drop(true));
+    this.#after(OPENING_MS, () => this.#drop(true));
   }
 
   /** @param {Message} message */

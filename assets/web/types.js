@@ -25,10 +25,13 @@
  * @property {Position} position
  * @property {Side} turn
  * @property {string[]} moves
+ * @property {string} start
+ * @property {string[]} coordinates
  * @property {string[]} legal
  * @property {Clock | null} clock
  * @property {{by: Side, offer: OfferKind} | null} offer
  * @property {Outcome | null} outcome
+ * @property {Side | null} rematch
  */
 
 /** @typedef {{type: "refused", code: string, message: string}} Refusal */
@@ -41,8 +44,9 @@
  */
 
 /** @typedef {{id: string, side: Side, token: string, invitation?: string}} Ticket */
+/** @typedef {{title: string, names: Record<Side, string | null>, outcome: Outcome | null}} GameSummary */
 /** @typedef {{level: number, rating: number | null}} Level */
-/** @typedef {{name: string, fen: string, rules: string[], letters: string, pieces: NewPiece[]}} Variant */
+/** @typedef {{name: string, title: string, fen: string, rules: string[], goal: string[], letters: string, pieces: NewPiece[]}} Variant */
 /** @typedef {Variant & {offered: boolean}} GameVariant */
 
 /**
@@ -83,7 +87,33 @@
 /** @typedef {{variant: string, fen: string, ply: number, tags: [string, string][], comments: string[], nodes: StoredNode[]}} Tree */
 /** @typedef {Tree & {version: number, changed: number, current: number | null, bottom: Side, review: Summary | null}} Stored */
 /** @typedef {{tags?: [string, string][], result?: string, plies?: number, error?: string}} Listed */
-/** @typedef {{tree?: Tree, games?: Listed[], more?: boolean}} Imported */
+/** @typedef {{tree?: Tree, fingerprint?: string | null, games?: Listed[], more?: boolean}} Imported */
+
+/** @typedef {StoredNode & {id: number, rank: number, deleted: boolean}} KeptNode */
+/** @typedef {Omit<Tree, "nodes"> & {revision: number, name: string, review: Summary | null, nodes: KeptNode[], undoable?: number[]}} News */
+/** @typedef {"start" | {before: number} | {after: number}} Place */
+/** @typedef {{made: number | null, node: number | null, news: News}} Edited */
+
+/**
+ * @typedef {{type: "play", after: number | null, moves: string[]}
+ *   | {type: "delete" | "promote", node: number}
+ *   | {type: "comment", place: Place, from: string[], to: string[]}
+ *   | {type: "rename", name: string}
+ *   | {type: "review", node: number, summary: Summary, verdicts: Verdict[]}
+ *   | {type: "undo", revision: number}} Edit
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {string} name
+ * @property {string} variant
+ * @property {[string, string][]} tags
+ * @property {number} changed
+ * @property {string | null} fingerprint
+ * @property {number} comments
+ * @property {number} variations
+ * @property {boolean} reviewed
+ */
 
 /** @typedef {{result: string, moves: (Played & {result: string, dtz: number | null})[]}} Tablebase */
 

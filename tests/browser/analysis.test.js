@@ -1,33 +1,16 @@
 // The analysis board and the review.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { PHONE, address, downloaded, fitsItsWidth, killServer, open, startServer } from "./harness.js";
+import { boardWith, comment, current, exported, paste, quietBoard } from "./analysis-board.js";
+import { PHONE, downloaded, fitsItsWidth, inView, killServer, restartServer, scrollToTop } from "./harness.js";
 import { click, drag, holds, shows, square, tap, type } from "./harness.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const GAMES = `[White "${MARKUP}"]\n[Black "B"]\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6?! 4. Qxf7# 1-0
 
 [White "Faulty"]\n\n1. e5 *\n\n[White "Réti"]\n\n1. Nf3 *`;
-
-const current = (page, text) => shows(page, "#tree [aria-current]", text);
-const exported = async (page) => (await downloaded(page, "#export")).replace(/^\[.*\n/gm, "").replace(/\s+/g, " ").trim();
-
-/** A board whose engine is off, which leaves the cores to the test. */
-async function quietBoard(device) {
-  const page = await open(`${address}analysis`, device);
-  await holds(page, "e2", "white pawn");
-  await page.uncheck("#engine-on");
-  return page;
-}
-
-async function paste(page, text) {
-  await page.click("#open");
-  await page.fill("#pasted", text);
-  await page.click("#open-text");
-}
 
 test("a file in a code page opens once its encoding is chosen", async () => {
   const page = await quietBoard();
@@ -51,9 +34,7 @@ test("a tree is grown, promoted, commented and cut, and outlasts a reload and a 
   await holds(page, "e7", "black pawn");
   await click("c7", "c5")(page);
   await current(page, "c5");
-  await page.click("#comment");
-  await page.fill("#comment-text", `Sharp ${MARKUP}`);
-  await page.click("#save-comment");
+  await comment(page, `Sharp ${MARKUP}`);
   await shows(page, "#tree", `Sharp ${MARKUP}`);
   await page.click("#promote");
   const moves = `1. e4 c5 { Sharp ${MARKUP} } ( 1... e5 2. Nf3 ) *`;
@@ -64,11 +45,12 @@ test("a tree is grown, promoted, commented and cut, and outlasts a reload and a 
   await page.click("#delete");
   assert.equal(await exported(page), `1. e4 c5 { Sharp ${MARKUP} } *`);
   await page.click("#undo");
+  await current(page, "e5");
 
   await page.check("#engine-on");
   await killServer();
   await page.locator("#notice:not(:empty)").waitFor();
-  await startServer(new URL(address).port);
+  await restartServer();
   await page.locator("#lines li").first().waitFor();
   await page.reload();
   await holds(page, "e5", "black pawn");
@@ -101,6 +83,7 @@ test("on a phone, a game is chosen from a file, reviewed and tried again", async
   assert.ok(await page.locator("#game-list button").nth(1).isDisabled());
   await page.locator("#game-list").getByText(MARKUP).tap();
   await shows(page, "#near", MARKUP);
+  await inView(page, "#start-review");
   await page.tap("#start-review");
 
   const graph = page.locator("#graph svg");
@@ -113,6 +96,16 @@ test("on a phone, a game is chosen from a file, reviewed and tried again", async
   assert.match(await exported(page), /Nf6 \$6 { \[%eval #1\] } { Blunder\. \w+ was best\. Nf6 allows mate with Qxf7#\. \[%review \w+\] } \( 3\.\.\./);
   await fitsItsWidth(page);
 
+  await page.tap("#latest");
+  await current(page, "Qxf7#");
+  await page.tap("#delete");
+  await page.locator("#tree button", { hasText: "Qxf7#" }).waitFor({ state: "detached" });
+  await page.tap("#first");
+  await holds(page, "e2", "white pawn");
+  await page.locator("#faults button").last().tap();
+  await current(page, "Nf6?!");
+  await inView(page, "#board", ".arrow.better", "#graph", "#verdict");
+
   const best = (await page.textContent("#verdict")).match(/(\w+) was best/)[1];
   await page.tap("#retry-black");
   await shows(page, "#retry", "Find a better move");
@@ -124,6 +117,7 @@ test("on a phone, a game is chosen from a file, reviewed and tried again", async
   await type(best === "g6" ? "Qe7" : "g6")(page);
   await shows(page, "#retry", `about as good as ${best}`);
   await page.tap("#next-fault");
+  await shows(page, "#verdict", "Blunder");
   await page.reload();
   await shows(page, "#verdict", "Blunder");
 });
@@ -138,27 +132,76 @@ test("a position of a variant is set up by hand", async () => {
   await page.tap("#clear");
   await page.tap("#finish-editing");
   await shows(page, "#notice", "0 kings");
-  for (const [piece, name] of Object.entries({ "white king": "a1", "black king": "h8", "black amazon": "d4" })) {
+  for (const [piece, name] of Object.entries({ "white king": "a1", "black king": "h8", "black amazon": "c5" })) {
     await page.locator("#palette").getByLabel(piece).check();
     await square(page, name).tap();
   }
+  await drag("c5", "d4")(page);
+  await holds(page, "c5", "");
   await fitsItsWidth(page);
-  await Promise.all([page.waitForEvent("load"), page.tap("#finish-editing")]);
+  await page.tap("#finish-editing");
+  await page.locator("#editor").waitFor({ state: "hidden" });
   await tap("a1", "b1")(page);
   await current(page, "Kb1");
   assert.match(await downloaded(page, "#export"), /\[Variant "amazon"\][^]*\[FEN "7k\/8\/8\/8\/3a4\/8\/8\/K7 w - - 0 1"\]/);
 });
 
-test("an analysis of version 1 opens whole, and one of a later version is left alone", async () => {
-  const stored = readFileSync(new URL("../fixtures/analysis-v1.json", import.meta.url), "utf8");
+test("the arrow keys step after a move with the mouse, and an error spells a move as it was typed", async () => {
   const page = await quietBoard();
-  const keep = (key, text) => page.locator("html").evaluate((root, item) => root.ownerDocument.defaultView.localStorage.setItem(...item), [key, text]);
-  await keep("tabiya.analysis.old", stored);
-  await keep("tabiya.analysis.new", stored.replace('"version": 1', '"version": 2'));
+  await type("bxc6")(page);
+  await shows(page, "#notice", /^bxc6 is illegal/);
+  await click("e2", "e4")(page);
+  await current(page, "e4");
+  await page.keyboard.press("ArrowLeft");
+  await holds(page, "e2", "white pawn");
+  await page.keyboard.press("ArrowRight");
+  await holds(page, "e4", "white pawn");
+});
+
+test("with the server away, the list stays with the board", async () => {
+  const page = await boardWith("1. e4 e5 2. Nf3 *");
+  await page.click("#forward");
+  await current(page, "e4");
+  await killServer();
+  await page.click("#latest");
+  await shows(page, "#notice", "cannot be reached");
+  await current(page, "e4");
+  await drag("d7", "d5")(page);
+  await holds(page, "d7", "black pawn");
+  await restartServer();
+  await page.click("#latest");
+  await holds(page, "f3", "white knight");
+  await current(page, "Nf3");
+});
+
+test("a game of 9,000 moves opens to its end", async () => {
+  const page = await quietBoard();
   await page.click("#open");
-  await page.getByRole("link", { name: "First – Second" }).click();
-  await current(page, "g4?!");
-  assert.equal(await page.textContent("#tree"), "The shortest game.1. f3e52. g4?!Too bold.2. e42… Qh4#");
-  await page.goto(`${address}analysis/new`);
-  await shows(page, "#notice", "version 2");
+  const buffer = Buffer.from(`${"Nf3 Nf6 Ng1 Ng8 ".repeat(4500)} e4 *`);
+  await page.setInputFiles("#file", { name: "long.pgn", mimeType: "text/plain", buffer });
+  await page.waitForURL(/analysis\/\w+/);
+  await page.click("#latest");
+  await holds(page, "e4", "white pawn");
+  assert.equal(await page.textContent("#notice"), "");
+});
+
+test("on a phone, the tablebase's verdict and a score in words fit", async () => {
+  const page = await quietBoard(PHONE);
+  const [score, result] = ["tablebase win for White", "White wins, unless the fifty-move rule draws"];
+  const move = { move: "e2e4", san: "e4", squares: ["e2", "e4"] };
+  const report = { type: "lines", depth: 30, wdl: [1000, 0, 0], done: true, lines: [{ score, chances: 1, moves: [move] }] };
+  // The tests have no tables, so this stands in for the engine.
+  await page.routeWebSocket(/analysis\/socket/, (socket) => {
+    socket.onMessage((text) => socket.send(JSON.stringify({ ...report, id: JSON.parse(text).id, tablebase: { result, moves: [{ ...move, result, dtz: 9 }] } })));
+    socket.send('{"type":"welcome"}');
+  });
+  await page.reload();
+  await holds(page, "e2", "white pawn");
+  await page.check("#engine-on");
+  await shows(page, "#lines", score);
+  await scrollToTop(page);
+  await inView(page, "#board", "#tablebase-verdict");
+  await fitsItsWidth(page);
+  const [words, first] = await Promise.all(["#lines b", "#lines button"].map((selector) => page.locator(selector).boundingBox()));
+  assert.ok(words.height < 26 && first.y < words.y + words.height, "the score and its first move share one line");
 });

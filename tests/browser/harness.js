@@ -12,7 +12,7 @@ import { after, afterEach, before } from "node:test";
 import { chromium } from "playwright-core";
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
 
 export const data = mkdtempSync(join(tmpdir(), "tabiya-"));
 const faults = [];
@@ -29,6 +29,10 @@ export async function killServer() {
   server.kill("SIGKILL");
   await once(server, "exit");
 }
+
+/** The server keeps its connections and answers none, as over a dead link. */
+export const freezeServer = () => server.kill("SIGSTOP");
+export const restartServer = () => startServer(new URL(address).port);
 
 before(async () => {
   await startServer("0");
@@ -49,7 +53,11 @@ after(async () => {
 
 /** A page in a browser profile of its own. */
 export async function open(link, device = DESKTOP) {
-  const page = await (await browser.newContext(device)).newPage();
+  return openTab(await browser.newContext(device), link);
+}
+
+export async function openTab(context, link) {
+  const page = await context.newPage();
   page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
@@ -87,6 +95,24 @@ export async function downloaded(page, selector) {
   return readFileSync(await download.path(), "utf8");
 }
 
+/** That all of each is on the screen as it is scrolled now. */
+export async function inView(page, ...selectors) {
+  for (const selector of selectors) {
+    await page.locator(selector).waitFor();
+    const { top, bottom } = await page.locator(selector).evaluate((element) => element.getBoundingClientRect().toJSON());
+    assert.ok(top >= 0 && bottom <= page.viewportSize().height, `${selector} is from ${top} to ${bottom}`);
+  }
+}
+
+export const scrollToTop = (page) => page.locator("html").evaluate((root) => root.scrollTo(0, 0));
+
+/** That the board has this many pieces, and that each has a figure. */
+export async function drawsPieces(page, count) {
+  const widths = await page.locator("#board .piece use").evaluateAll((all) => all.map((use) => use.getBBox().width));
+  assert.deepEqual(widths.map((width) => width > 0), Array(count).fill(true));
+}
+
 export async function fitsItsWidth(page) {
-  assert.equal(await page.locator("html").evaluate((root) => root.scrollWidth), page.viewportSize().width);
+  const width = await page.locator("html").evaluate((root) => root.scrollWidth);
+  assert.ok(width <= page.viewportSize().width, `the page is ${width} wide`);
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, address, downloaded, fitsItsWidth, killServer, open, startServer } from "./harness.js";
+import { PHONE, address, downloaded, drawsPieces, fitsItsWidth, freezeServer, inView, killServer, open, openTab, restartServer, scrollToTop } from "./harness.js";
 import { click, drag, holds, marked, promote, shows, square, tap, type } from "./harness.js";
 
 const moveList = (page) => page.locator("#moves button").allTextContents();
@@ -61,8 +61,8 @@ test("two pages play through en passant, under-promotion, a reload, castling and
 
   const latecomer = await open(invitation);
   await shows(latecomer, "#terms", "Watching");
-  await latecomer.click("#join");
   await shows(latecomer, "#notice", "has been used");
+  assert.ok(await latecomer.isHidden("#joining"));
   await latecomer.goto(await white.getAttribute("#watch", "href"));
   await shows(latecomer, "#terms", "Watching");
   assert.deepEqual(await marked(latecomer, "movable"), []);
@@ -93,16 +93,106 @@ test("a take-back and a draw need consent, and the pages outlast a killed server
   await killServer();
   await shows(white, "#status", "Reconnecting");
   await shows(black, "#status", "Reconnecting");
-  await startServer(new URL(address).port);
+  await restartServer();
   await shows(black, "#status", "White to move");
   await play([white, black], type("Nf3"));
 
   await black.click("#draw");
   await white.click("#decline");
   await shows(black, "#notice", "declined");
+  await scrollToTop(black);
   await white.click("#draw");
+  await inView(black, "#board", "#offer");
   await black.click("#accept");
   await shows(white, "#status", "Draw by agreement");
+  await scrollToTop(black);
+  await inView(black, "#board", "#review");
+
+  await white.dblclick("#rematch");
+  await shows(black, "#afterwards", "Join the rematch");
+  await black.click("#rematch");
+  await shows(black, "#terms", "You play White");
+  await shows(white, "#terms", "You play Black");
+  await play([black, white], type("d4"), type("d5"));
+  await white.goto(address);
+  await shows(white, "#recent", "Resume");
+  assert.equal(await white.locator("#recent li").count(), 2);
+  await black.click("#resign");
+  await black.click("#resign-now");
+  await shows(black, "#status", "Black wins");
+  await white.reload();
+  await shows(white, "#recent li:first-child", "0-1");
+  assert.match(await white.textContent("#recent li:first-child"), /^Black against Guest0-1Chess · .*20\d\d/);
+});
+
+test("a move on a dead link is reported and then delivered, and every piece stays visible", async () => {
+  const { white, black } = await twoFriends("Host");
+  await play([white, black], type("e4"), type("e5"));
+  freezeServer();
+  await drag("g1", "f3")(white);
+  await shows(white, "#notice", "has not answered your move");
+  await holds(white, "g1", "white knight");
+  await killServer();
+  await white.click("#flip");
+  await drawsPieces(white, 32);
+  await restartServer();
+  await holds(black, "f3", "white knight");
+  await holds(white, "f3", "white knight");
+  await Promise.all([white, black].map((page) => drawsPieces(page, 32)));
+});
+
+test("an invitation warns its host, and outlasts Escape, a failed try and a lost answer", async () => {
+  const host = await open(address);
+  await host.getByLabel("A friend").check();
+  await host.click("#start");
+  await shows(host, "#status", "Waiting for an opponent");
+  const invitation = await host.inputValue("#invitation-link");
+  await shows(await openTab(host.context(), invitation), "#joining", "your own invitation");
+
+  const guest = await open(invitation, PHONE);
+  await guest.press("#guest-name", "Escape");
+  await guest.click("#take-seat");
+  assert.ok(await guest.isHidden("#own-invitation"));
+  await killServer();
+  await guest.click("#join");
+  await shows(guest, "#join-error", "cannot be reached");
+  await restartServer();
+  await guest.evaluate(() => {
+    const real = fetch;
+    globalThis.fetch = (...request) => {
+      globalThis.fetch = real;
+      return real(...request).then(() => Promise.reject(new Error("the answer is lost")));
+    };
+  });
+  await guest.click("#join");
+  await shows(guest, "#terms", "You play Black");
+});
+
+test("a hint is asked with the game's moves, and a double click takes back one move", async () => {
+  const page = await open(address);
+  await page.fill("#level", "0");
+  await page.click("#start");
+  for (const [index, move] of ["Nf3", "Nc3"].entries()) {
+    await myTurn(page);
+    await type(move)(page);
+    await reaches(page, 2 * index + 2);
+  }
+  await page.evaluate(() => {
+    const real = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) {
+      real.call(this, (globalThis.lastSent = text));
+    };
+  });
+  await page.click("#hint");
+  await shows(page, "#hint-text", "Hint:");
+  const { fen, moves } = JSON.parse(await page.evaluate(() => globalThis.lastSent));
+  assert.deepEqual([fen.split(" ").at(-1), moves.length, moves[2]], ["1", 4, "b1c3"]);
+
+  await page.dblclick("#take-back", { delay: 50 });
+  await holds(page, "b1", "white knight");
+  await type("Na3")(page);
+  await holds(page, "a3", "white knight");
+  assert.equal((await moveList(page))[0], "Nf3");
 });
 
 test("a game against the engine, begun by keyboard, is played to its end", async () => {

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { crc32 } from "node:zlib";
 
+import { boardWith } from "./analysis-board.js";
 import { PHONE, address, data, fitsItsWidth, open } from "./harness.js";
 import { click, holds, marked, shows, square, tap } from "./harness.js";
 
@@ -76,4 +77,19 @@ test("a game is shown by its own rules, which the server no longer offers", asyn
   assert.ok((await page.isVisible("#pgn")) && (await page.isHidden("#review")));
   await page.goto(`${address}analysis?game=${id}`);
   await shows(page, "#notice", "the variant file that it was played by");
+});
+
+test("a variant has its proper name, and the hill is marked", async () => {
+  const { black } = await twoFriends("kingofthehill");
+  await shows(black, "#terms", "King of the Hill");
+  assert.deepEqual(await marked(black, "goal"), ["d4", "d5", "e4", "e5"]);
+});
+
+test("a whole captured horde fits a phone", async () => {
+  const fen = "7k/8/8/8/8/8/8/r6P b - - 0 1";
+  const page = await boardWith(`[Variant "Horde"]\n[FEN "${fen}"]\n\n1... Rxh1 *`, PHONE);
+  await page.tap("#latest");
+  await page.locator("#far .captured .piece").waitFor();
+  await page.locator("#far .captured").evaluate((row) => row.append(...Array.from({ length: 35 }, () => row.firstChild.cloneNode(true))));
+  await fitsItsWidth(page);
 });

@@ -3,37 +3,33 @@
 /** @import {Side} from "../types.js" */
 /** @import {AnalysisPage} from "./page.js" */
 
-import { ask, byId, copy, explain, field, make, notify, setText } from "../dom.js";
+import { ask, byId, complain, copy, field, make, notify } from "../dom.js";
 import { other } from "../players.js";
-import { postJson, send } from "../server.js";
 import { onKey, onTypedMove, showSteps } from "../steps.js";
+import { editComments } from "./comment.js";
 import { Editor } from "./editor.js";
 import { openTree, read } from "./open.js";
 import { Retry } from "./retry.js";
-import { faults, numbered } from "./review.js";
-import { endOfLine, promote, prose, remove, setProse } from "./tree.js";
+import { faults } from "./review.js";
+import { branchOf, endOfLine } from "./tree.js";
 
 const ENGINE_SETTINGS = "tabiya.engine";
-
-/** @param {unknown} error */
-const complain = (error) => notify(explain(error));
 
 /** @param {AnalysisPage} page */
 function wireBrowsing(page) {
   showSteps({
     first: () => page.visit(page.analysis.root),
-    back: () => page.visit(page.analysis.current.parent),
-    forward: () => page.visit(page.analysis.current.children[0]),
-    latest: () => page.visit(endOfLine(page.analysis.current)),
+    back: () => page.visit(page.target.parent),
+    forward: () => page.visit(page.target.children[0]),
+    latest: () => page.visit(endOfLine(page.target)),
     flip: () => {
       page.board.bottom = page.analysis.bottom = other(page.analysis.bottom);
-      if (page.isSaved) page.save();
       page.showCurrent();
     },
   });
   const visitSibling = (/** @type {number} */ offset) => {
-    const siblings = page.analysis.current.parent?.children ?? [];
-    page.visit(siblings[siblings.indexOf(page.analysis.current) + offset]);
+    const siblings = page.target.parent?.children ?? [];
+    page.visit(siblings[siblings.indexOf(page.target) + offset]);
   };
   onKey("ArrowUp", () => visitSibling(-1));
   onKey("ArrowDown", () => visitSibling(1));
@@ -42,28 +38,18 @@ function wireBrowsing(page) {
 
 /** @param {AnalysisPage} page */
 function wireTreeEditing(page) {
-  byId("promote").onclick = () => {
-    promote(page.analysis.current);
-    page.changed();
+  const change = (/** @type {"promote" | "delete"} */ type, /** @type {number | null | undefined} */ node) => {
+    if (typeof node === "number") page.edit({ type, node }).catch(complain);
   };
-  byId("delete").onclick = () => {
-    const [before, node] = [structuredClone(page.analysis.toJSON()), page.analysis.current];
-    remove(node);
-    page.analysis.current = node.parent ?? node;
-    page.changed();
-    byId("undo").hidden = false;
-    byId("undo").onclick = () => {
-      page.replace(before);
-      page.changed();
-    };
-  };
-  byId("comment").onclick = async () => {
-    const node = page.analysis.current;
-    setText(byId("commenting-title"), node.parent ? `Comment on ${numbered(node)}` : "Comment before the first move");
-    field("comment-text").value = prose([...node.preface, ...node.comments]);
-    if (!(await ask("commenting"))) return;
-    setProse(node, field("comment-text").value);
-    page.changed();
+  byId("promote").onclick = () => change("promote", branchOf(page.analysis.current)?.id);
+  byId("delete").onclick = () => change("delete", page.analysis.current.id);
+  byId("comment").onclick = () => editComments(page.analysis.current, (edit) => page.edit(edit));
+  for (const way of /** @type {const} */ (["undo", "redo"])) {
+    byId(way).onclick = () => page.change((notebook) => notebook.takeBack(way)).catch(complain);
+  }
+  byId("rename").onclick = () => {
+    field("new-name").value = page.analysis.name;
+    ask("renaming", () => page.edit({ type: "rename", name: field("new-name").value }));
   };
 }
 
@@ -71,16 +57,12 @@ function wireTreeEditing(page) {
 function wireMoves(page) {
   /** @type {Retry | undefined} */
   let retry;
-  // Moves that are typed quickly must not overtake each other.
-  let played = Promise.resolve();
   const play = (/** @type {string} */ move) => {
-    played = played
-      .then(() => (retry ?? page).play(move))
-      .catch((error) => {
-        if (retry) retry.redraw();
-        else page.showCurrent();
-        complain(error);
-      });
+    const trying = page.mode === "retry" ? retry : undefined;
+    (trying ?? page).play(move).catch((error) => {
+      trying?.redraw();
+      complain(error);
+    });
   };
   page.board.onMove = play;
   onTypedMove((move) => (notify(""), play(move)));
@@ -90,8 +72,8 @@ function wireMoves(page) {
       page.mode = "retry";
       analysis.bottom = side;
       const finish = (/** @type {typeof analysis.root} */ node) => {
-        [retry, page.mode, analysis.current] = [undefined, "browse", node];
-        page.changed();
+        [retry, page.mode] = [undefined, "browse"];
+        page.change(async () => node).catch(complain);
       };
       retry = new Retry({ analysis, engine, draw: page.draw.bind(page), finish }, faults(analysis, side));
       retry.ask().catch(complain);
@@ -112,7 +94,7 @@ function wireEditor(page) {
     scrollTo(0, 0);
     byId("editor").onsubmit = (event) => {
       event.preventDefault();
-      read(editor.fen, { variant: page.variant.name }).then(({ tree }) => tree && openTree(tree)).catch(complain);
+      read(editor.fen, { variant: page.variant.name }).then((imported) => openTree(page, imported)).catch(complain);
     };
   };
   byId("stop-editing").onclick = () => {
@@ -123,8 +105,8 @@ function wireEditor(page) {
 
 /** @param {AnalysisPage} page */
 async function download(page) {
-  const pgn = await (await send("/analysis/export", postJson(page.analysis))).blob();
-  const link = make("a", { href: URL.createObjectURL(pgn), download: `tabiya-${page.id}.pgn` });
+  const pgn = await page.inTurn(() => page.notebook.pgn());
+  const link = make("a", { href: URL.createObjectURL(pgn), download: `tabiya-${page.notebook.id.slice(0, 8)}.pgn` });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -148,5 +130,6 @@ export function wireControls(page) {
   };
   byId("start-review").onclick = () => page.review();
   byId("export").onclick = () => download(page).catch(complain);
+  byId("copy-link").onclick = () => page.notebook.keep().then(() => copy(location.href, byId("copy-link")), complain);
   byId("copy-fen").onclick = () => page.step && copy(page.step.position.fen, byId("copy-fen"));
 }

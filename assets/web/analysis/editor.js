@@ -36,7 +36,7 @@ export class Editor {
       field(id).disabled = value === undefined;
       field(id).parentElement?.toggleAttribute("hidden", value === undefined);
     }
-    board.onSquare = (square) => this.#toggle(square);
+    board.editor = { pick: (square) => this.#toggle(square), drag: (from, to) => this.#move(from, to) };
     this.#load(fen);
   }
 
@@ -60,6 +60,17 @@ export class Editor {
     field("checks").value = Object.values(checksLeft(fen) ?? {}).join("+");
     this.#pieces = placement(fen);
     this.board.show({ fen }, this.variant, []);
+  }
+
+  /**
+   * @param {string} from
+   * @param {string} to or "" for off the board, which removes the piece
+   */
+  #move(from, to) {
+    const letter = this.#pieces.get(from);
+    this.#pieces.delete(from);
+    if (letter && SQUARES.includes(to)) this.#pieces.set(to, letter);
+    this.board.show({ fen: this.fen }, this.variant, []);
   }
 
   /** @param {string} square */

@@ -17,6 +17,7 @@ export function showBar(chances, score, bottom) {
   bar.ariaLabel = `Evaluation: ${score || "unknown"}`;
   if (chances !== undefined) bar.style.setProperty("--white", `${50 + 50 * chances}%`);
   setText(byId("score"), score);
+  byId("score").classList.toggle("wordy", score.includes(" "));
 }
 
 /** @param {[number, number, number] | null | undefined} wdl in thousandths, for White */
@@ -50,12 +51,13 @@ function showTablebase(tablebase, play) {
   const key = JSON.stringify(tablebase ?? null);
   if (element.dataset.shown === key) return;
   element.dataset.shown = key;
-  element.hidden = !tablebase;
+  element.hidden = byId("tablebase-verdict").hidden = !tablebase;
+  setText(byId("tablebase-verdict"), tablebase ? `Tablebase: ${tablebase.result}` : "");
   const rows = (tablebase?.moves ?? []).map((move) => {
     const result = make("small", {}, move.dtz ? `${move.result}, DTZ ${move.dtz}` : move.result);
     return make("button", { onclick: () => play([move]) }, move.san, result);
   });
-  element.replaceChildren(make("b", {}, `Tablebase: ${tablebase?.result}`), make("div", {}, ...rows));
+  element.replaceChildren(...rows);
 }
 
 /**

@@ -1,51 +1,62 @@
 // Chooses what to analyse by the page's address.
 //
 //   /analysis                    the starting position
-//   /analysis/ID                 an analysis that this browser keeps
+//   /analysis/ID                 an analysis that the server keeps
 //   /analysis?game=ID&side=SIDE  the review of a game that was played here
 
-/** @import {Stored, Tree, Variant} from "../types.js" */
+/** @import {Tree, Variant} from "../types.js" */
 
-import { byId, explain, notify } from "../dom.js";
-import { showGuide } from "../guide.js";
+import { explain, notify } from "../dom.js";
 import { call, send } from "../server.js";
 import { restoreEngineSettings, wireControls } from "./controls.js";
+import { create, knownAs } from "./library.js";
+import { leftBehind, migrate } from "./migration.js";
+import { Notebook } from "./notebook.js";
 import { read, wireOpening } from "./open.js";
 import { AnalysisPage } from "./page.js";
-import { load, newId, onChange } from "./storage.js";
-import { Analysis } from "./tree.js";
 
 const query = new URLSearchParams(location.search);
 const game = query.get("game");
 const wanted = game ? `game-${game}` : location.pathname.split("/")[2];
 
-/** @returns {Promise<Tree & Partial<Stored>>} */
-async function fresh() {
-  if (game && !(await call(`/games/${encodeURIComponent(game)}/variant`)).offered) {
+/** @param {string} id of a game, whose analysis is made if there is none */
+async function ofGame(id) {
+  for (const known of knownAs(wanted)) {
+    const notebook = await Notebook.load(known).catch((error) => (error.cause === "no-such-analysis" ? undefined : Promise.reject(error)));
+    if (notebook) return notebook;
+  }
+  const route = `/games/${encodeURIComponent(id)}`;
+  if (!(await call(`${route}/variant`)).offered) {
     throw new Error("to analyse this game, start the server with the variant file that it was played by");
   }
-  const pgn = game ? await (await send(`/games/${encodeURIComponent(game)}/pgn`)).blob() : "";
-  const { tree } = await read(pgn, game ? { variant: "chess" } : {});
-  return { .../** @type {Tree} */ (tree), bottom: query.get("side") === "black" ? "black" : "white" };
+  const { tree } = await read(await (await send(`${route}/pgn`)).blob(), { variant: "chess" });
+  const bottom = query.get("side") === "black" ? "black" : "white";
+  return Notebook.load(await create(/** @type {Tree} */ (tree), { formerly: wanted, bottom }));
+}
+
+/** @param {AnalysisPage} page */
+async function openWanted(page) {
+  if (leftBehind.has(wanted)) throw new Error(leftBehind.get(wanted));
+  const notebook = await (game ? ofGame(game) : Notebook.load(knownAs(wanted)[0] ?? wanted));
+  await page.open(notebook);
+  history.replaceState(null, "", notebook.address);
+  if (game && !notebook.analysis.review && notebook.analysis.root.children.length > 0) page.review();
 }
 
 async function main() {
+  restoreEngineSettings();
   /** @type {Variant[]} */
   const variants = await call("/variants");
-  wireOpening(variants);
-  const stored = wanted ? load(wanted) : undefined;
-  const analysis = new Analysis(stored ?? (await fresh()));
-  const variant = variants.find(({ name }) => name === analysis.variant);
-  if (!variant) throw new Error(`start the server with the --variant-file that defines ${analysis.variant}`);
-  /** @type {HTMLSelectElement} */ (byId("variant")).value = variant.name;
-  showGuide(variant);
-  restoreEngineSettings();
-  const page = new AnalysisPage(stored || game ? wanted : newId(), analysis, variant, Boolean(stored));
+  await migrate();
+  const blank = Notebook.blank(/** @type {Tree} */ ((await read("", {})).tree));
+  const page = new AnalysisPage(variants, blank);
   wireControls(page);
-  page.showTree();
-  onChange(page.id, () => page.replace(/** @type {Stored} */ (load(page.id))));
-  if (game && !analysis.review && analysis.root.children.length > 0) page.review();
-  if (wanted && !stored && !game) notify("this browser does not have that analysis; here is a new board");
+  wireOpening(page, variants);
+  const failure = wanted ? await openWanted(page).catch(explain) : "";
+  if (page.notebook === blank) await page.open(blank);
+  if (failure) notify(`${failure}. Here is a new board.`);
 }
 
+// Open changes the address without loading a page.
+addEventListener("popstate", () => location.reload());
 await main().catch((error) => notify(explain(error)));

@@ -1,11 +1,13 @@
 // The dialog that opens something to analyse: a start, a FEN, PGN, or an earlier analysis.
 
-/** @import {Imported, Listed, Tree, Variant} from "../types.js" */
+/** @import {Imported, Variant} from "../types.js" */
+/** @import {AnalysisPage} from "./page.js" */
 
-import { ask, byId, capitalised, explain, field, make, setText } from "../dom.js";
+import { ask, byId, explain, field, make, setText } from "../dom.js";
 import { send } from "../server.js";
-import { forget, newId, save, saved } from "./storage.js";
-import { Analysis, playersTitle, tag } from "./tree.js";
+import { create, rows } from "./library.js";
+import { describe, filter, listGames, listSaved } from "./listing.js";
+import { Notebook } from "./notebook.js";
 
 /** The server's limit. It would refuse a larger file only after some of the upload. */
 const FILE_BYTES = 8 << 20;
@@ -21,91 +23,97 @@ export async function read(source, choice) {
   return (await send(`/analysis/import?${new URLSearchParams(choice)}`, { method: "POST", body })).json();
 }
 
-/** @param {Tree} tree */
-export function openTree(tree) {
-  const id = newId();
-  save(id, new Analysis(tree));
-  location.assign(`/analysis/${id}`);
-}
-
 /**
- * @param {Listed} game
- * @param {number} number
- * @param {() => void} onclick
+ * @param {string | null | undefined} fingerprint of a game
+ * @returns {Promise<string>} the id of the copy that the user wants, "fresh" for a new one, or "" for neither
  */
-function gameRow({ tags = [], result, plies = 0, error }, number, onclick) {
-  const details = [tag(tags, "Event"), tag(tags, "Date"), `${Math.ceil(plies / 2)} moves`, result];
-  const title = make("span", {}, `${number}. ${error ? "Cannot be read" : (playersTitle(tags) ?? "No names")}`);
-  const small = make("small", {}, error ?? details.filter(Boolean).join(" · "));
-  return make("li", {}, make("button", { type: "button", disabled: Boolean(error), onclick }, title, small));
+async function chooseCopy(fingerprint) {
+  const copies = (fingerprint ? await rows() : []).flatMap((row) => ("code" in row || row.fingerprint !== fingerprint ? [] : [row]));
+  if (copies.length === 0) return "fresh";
+  byId("copies").replaceChildren(...copies.map((row) => make("li", {}, make("button", { value: row.id }, ...describe(row)))));
+  return ask("again");
 }
 
 /**
+ * @param {AnalysisPage} page
+ * @param {Imported} imported
+ */
+export async function openTree(page, { tree, fingerprint }) {
+  const choice = await chooseCopy(fingerprint);
+  if (!tree || !choice) return;
+  const notebook = await Notebook.load(choice === "fresh" ? await create(tree) : choice);
+  await page.open(notebook);
+  history.pushState(null, "", notebook.address);
+  /** @type {HTMLDialogElement} */ (byId("opening")).close();
+  scrollTo(0, 0);
+}
+
+/** @param {unknown} error */
+function complain(error) {
+  setText(byId("open-error"), explain(error));
+  byId("open-error").scrollIntoView({ block: "nearest" });
+}
+
+/** Keeps a double click from making two copies. */
+let isOpening = false;
+
+/**
+ * @param {AnalysisPage} page
  * @param {string | Blob} source
  * @param {Record<string, string>} [choice]
  */
-async function open(source, choice) {
+async function open(page, source, choice) {
+  if (isOpening) return;
+  isOpening = true;
+  setText(byId("open-error"), "");
+  byId("encoding-field").hidden = !choice?.encoding;
   try {
-    setText(byId("open-error"), "");
-    byId("encoding-field").hidden = !choice?.encoding;
-    const { tree, games = [], more } = await read(source, { variant: field("variant").value, ...choice });
-    if (tree) return openTree(tree);
-    const rows = games.map((game, index) => gameRow(game, index + 1, () => open(source, { ...choice, game: String(index + 1) })));
-    byId("game-list").replaceChildren(...rows);
-    setText(byId("games-title"), more ? `Choose from the first ${games.length} games` : `Choose from ${games.length} games`);
-    byId("games").hidden = false;
-    field("filter").value = "";
-    byId("games").scrollIntoView();
+    const chosen = { variant: field("variant").value, ...choice };
+    const imported = await read(source, chosen);
+    if (imported.games) listGames(imported.games, imported.more, (number) => open(page, source, { ...chosen, game: String(number) }));
+    else await openTree(page, imported);
   } catch (error) {
-    byId("games").hidden = true;
-    setText(byId("open-error"), explain(error));
-    if (error instanceof Error && error.cause === "wrong-encoding") offerEncodings(source);
+    if (error instanceof Error && error.cause === "wrong-encoding") offerEncodings(page, source);
+    complain(error);
   }
+  isOpening = false;
 }
 
-/** @param {string | Blob} source */
-function offerEncodings(source) {
+/**
+ * @param {AnalysisPage} page
+ * @param {string | Blob} source
+ */
+function offerEncodings(page, source) {
   byId("encoding-field").hidden = false;
   field("encoding").value = "";
-  field("encoding").onchange = () => open(source, { encoding: field("encoding").value });
+  field("encoding").onchange = () => open(page, source, { encoding: field("encoding").value });
 }
 
-function listSaved() {
-  const rows = saved().map(({ id, tags, variant, changed, nodes }) => {
-    const title = playersTitle(tags) ?? `${capitalised(variant)} analysis`;
-    const details = make("small", {}, `${new Date(changed).toLocaleString()} · ${nodes.length} half-moves`);
-    const onclick = () => {
-      if (confirm(`Forget "${title}" with its variations and comments?`)) forget(id);
-      listSaved();
-    };
-    const remove = make("button", { type: "button", className: "quiet", ariaLabel: `Forget ${title}`, onclick }, "Forget");
-    return make("li", {}, make("a", { href: `/analysis/${id}` }, make("span", {}, title), details), remove);
-  });
-  byId("saved-list").replaceChildren(...rows);
-  byId("saved").hidden = rows.length === 0;
+function showDialog() {
+  ask("opening");
+  byId("game-list").querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
+  listSaved().catch(complain);
 }
 
-/** @param {Variant[]} variants */
-export function wireOpening(variants) {
-  byId("variant").append(...variants.map(({ name }) => make("option", { value: name }, capitalised(name))));
-  byId("open").onclick = () => {
-    ask("opening");
-    listSaved();
-  };
-  byId("open-start").onclick = () => open("");
-  byId("open-text").onclick = () =>
-    field("pasted").value.trim() ? open(field("pasted").value) : setText(byId("open-error"), "Paste a FEN or PGN first");
+/**
+ * @param {AnalysisPage} page
+ * @param {Variant[]} variants
+ */
+export function wireOpening(page, variants) {
+  byId("variant").append(...variants.map(({ name, title }) => make("option", { value: name }, title)));
+  byId("open").onclick = byId("to-games").onclick = showDialog;
+  byId("open-start").onclick = () => open(page, "");
+  byId("open-text").onclick = () => (field("pasted").value.trim() ? open(page, field("pasted").value) : complain("paste a FEN or PGN first"));
   byId("open-file").onclick = () => byId("file").click();
   byId("file").onchange = () => {
     const file = field("file").files?.[0];
-    if (file?.size === 0) setText(byId("open-error"), "That file is empty");
-    else if (file) open(file);
+    if (file?.size === 0) complain("that file is empty");
+    else if (file) open(page, file);
     field("file").value = "";
   };
-  byId("filter").oninput = () => {
-    const wanted = field("filter").value.toLowerCase();
-    for (const row of byId("game-list").querySelectorAll("li")) row.hidden = !row.textContent?.toLowerCase().includes(wanted);
-  };
-  // Enter would press the form's first submit button, which closes the dialog.
-  byId("filter").onkeydown = (event) => event.key !== "Enter";
+  for (const section of /** @type {const} */ (["games", "saved"])) {
+    byId(`${section}-filter`).oninput = () => filter(section);
+    // Enter would press the form's first submit button, which closes the dialog.
+    byId(`${section}-filter`).onkeydown = (event) => event.key !== "Enter";
+  }
 }

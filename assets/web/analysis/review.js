@@ -74,9 +74,8 @@ export function showReview(analysis, visit) {
   const end = endOfLine(root);
   const hasReview = review !== null && reviewed.length > 0;
   byId("summary").hidden = byId("graph").hidden = !hasReview;
-  byId("start-review").hidden = reviewed.at(-1) === end;
-  field("start-review").disabled = end === root;
-  setText(byId("start-review"), hasReview ? "Review the new main line" : "Review the game");
+  byId("start-review").hidden = end === root || (hasReview && reviewed.includes(end));
+  setText(byId("start-review"), hasReview ? "Review again" : "Review the game");
   if (!hasReview) return;
   byId("graph").replaceChildren(drawGraph([root, ...reviewed], review.chances, visit));
   byId("tallies").replaceChildren(...tallyRows(review));
@@ -84,7 +83,12 @@ export function showReview(analysis, visit) {
   const items = faults(analysis).map((node) => {
     const move = make("b", { className: node.review?.fault?.judgement }, numbered(node));
     const reason = node.review?.fault?.reason.slice(node.san.length) ?? "";
-    return make("li", {}, make("button", { value: String(node.ply), onclick: () => visit(node) }, move, reason));
+    const onclick = () => {
+      visit(node);
+      // On a small screen this list is far below the board.
+      scrollTo(0, 0);
+    };
+    return make("li", {}, make("button", { value: String(node.ply), onclick }, move, reason));
   });
   byId("faults").replaceChildren(...items);
 }

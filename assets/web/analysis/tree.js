@@ -1,14 +1,12 @@
-// An analysis: a tree of moves. It knows no rules, and holds only moves that the server has named.
+// An analysis: a tree of moves. It knows no rules, and changes only as the server says.
 
-/** @import {Line, Played, Review, Side, Stored, StoredNode, Summary, Tree} from "../types.js" */
+/** @import {KeptNode, Line, News, Side, Summary} from "../types.js" */
+/** @import {View} from "./library.js" */
 
 /**
- * A move, and the position after it. The first child continues the line.
- * @typedef {Omit<StoredNode, "parent"> & {parent: Node | undefined, children: Node[], ply: number}} Node
+ * A move, and the position after it. The first child continues the line. The start has no id.
+ * @typedef {Omit<KeptNode, "parent" | "id"> & {id: number | null, parent: Node | undefined, children: Node[], ply: number}} Node
  */
-
-/** The version of the stored form. */
-export const VERSION = 1;
 
 /** Commands such as `[%clk 0:03:00]`, which are kept but not shown. */
 const COMMAND = /\[%[^\]]*\]/g;
@@ -21,14 +19,10 @@ export const prose = (comments) =>
     .join("\n");
 
 /**
- * @param {Node} node
- * @param {string} text
+ * @param {string[]} comments
+ * @param {string} text takes the place of their words
  */
-export function setProse(node, text) {
-  const commands = [...node.preface, ...node.comments].join(" ").match(COMMAND) ?? [];
-  node.preface = [];
-  node.comments = [commands.join(" "), text.trim()].filter(Boolean);
-}
+export const withProse = (comments, text) => [(comments.join(" ").match(COMMAND) ?? []).join(" "), text.trim()].filter(Boolean);
 
 /**
  * @param {Node} node
@@ -52,74 +46,53 @@ export function endOfLine(node) {
   return node;
 }
 
-/**
- * The child that has this move, which is added if it is new.
- * @param {Node} parent
- * @param {Pick<Played, "move" | "san">} played
- */
-export function extend(parent, { move, san }) {
-  const known = parent.children.find((child) => child.move === move);
-  return known ?? attach(parent, { move, san, nags: [], preface: [], comments: [] });
-}
-
-/**
- * @param {Node} parent
- * @param {Omit<StoredNode, "parent">} fields
- */
-function attach(parent, fields) {
-  /** @type {Node} */
-  const node = { ...fields, parent, children: [], ply: parent.ply + 1 };
-  parent.children.push(node);
-  return node;
-}
+/** @param {Node} node itself, or else the last position before it that is not deleted */
+export const surviving = (node) => path(node).find((step) => step.deleted)?.parent ?? node;
 
 /** @param {Node} node the first move of the variation that it is in, unless that is the main line */
 export const branchOf = (node) => path(node).findLast((step) => step.parent?.children[0] !== step);
 
-/** @param {Node} node its variation takes the place of the line that it branches from */
-export function promote(node) {
-  const branch = branchOf(node);
-  if (branch?.parent) branch.parent.children = [branch, ...branch.parent.children.filter((other) => other !== branch)];
-}
-
-/** @param {Node} node */
-export function remove(node) {
-  if (node.parent) node.parent.children = node.parent.children.filter((other) => other !== node);
-}
-
 export class Analysis {
-  /** @param {Tree & Partial<Stored>} tree */
-  constructor(tree) {
-    this.variant = tree.variant;
-    this.fen = tree.fen;
-    this.tags = tree.tags;
-    /** @type {Side} */
-    this.bottom = tree.bottom ?? "white";
-    /** @type {Summary | null} */
-    this.review = tree.review ?? null;
+  /** @type {Node[]} By id. Each stays the same object, whatever happens to it. */
+  #nodes = [];
+  revision = -1;
+  name = "";
+  /** @type {Summary | null} */
+  review = null;
+
+  /**
+   * @param {News} news
+   * @param {View} view
+   */
+  constructor(news, { current, bottom }) {
+    this.variant = news.variant;
+    this.fen = news.fen;
+    this.tags = news.tags;
+    this.bottom = bottom;
+    const notes = { nags: [], preface: [], comments: [] };
     /** @type {Node} */
-    this.root = { move: "", san: "", nags: [], preface: [], comments: tree.comments, parent: undefined, children: [], ply: tree.ply };
-    /** @type {Node[]} */
-    const nodes = [];
-    for (const { parent, ...fields } of tree.nodes) nodes.push(attach(parent === null ? this.root : nodes[parent], fields));
-    this.current = nodes[tree.current ?? -1] ?? this.root;
+    this.root = { id: null, move: "", san: "", ...notes, rank: 0, deleted: false, parent: undefined, children: [], ply: news.ply };
+    this.absorb(news);
+    this.current = surviving(this.node(current));
   }
 
-  /** @returns {Stored} */
-  toJSON() {
-    const nodes = [...this.root.children];
-    for (const node of nodes) nodes.push(...node.children);
-    const indices = new Map(nodes.map((node, index) => [/** @type {Node | undefined} */ (node), index]));
-    const { variant, fen, tags, bottom, review, root } = this;
-    return {
-      version: VERSION,
-      changed: Date.now(),
-      ...{ variant, fen, ply: root.ply, tags, comments: root.comments, bottom, review },
-      current: indices.get(this.current) ?? null,
-      nodes: nodes.map(({ parent, move, san, nags, preface, comments, review }) => {
-        return { parent: indices.get(parent) ?? null, move, san, nags, preface, comments, review };
-      }),
-    };
+  /** @param {number | null} id */
+  node(id) {
+    return this.#nodes[id ?? -1] ?? this.root;
+  }
+
+  /** @param {News} news says whether it was new, as answers can overtake each other */
+  absorb({ revision, name, review, comments, nodes }) {
+    if (revision <= this.revision) return false;
+    Object.assign(this, { revision, name, review });
+    this.root.comments = comments;
+    for (const fields of nodes) {
+      const parent = this.node(fields.parent);
+      this.#nodes[fields.id] = Object.assign(this.#nodes[fields.id] ?? {}, fields, { parent, ply: parent.ply + 1 });
+    }
+    for (const node of [this.root, ...this.#nodes]) node.children = [];
+    for (const node of this.#nodes.toSorted((a, b) => a.rank - b.rank)) if (!node.deleted) node.parent?.children.push(node);
+    return true;
   }
 
   /**
@@ -131,32 +104,15 @@ export class Analysis {
     return { variant: this.variant, fen: this.fen, moves: path(node).map(({ move }) => move) };
   }
 
-  /** The moves that were reviewed, unless one has been deleted since. */
+  /** The moves that were reviewed, up to the first that has been deleted since. */
   get reviewed() {
     const nodes = [this.root];
     for (const move of this.review?.moves ?? []) {
       const next = nodes[nodes.length - 1].children.find((child) => child.move === move && child.review);
-      if (!next) return [];
+      if (!next) break;
       nodes.push(next);
     }
     return nodes.slice(1);
-  }
-
-  /**
-   * Notes what a review says of each move, and adds the better lines as variations.
-   * @param {Line} line
-   * @param {Review} review
-   */
-  applyReview({ moves }, { chances, white, black, moves: verdicts }) {
-    this.review = { chances, white, black, moves };
-    let parent = this.root;
-    for (const [index, verdict] of verdicts.entries()) {
-      const node = parent.children.find(({ move }) => move === moves[index]);
-      if (!node) return;
-      node.review = verdict;
-      verdict.fault?.better.reduce(extend, parent);
-      parent = node;
-    }
   }
 }
 
