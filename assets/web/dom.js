@@ -1,5 +1,8 @@
 // Small helpers. Text reaches the page only as text nodes, never as markup.
 
+/** Not every browser or device counts two quick presses as a double click. */
+const DOUBLE_PRESS_MS = 500;
+
 /** @param {string} id */
 export function byId(id) {
   const found = document.getElementById(id);
@@ -80,7 +83,11 @@ export function ask(id, attempt) {
  * @param {() => unknown} action happens once for a double click
  */
 export function onPress(id, action) {
-  byId(id).onclick = (event) => void (event.detail < 2 && action());
+  let last = -Infinity;
+  byId(id).onclick = ({ detail, timeStamp }) => {
+    if (detail < 2 && timeStamp - last > DOUBLE_PRESS_MS) action();
+    last = timeStamp;
+  };
 }
 
 /**

@@ -21,6 +21,7 @@ async function twoFriends(variant) {
   await shows(white, "#status", "Waiting for an opponent");
   const black = await open(await white.inputValue("#invitation-link"), PHONE);
   await black.click("#join");
+  await shows(black, "#terms", "You play Black");
   let ply = 0;
   const play = async (...moves) => {
     for (const move of moves) {
