@@ -78,7 +78,7 @@ test("the engine shows five lines, arrows and WDL for a FEN, and its move can be
 test("on a phone, a game is chosen from a file, reviewed and tried again", async () => {
   const page = await quietBoard(PHONE);
   await page.tap("#open");
-  await page.setInputFiles("#file", { name: "games.pgn", mimeType: "text/plain", buffer: Buffer.from(GAMES, "latin1") });
+  await page.setInputFiles("#file", { name: "games.pgn", mimeType: "text/plain", buffer: Buffer.from(GAMES) });
   await shows(page, "#game-list", "Réti");
   assert.ok(await page.locator("#game-list button").nth(1).isDisabled());
   await page.locator("#game-list").getByText(MARKUP).tap();
