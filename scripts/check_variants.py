@@ -4,64 +4,15 @@
 import argparse
 import csv
 import io
-import math
 import random
-import resource
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from uci import Engine, start
+
 LICHESS = ["3check", "kingofthehill", "racingkings", "horde", "antichess", "atomic", "crazyhouse"]
-
-
-class Engine:
-    """A UCI engine that can divide with `go perft`."""
-
-    def __init__(self, process: "subprocess.Popen[str]") -> None:
-        assert process.stdin and process.stdout
-        self.commands, self.replies = process.stdin, process.stdout
-
-    def send(self, line: str) -> None:
-        print(line, file=self.commands, flush=True)
-
-    def divide(self, position: str, depth: int) -> dict[str, int]:
-        self.send(f"position {position}\ngo perft {depth}")
-        counts: dict[str, int] = {}
-        for line in self.replies:
-            name, _, count = line.strip().partition(": ")
-            if name == "Nodes searched":
-                return counts
-            if count.isdigit() and " " not in name:
-                counts[name] = int(count)
-        raise SystemExit("the engine ended before it had counted")
-
-    def describe(self, position: str) -> dict[str, str]:
-        """The fields that `d` prints, such as Fen and Result."""
-        self.send(f"position {position}\nd\nisready")
-        fields: dict[str, str] = {}
-        for line in self.replies:
-            name, _, value = line.strip().partition(": ")
-            if name == "readyok":
-                return fields
-            fields[name] = value
-        raise SystemExit("the engine ended before it had shown the position")
-
-
-@contextmanager
-def start(program: str, variant: str, ini: Path | None = None) -> Iterator[Engine]:
-    with subprocess.Popen(
-        [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as process:
-        engine = Engine(process)
-        engine.send("uci")
-        if ini:
-            engine.send(f"setoption name VariantPath value {ini}")
-        engine.send(f"setoption name UCI_Variant value {variant}")
-        yield engine
-        engine.send("quit")
 
 
 def check_counts(program: str, folder: Path) -> bool:
@@ -69,7 +20,7 @@ def check_counts(program: str, folder: Path) -> bool:
         rows = list(csv.DictReader(table, delimiter="\t"))
     matches = 0
     for row in rows:
-        with start(program, row["variant"], folder / "variants.ini") as engine:
+        with start(program, VariantPath=folder / "variants.ini", UCI_Variant=row["variant"]) as engine:
             nodes = sum(engine.divide(f"fen {row['fen']}", int(row["depth"])).values())
         if nodes == int(row["nodes"]):
             matches += 1
@@ -105,7 +56,7 @@ def check_games(program: str, ini: Path, variants: list[str], games: int) -> boo
     pyffish.load_variant_config(ini.read_text())
     rng, differences = random.Random(1), 0
     for variant in variants:
-        with start(program, variant, ini) as engine:
+        with start(program, VariantPath=ini, UCI_Variant=variant) as engine:
             results = [check_game(engine, variant, rng) for _ in range(games)]
         wrong = sum(not agreed for _, agreed in results)
         positions = sum(count for count, _ in results)
@@ -179,7 +130,7 @@ def check_lichess(program: str, variants: list[str], count: int) -> bool:
     differences = 0
     for variant in variants:
         rng, wrong, positions, games = random.Random(1), 0, 0, []
-        with start(program, variant) as engine:
+        with start(program, UCI_Variant=variant) as engine:
             for _ in range(count):
                 board = chess.variant.find_variant(variant)()
                 wrong += follow_game(engine, board, rng)
@@ -189,28 +140,6 @@ def check_lichess(program: str, variants: list[str], count: int) -> bool:
         print(f"{variant}: {count} games, {positions} positions, {wrong} differences", flush=True)
         differences += wrong
     return differences == 0
-
-
-def time_perft(program: str, variant: str, depth: int) -> tuple[int, float]:
-    """The count from the start, and the CPU seconds of the whole process."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    with start(program, variant) as engine:
-        nodes = sum(engine.divide("startpos", depth).values())
-    return nodes, resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
-
-
-def check_speed(program: str, peer: str, variants: list[str], depth: int) -> bool:
-    ratios = []
-    for variant in variants:
-        nodes, ours = time_perft(program, variant, depth)
-        expected, theirs = time_perft(peer, variant, depth)
-        if nodes != expected:
-            print(f"{variant}: counted {nodes}, but the peer counts {expected}")
-            return False
-        print(f"{variant}: {nodes} nodes in {ours:.2f} s; the peer takes {theirs:.2f} s")
-        ratios.append(theirs / ours)
-    print(f"{math.prod(ratios) ** (1 / len(ratios)):.1f} times as fast, by geometric mean")
-    return min(ratios) >= 1
 
 
 def main() -> bool:
@@ -226,18 +155,12 @@ def main() -> bool:
     lichess = checks.add_parser("lichess", help="compare with python-chess in random games")
     lichess.add_argument("variants", nargs="*", default=LICHESS)
     lichess.add_argument("--games", type=int, default=1000)
-    speed = checks.add_parser("speed", help="time perft against another engine")
-    speed.add_argument("peer")
-    speed.add_argument("variants", nargs="+")
-    speed.add_argument("--depth", type=int, default=6)
     args = parser.parse_args()
     if args.check == "counts":
         return check_counts(args.engine, args.folder)
     if args.check == "games":
         return check_games(args.engine, args.ini, args.variants, args.games)
-    if args.check == "lichess":
-        return check_lichess(args.engine, args.variants, args.games)
-    return check_speed(args.engine, args.peer, args.variants, args.depth)
+    return check_lichess(args.engine, args.variants, args.games)
 
 
 if __name__ == "__main__":

@@ -67,8 +67,8 @@ pub use engine::tablebase::{TablebaseError, Wdl};
 pub use formats::score::Score;
 pub use formats::{epd, pgn, polyglot};
 pub use play::player::{
-    Action, Assessment, EngineError, MinimaxPlayer, Offer, Player, PlayerError, RandomPlayer, Turn,
-    UciPlayer, play_game,
+    Action, Assessment, EngineError, MinimaxPlayer, Offer, Player, PlayerError, RandomPlayer,
+    RemotePlayer, Turn, UciPlayer, play_game,
 };
 pub use rules::board::{
     Bitboard, Board, Color, Kind, Move, MoveKind, ParseSquareError, Piece, Square, Squares, attacks,

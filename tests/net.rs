@@ -176,7 +176,9 @@ fn the_learner_replaces_nothing_that_it_did_not_write() {
         assert_eq!(std::fs::read(&path).unwrap(), b"mine");
         std::fs::remove_file(path).unwrap();
     };
-    ["best.nnue", "progress.svg", "round-0000.nnue", "round-0002.fast.games"].into_iter().for_each(refuses);
+    ["best.nnue", "progress.svg", "round-0000.nnue", "round-0002.fast.games"]
+        .into_iter()
+        .for_each(refuses);
     std::fs::copy(folder.join("v1.nnue"), folder.join("run/best.nnue")).unwrap();
     expect(folder, &format!("{learn} --from run/best.nnue"), 0, "");
     expect(folder, &format!("{learn} --from v1.nnue"), 0, "");
@@ -219,11 +221,12 @@ fn the_learner_goes_on_after_a_kill_in_every_stage() {
         command.current_dir(folder).args(learn.split(' ')).arg("1000000000");
         let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
-        assert!(lines.any(|line| line.contains(stage) || line.contains("testing")));
+        let line = lines.find(|line| line.contains(stage) || line.contains("testing")).unwrap();
         if stage == "testing" {
             expect(folder, LEARN, 2, "another learner is using run");
         }
         process.kill().and_then(|()| process.wait()).unwrap();
+        assert!(line.contains(stage), "it was never seen {stage}");
     }
     let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
     let games = read("run/round-0001.games");
@@ -281,6 +284,65 @@ fn a_learner_of_format_1_goes_on_with_games_from_elsewhere_and_keeps_its_disk_bu
 
     put("state.json", br#"{"format": "tabiya-learn 3"}"#);
     expect(folder, &learn, 2, "tabiya-learn 3");
+}
+
+#[test]
+fn a_learner_of_format_2_goes_on() {
+    let temporary = with_fixtures();
+    let (folder, run) = (temporary.path(), temporary.path().join("run"));
+    std::fs::create_dir(&run).unwrap();
+    std::fs::write(run.join("state.json"), include_bytes!("fixtures/learn-v2.json")).unwrap();
+    for name in ["round-0000.nnue", "round-0001.nnue"] {
+        std::fs::copy(folder.join("v1.nnue"), run.join(name)).unwrap();
+    }
+    let learn =
+        "net learn run --positions 15000 --nodes 10 --test-nodes 10 --test-games 2 --rounds 2";
+    expect(folder, learn, 0, "round 2: ");
+    assert_eq!(state(folder)["rounds"][0]["elo"], 12.5);
+}
+
+#[test]
+fn games_come_back_from_text_and_viriformat() {
+    let temporary = with_fixtures();
+    let folder = temporary.path();
+    let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
+    expect(folder, "net generate a.games --games 60 --nodes 5 --net none --seed 1", 0, "60 games");
+    expect(folder, "net export a.games --output a.vf --format viri", 0, "positions exported");
+    expect(folder, "net export a.games --output a.vf --format text", 2, "a.vf exists");
+    expect(folder, "net import a.vf --format viri --output b.games", 0, "60 games imported");
+    for name in ["a", "b"] {
+        expect(
+            folder,
+            &format!("net export {name}.games --output {name}.txt --format text"),
+            0,
+            "",
+        );
+    }
+    assert!(read("a.txt") == read("b.txt") && read("a.txt").len() > 100_000);
+
+    let line = "4k3/8/8/8/8/8/4P3/4K3 b - - 0 1 | 250 | 1.0";
+    std::fs::write(folder.join("c.txt"), format!("\u{feff}{line}\r\n\r\n{line} | 0\r\n")).unwrap();
+    expect(folder, "net import c.txt --format text --output c.games", 1, "c.txt:3: write FEN |");
+    expect(folder, "net export c.games --output d.txt --format text", 0, "1 positions");
+    assert_eq!(read("d.txt"), format!("{line}\n").as_bytes());
+}
+
+#[test]
+fn damaged_viriformat_is_named_and_never_a_panic() {
+    let temporary = with_fixtures();
+    let folder = temporary.path();
+    expect(folder, "net export v1.games --output a.vf --format viri", 0, "");
+    let start = &std::fs::read(folder.join("a.vf")).unwrap()[..40];
+    for (at, byte) in (0..40).flat_map(|at| [(at, 0), (at, 0xff), (at, 0x65)]) {
+        let mut bytes = [start, &[0; 4]].concat();
+        bytes[at] = byte;
+        std::fs::write(folder.join("b.vf"), bytes).unwrap();
+        let (status, output) = run(folder, "net import b.vf --format viri --output b.games");
+        assert!(
+            status == 0 || status == 1 && output.contains("b.vf: game "),
+            "{at} {byte}: {output}"
+        );
+    }
 }
 
 #[test]

@@ -12,8 +12,8 @@ use crate::formats::uci::{Command, LINE_LIMIT, Reply};
 use crate::formats::{epd, pgn};
 use crate::play::adjudication::{DrawRule, ResignRule};
 use crate::play::arena::{
-    Conditions, Fingerprints, MatchFile, NamedStandings, Pentanomial, Rules, Schedule, Sprt,
-    Standings, Terms,
+    Conditions, Existing, Fingerprints, MatchFile, NamedStandings, Pentanomial, Rules, Schedule,
+    Sprt, Standings, Terms,
 };
 use crate::play::openings::{Openings, Selection};
 use crate::play::player::{PlayerSetup, PlayerSpec};
@@ -249,7 +249,7 @@ pub fn analysis(input: &[u8]) {
 fn count_games(file: &NamedTempFile) -> Option<u64> {
     let (mut rules, mut standings) = (match_rules(), Standings::default());
     let schedule = Schedule::new(3, rules.format, rules.games);
-    let mut file = MatchFile::open(file.path(), true, VARIANTS.clone()).ok()?;
+    let mut file = MatchFile::open(file.path(), Existing::Resume, VARIANTS.clone()).ok()?;
     file.seed().ok()?;
     let terms =
         Terms { conditions: &Conditions::parse("seed 0"), fingerprints: &Fingerprints::default() };
@@ -272,7 +272,16 @@ fn count_iterations(file: &NamedTempFile) -> Option<u64> {
 }
 
 fn match_rules() -> Rules {
-    Rules::new(4, Openings::random(Selection { variant: None, plies: Some(0), count: 2, seed: 0 }))
+    Rules::new(
+        4,
+        Openings::random(Selection {
+            variant: None,
+            plies: Some(0),
+            count: 2,
+            seed: 0,
+            order: Default::default(),
+        }),
+    )
 }
 
 fn built_in(name: &str) -> Variant {

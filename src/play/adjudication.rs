@@ -16,10 +16,18 @@ use crate::rules::variant::AnyPosition;
 pub(crate) struct ResignRule {
     score: u32,
     moves: NonZeroU32,
+    /// Whether the loser's word is enough.
+    is_one_sided: bool,
+}
+
+impl ResignRule {
+    pub fn one_sided(self) -> Self {
+        Self { is_one_sided: true, ..self }
+    }
 }
 
 /// From move `from` on, a game is drawn when both players have seen at most `score` for `moves`
-/// moves each.
+/// moves each, with no capture or pawn move among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct DrawRule {
     score: u32,
@@ -51,8 +59,19 @@ impl Adjudicator {
         Self { rules, ..Self::default() }
     }
 
-    /// Hears the score that `mover` gave its move, and says whether that ends the game.
-    pub fn judge(&mut self, mover: Color, number: u32, score: Option<Score>) -> Option<Outcome> {
+    /// Hears the score that a move was given, and says whether that ends the game.
+    pub fn judge(&mut self, after: &impl Position, score: Option<Score>) -> Option<Outcome> {
+        let (mover, is_reversible) = (!after.side_to_move(), after.halfmove_clock() > 0);
+        self.judge_move(mover, after.fullmove_number(), is_reversible, score)
+    }
+
+    fn judge_move(
+        &mut self,
+        mover: Color,
+        number: u32,
+        is_reversible: bool,
+        score: Option<Score>,
+    ) -> Option<Outcome> {
         let Adjudication { resign, draw, max_moves } = self.rules;
         let lasted = |plies: u64, moves: NonZeroU32| plies >= 2 * u64::from(moves.get());
         let extend = |streak: &mut u64, holds: bool| *streak = if holds { *streak + 1 } else { 0 };
@@ -61,14 +80,22 @@ impl Adjudicator {
         if let Some(rule) = resign {
             for side in Color::ALL {
                 let lead = score.map(|score| if side == mover { score } else { -score });
-                extend(&mut self.winning[side.index()], lead >= Some(rule.score.into()));
-                if lasted(self.winning[side.index()], rule.moves) {
+                let streak = &mut self.winning[side.index()];
+                match (rule.is_one_sided, side == mover) {
+                    (true, true) => continue,
+                    // The loser's move stands for the winner's too.
+                    (true, false) => *streak += 1,
+                    (false, _) => {}
+                }
+                extend(streak, lead >= Some(rule.score.into()));
+                if lasted(*streak, rule.moves) {
                     return Some(Outcome::win(side, Ending::Adjudication));
                 }
             }
         }
         let is_level = draw.is_some_and(|rule| {
-            extend(&mut self.level, score.is_some_and(|score| score.abs() <= rule.score.into()));
+            let is_close = score.is_some_and(|score| score.abs() <= rule.score.into());
+            extend(&mut self.level, is_close && is_reversible);
             number >= rule.from && lasted(self.level, rule.moves)
         });
         let is_too_long = max_moves.is_some_and(|moves| lasted(self.plies, moves));
@@ -112,7 +139,9 @@ impl FromStr for ResignRule {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         numbers(text)
             .filter(|&[score, _]| score > 0)
-            .and_then(|[score, moves]| Some(Self { score, moves: NonZeroU32::new(moves)? }))
+            .and_then(|[score, moves]| {
+                Some(Self { score, moves: NonZeroU32::new(moves)?, is_one_sided: false })
+            })
             .ok_or("write centipawns and moves, both above 0, as in 600,3")
     }
 }
@@ -131,7 +160,8 @@ impl FromStr for DrawRule {
 
 impl fmt::Display for ResignRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.score, self.moves)
+        let sides = if self.is_one_sided { " one-sided" } else { "" };
+        write!(f, "{},{}{sides}", self.score, self.moves)
     }
 }
 
@@ -147,12 +177,19 @@ mod tests {
     use crate::rules::chess::Chess;
 
     /// The half-move that ends a game with these scores, each from its mover's side, and the result.
+    /// An `x` marks a capture.
     fn verdict(rules: Adjudication, scores: &str) -> Option<(u32, &'static str)> {
         let mut adjudicator = Adjudicator::new(rules);
         (0..).zip(scores.split(' ')).find_map(|(ply, text)| {
+            let (is_reversible, text) = (!text.starts_with('x'), text.trim_start_matches('x'));
             let mate = text.strip_prefix('M').map(|moves| Score::Mate(moves.parse().unwrap()));
             let score = mate.or(text.parse().ok().map(Score::Centipawns));
-            let outcome = adjudicator.judge(Color::ALL[ply as usize % 2], ply / 2 + 1, score)?;
+            let outcome = adjudicator.judge_move(
+                Color::ALL[ply as usize % 2],
+                ply / 2 + 1,
+                is_reversible,
+                score,
+            )?;
             Some((ply + 1, outcome.result()))
         })
     }
@@ -167,10 +204,19 @@ mod tests {
     }
 
     #[test]
+    fn one_sided_resigning_asks_only_the_loser() {
+        let resign = "500,2".parse().ok().map(ResignRule::one_sided);
+        let rules = Adjudication { resign, ..Adjudication::default() };
+        assert_eq!(verdict(rules, "0 -500 none M-3 0"), Some((4, "1-0")));
+        assert_eq!(verdict(rules, "900 -900 900 0 900 -900 900 0"), None);
+    }
+
+    #[test]
     fn a_draw_needs_level_scores_late_enough() {
         let rules = Adjudication { draw: "10,1,3".parse().ok(), ..Adjudication::default() };
         assert_eq!(verdict(rules, "0 0 0 -10 10 0"), Some((5, "1/2-1/2")));
         assert_eq!(verdict(rules, "0 0 0 0 11 0 none 0 M0 0"), None);
+        assert_eq!(verdict(rules, "0 0 0 0 x0 0 x0 0 0 0"), Some((9, "1/2-1/2")));
     }
 
     #[test]

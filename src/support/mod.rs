@@ -1,5 +1,6 @@
 //! What any fast program needs. It knows nothing of chess.
 
+pub(crate) mod affinity;
 #[cfg(feature = "cli")]
 pub(crate) mod archive;
 pub(crate) mod cancel;

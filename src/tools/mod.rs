@@ -1,5 +1,7 @@
 //! Jobs that are built on the engine and its players. They know nothing of terminals or HTTP.
 
+#[cfg(feature = "cli")]
+pub(crate) mod check;
 pub mod diagnose;
 #[cfg(feature = "serve")]
 pub(crate) mod guide;

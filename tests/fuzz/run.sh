@@ -2,11 +2,19 @@
 # Fuzzes each parser in turn. It needs `cargo install --locked cargo-fuzz`, and works on stable Rust.
 #
 # Usage: tests/fuzz/run.sh [SECONDS_EACH] [TARGET...]
+#        tests/fuzz/run.sh check     only type-checks the targets, and needs no cargo-fuzz
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 # A second Cargo.toml in the repository would make `cargo install --git` ask which package is meant.
 cp tests/fuzz/manifest.toml tests/fuzz/Cargo.toml
+
+if [[ ${1:-} == check ]]; then
+    # With the project's versions and build folder, the crates that clippy has checked are reused.
+    cp Cargo.lock tests/fuzz/Cargo.lock
+    CUSTOM_LIBFUZZER_PATH=unused.a CUSTOM_LIBFUZZER_STD_CXX=none \
+        exec cargo check --manifest-path tests/fuzz/Cargo.toml --target-dir target
+fi
 
 seconds=${1:-300}
 targets=("${@:2}")

@@ -2,6 +2,10 @@
 
 #![cfg(feature = "cli")]
 
+#[cfg(unix)]
+mod check;
+#[cfg(unix)]
+mod foreign;
 mod resume;
 mod tournaments;
 #[cfg(unix)]

@@ -172,8 +172,7 @@ impl Network {
         let first = activate_both(0, attack_sums);
         pairs[0] = multiply(first, first);
         for (pair, bytes) in pairs.iter_mut().enumerate().take(width.div_ceil(2)).skip(1) {
-            *bytes =
-                multiply(activate_both(2 * pair - 1, none), activate_both(2 * pair, none));
+            *bytes = multiply(activate_both(2 * pair - 1, none), activate_both(2 * pair, none));
         }
         if width.is_multiple_of(2) {
             let last = activate_both(width - 1, none);

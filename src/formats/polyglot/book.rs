@@ -68,6 +68,11 @@ impl Book {
             .ok()
             .map(|&(mv, _)| mv)
     }
+
+    /// It tells books apart.
+    pub(crate) fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.0)
+    }
 }
 
 fn key_of(entry: &[u8; ENTRY_BYTES]) -> u64 {

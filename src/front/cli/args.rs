@@ -131,7 +131,7 @@ impl TextArgs {
     }
 }
 
-#[derive(Args, Clone, Debug)]
+#[derive(Args, Clone, Debug, Default)]
 pub(super) struct LimitArgs {
     /// Search each move to this depth
     #[arg(long, value_name = "PLIES")]

@@ -1,10 +1,13 @@
 //! Chooses the command, and turns its result into an exit status.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use super::matches::foreign::{self, Logging};
 use super::terminal::{Verdict, complain};
 use crate::front::uci;
 use crate::support::cancel::Cancel;
@@ -30,8 +33,10 @@ enum Command {
     },
     /// Count positions, divide, run a suite, or find where another engine goes wrong
     Perft(super::perft::Args),
+    /// Find what is wrong with a UCI engine: its protocol, its rules and its games
+    Check(super::check::Args),
     /// Play a match or a tournament between engines, with Elo and SPRT
-    Match(super::matches::Args),
+    Match(Box<super::matches::Args>),
     /// Print the ratings and crosstable of games in PGN
     Ratings(super::matches::ratings::Args),
     /// Tune an engine's numeric options by SPSA
@@ -60,8 +65,11 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
-    match run(Arguments::parse().command) {
+    let command = match foreign::Call::recognise(std::env::args_os()) {
+        Some(call) => translate(call),
+        None => start_log(Logging::Off).map(|()| Arguments::parse().command),
+    };
+    match command.and_then(run) {
         Ok(Verdict::Clean) => ExitCode::SUCCESS,
         Ok(Verdict::Faulty) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -70,6 +78,26 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// The command that a call for another match runner means.
+fn translate(call: foreign::Call) -> anyhow::Result<Option<Command>> {
+    let Some((args, logging)) = foreign::translate(call)? else {
+        return Ok(Arguments::parse_from(["tabiya", "--version"]).command);
+    };
+    start_log(logging).map(|()| Some(Command::Match(args.into())))
+}
+
+fn start_log(logging: Logging) -> anyhow::Result<()> {
+    let level = if matches!(logging, Logging::Off) { "warn" } else { "debug" };
+    let mut log =
+        env_logger::Builder::from_env(env_logger::Env::default().default_filter_or(level));
+    if let Logging::File(path) = logging {
+        let file = File::options().append(true).create(true).open(&path);
+        let file = file.with_context(|| format!("-log: cannot open {}", path.display()))?;
+        log.target(env_logger::Target::Pipe(Box::new(file)));
+    }
+    Ok(log.try_init()?)
 }
 
 fn run(command: Option<Command>) -> anyhow::Result<Verdict> {
@@ -88,7 +116,8 @@ fn run(command: Option<Command>) -> anyhow::Result<Verdict> {
                 .try_for_each(|line| writeln!(io::stdout(), "{line}")),
         ),
         Some(Command::Perft(args)) => super::perft::run(args),
-        Some(Command::Match(args)) => super::matches::run(args),
+        Some(Command::Check(args)) => super::check::run(&args),
+        Some(Command::Match(args)) => super::matches::run(*args),
         Some(Command::Ratings(args)) => super::matches::ratings::run(args),
         Some(Command::Tune(args)) => super::tune::run(args),
         Some(Command::Play(args)) => super::play::run(args),

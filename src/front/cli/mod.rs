@@ -4,6 +4,7 @@
 mod analyse;
 mod args;
 mod chart;
+mod check;
 mod commands;
 mod distinct;
 mod files;

@@ -8,7 +8,7 @@ use super::game_result::{GameResult, book_plies};
 use super::journal::{Conditions, Journal, JournalError};
 use super::runner::Rules;
 use super::schedule::Schedule;
-use super::scoresheet::Scoresheet;
+use super::scoresheet::{PgnStyle, Scoresheet};
 use super::torn_game::torn_game;
 use crate::formats::pgn::{Reader, Record};
 use crate::rules::position::Position;
@@ -27,6 +27,19 @@ pub(crate) struct MatchFile {
     variants: Variants,
     /// What it lacks of a blank line at its end.
     padding: &'static str,
+    pub style: PgnStyle,
+}
+
+/// What becomes of a file that exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Existing {
+    Refuse,
+    /// Its games count for this match.
+    Resume,
+    /// It keeps what it has, unread.
+    Append,
+    /// It keeps what it has until the first game ends.
+    Replace,
 }
 
 /// What further games must share with those in the file.
@@ -37,9 +50,16 @@ pub(crate) struct Terms<'a> {
 }
 
 impl MatchFile {
-    /// Creates the file. One that exists is opened if `resume` is set, and else refused.
-    pub fn open(path: &Path, resume: bool, variants: Variants) -> Result<Self, JournalError> {
-        Ok(Self { journal: Journal::open(path, resume)?, variants, padding: "" })
+    /// Creates the file, unless it exists.
+    pub fn open(path: &Path, existing: Existing, variants: Variants) -> Result<Self, JournalError> {
+        let (mut journal, mut padding) = (Journal::open(path, existing != Existing::Refuse)?, "");
+        let end = journal.length()?;
+        match existing {
+            Existing::Append => padding = padding_after(&journal.read(end.saturating_sub(4)..end)?),
+            Existing::Replace => journal.mark_torn(0..end),
+            Existing::Refuse | Existing::Resume => {}
+        }
+        Ok(Self { journal, variants, padding, style: PgnStyle::default() })
     }
 
     /// The seed of the games that it holds.
@@ -80,7 +100,7 @@ impl MatchFile {
             (FINGERPRINTS_TAG, &terms.fingerprints.to_string()),
         ];
         let padding = std::mem::take(&mut self.padding);
-        self.journal.append(&(padding.to_owned() + &sheet.to_pgn(names, &tags)))
+        self.journal.append(&(padding.to_owned() + &sheet.to_pgn(names, &tags, &self.style)))
     }
 
     fn head(&self) -> Result<String, JournalError> {
@@ -104,13 +124,18 @@ impl MatchFile {
         let start = end.saturating_sub(LONGEST_GAME);
         let tail = self.journal.read(start..end)?;
         let whole = &tail[..torn_game(&tail).unwrap_or(tail.len())];
-        let line_ends = whole.iter().rev().take_while(|byte| byte.is_ascii_whitespace());
-        let blank = if whole.is_empty() { 2 } else { line_ends.filter(|it| **it == b'\n').count() };
-        self.padding = &"\n\n"[blank.min(2)..];
+        self.padding = padding_after(whole);
         let length = start + whole.len() as u64;
         self.journal.mark_torn(length..end);
         Ok(length)
     }
+}
+
+/// What a text lacks of a blank line at its end.
+fn padding_after(text: &[u8]) -> &'static str {
+    let line_ends = text.iter().rev().take_while(|byte| byte.is_ascii_whitespace());
+    let blank = if text.is_empty() { 2 } else { line_ends.filter(|it| **it == b'\n').count() };
+    &"\n\n"[blank.min(2)..]
 }
 
 impl Terms<'_> {
@@ -157,7 +182,7 @@ fn recall(
     if !schedule.contains(index) {
         return Err("it lies beyond the end of this match; raise --games".into());
     }
-    let opening = rules.openings.game(schedule.round(index));
+    let opening = rules.opening(schedule, index);
     let describe = |start: &AnyPosition| (Variant::of(start).name().to_owned(), start.fen());
     if describe(opening.start()) != describe(game.start())
         || !opening.moves().eq(game.moves().take(book_plies(game)))

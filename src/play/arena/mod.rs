@@ -23,13 +23,13 @@ mod torn_game;
 pub(crate) use fingerprints::Fingerprints;
 pub(crate) use game_result::GameResult;
 pub(crate) use journal::{Conditions, Journal, JournalError};
-pub(crate) use match_file::{MatchFile, Terms};
+pub(crate) use match_file::{Existing, MatchFile, Terms};
 #[cfg(feature = "cli")]
 pub(crate) use named_standings::NamedStandings;
 pub(crate) use ratings::{Anchor, Rating, ratings};
-pub(crate) use runner::{Match, Rules, conditions, describe_limits};
+pub(crate) use runner::{Match, News, Rules, conditions, describe_limits};
 pub(crate) use schedule::{Format, GameSet, Schedule};
-pub(crate) use scoresheet::Scoresheet;
+pub(crate) use scoresheet::{PgnStyle, Scoresheet};
 pub(crate) use sprt::{EloModel, Hypothesis, Sprt};
 pub(crate) use standings::{Standings, Tally};
 pub(crate) use statistics::{Estimate, Pentanomial};

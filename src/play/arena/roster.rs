@@ -27,7 +27,8 @@ impl Roster {
     ) -> Result<Entrant, PlayerError> {
         let running =
             self.0.iter().position(|entrant| entrant.id == id).map(|at| self.0.remove(at));
-        if let Some(entrant) = running.filter(|_| spec.kind != PlayerKind::Random) {
+        if let Some(entrant) = running.filter(|_| spec.kind != PlayerKind::Random && !spec.restarts)
+        {
             return Ok(entrant);
         }
         let faults = Faults::default();

@@ -1,5 +1,6 @@
 //! Plays a match's games, several at a time.
 
+use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, SystemTime};
@@ -7,16 +8,18 @@ use std::time::{Duration, SystemTime};
 use super::journal::Conditions;
 use super::roster::{Entrant, MOST_RUNNING, Roster};
 use super::schedule::{Format, GameSet, Schedule};
-use super::scoresheet::Scoresheet;
+use super::scoresheet::{Scoresheet, Turns};
 use crate::engine::search::Limits;
 use crate::engine::tablebase::Tablebase;
 use crate::play::adjudication::{Adjudication, Adjudicator, judge_by_tablebase};
 use crate::play::openings::Openings;
 use crate::play::player::{
-    Action, Offence, PlayerError, PlayerSetup, PlayerSpec, Turn, named_limits, play_game,
+    Action, Offence, PlayerError, PlayerSetup, PlayerSpec, named_limits, play_game,
 };
 use crate::rules::game::{Clock, Ending, Game, Outcome, TimeControl};
 use crate::rules::position::Position;
+use crate::rules::variant::AnyPosition;
+use crate::support::affinity::Cores;
 use crate::support::crew::STACK_BYTES;
 
 /// For a player that has no limit of any kind.
@@ -29,6 +32,8 @@ pub(crate) struct Rules {
     pub games: u64,
     pub format: Format,
     pub openings: Arc<Openings>,
+    /// Whether the second game of a pair has an opening of its own.
+    pub has_fresh_openings: bool,
     /// For each player that has no `tc=`.
     pub control: Option<TimeControl>,
     /// How far a player may overstep its time.
@@ -36,6 +41,12 @@ pub(crate) struct Rules {
     pub adjudication: Adjudication,
     /// Ends a game as soon as these tables know its result.
     pub tablebase: Option<Arc<Tablebase>>,
+    /// They are asked only with at most so many pieces.
+    pub tablebase_pieces: Option<NonZeroU32>,
+    /// Whether each game that is played at once has cores of its own.
+    pub pins_cores: bool,
+    /// After each game.
+    pub pause: Duration,
     /// Games to leave out, since an earlier run has played them.
     pub played: GameSet,
 }
@@ -47,12 +58,28 @@ impl Rules {
             games,
             format: Format::default(),
             openings: Arc::new(openings),
+            has_fresh_openings: false,
             control: None,
             margin: Duration::ZERO,
             adjudication: Adjudication::default(),
             tablebase: None,
+            tablebase_pieces: None,
+            pins_cores: false,
+            pause: Duration::ZERO,
             played: GameSet::default(),
         }
+    }
+
+    /// A game after its opening.
+    pub(super) fn opening(&self, schedule: &Schedule, index: u64) -> Game {
+        let round = schedule.round(index);
+        self.openings.game(if self.has_fresh_openings { 2 * round + index % 2 } else { round })
+    }
+
+    fn tablebase_verdict(&self, position: &AnyPosition) -> Option<Outcome> {
+        let pieces = position.board().occupied().count();
+        let is_in_reach = self.tablebase_pieces.is_none_or(|most| pieces <= most.get());
+        judge_by_tablebase(self.tablebase.as_ref().filter(|_| is_in_reach)?, position)
     }
 
     /// The time control of a player, whose other limits come from it and from `shared`.
@@ -68,7 +95,32 @@ pub(crate) struct Match {
     games: Games,
     names: Vec<String>,
     /// One for each thread.
-    rosters: Vec<Roster>,
+    tables: Vec<Table>,
+}
+
+/// Where one game after another is played.
+#[derive(Default)]
+struct Table {
+    roster: Roster,
+    cores: Option<Cores>,
+}
+
+impl Table {
+    /// Engines inherit their cores from the thread that starts them.
+    fn take_seat(&self) -> Result<(), PlayerError> {
+        self.cores.iter().try_for_each(Cores::pin).map_err(cannot_pin)
+    }
+}
+
+fn cannot_pin(error: std::io::Error) -> PlayerError {
+    PlayerError::Setting(format!("cannot pin games to cores: {error}"))
+}
+
+/// What a running match tells.
+pub(crate) enum News {
+    /// A game's index, with White and Black.
+    Started(u64, [usize; 2]),
+    Finished(Box<Scoresheet>),
 }
 
 /// What the threads share.
@@ -97,10 +149,17 @@ impl Match {
         specs.iter_mut().for_each(|spec| spec.control = None);
         let games = Games { rules, schedule, specs, controls, setup: setup.clone() };
 
-        let mut rosters: Vec<_> = (0..threads).map(|_| Roster::default()).collect();
-        let names = games.start(players.len(), &mut rosters[0])?;
-        rosters[1..].iter_mut().try_for_each(|roster| games.start(2, roster).map(drop))?;
-        Ok(Self { games, names: tell_apart(&names, players), rosters })
+        let mut tables: Vec<_> = (0..threads).map(|_| Table::default()).collect();
+        let mut own_cores = None;
+        if games.rules.pins_cores {
+            own_cores = Cores::share_out(1).map_err(cannot_pin)?.pop();
+            let shares = Cores::share_out(threads).map_err(cannot_pin)?;
+            tables.iter_mut().zip(shares).for_each(|(table, cores)| table.cores = Some(cores));
+        }
+        let names = games.start(players.len(), &mut tables[0])?;
+        tables[1..].iter_mut().try_for_each(|table| games.start(2, table).map(drop))?;
+        own_cores.iter().try_for_each(Cores::pin).map_err(cannot_pin)?;
+        Ok(Self { games, names: tell_apart(&names, players), tables })
     }
 
     /// The players' names, told apart by their options or their order if need be.
@@ -108,26 +167,35 @@ impl Match {
         &self.names
     }
 
-    /// Whether engines start anew between games: when they are many, or the rules of castling change.
+    /// Whether engines start anew between games: on request, when they are many, or the rules of castling change.
     pub fn restarts_players(&self) -> bool {
-        self.names.len() > MOST_RUNNING || self.games.rules.openings.other_castling().is_some()
+        self.games.specs.iter().any(|spec| spec.restarts)
+            || self.names.len() > MOST_RUNNING
+            || self.games.rules.openings.other_castling().is_some()
     }
 
-    /// Plays the games, and hands each to `on_game` as it ends. Games that are cancelled are lost.
+    /// Plays the games, and tells `listen` as each starts and ends. Games that are cancelled are lost.
     /// A thread or a player that cannot be started is an error, which sets `setup.cancel`.
-    pub fn run(self, mut on_game: impl FnMut(Scoresheet)) -> Result<(), PlayerError> {
+    pub fn run(self, mut listen: impl FnMut(News)) -> Result<(), PlayerError> {
         let games = &self.games;
         let remaining = &Mutex::new(games.schedule.remaining(&games.rules.played));
         let next = || remaining.lock().unwrap_or_else(PoisonError::into_inner).next();
         // Bounded, so that quick games cannot pile up ahead of a slow disk.
-        let (sender, finished) = mpsc::sync_channel(self.rosters.len());
+        let (sender, finished) = mpsc::sync_channel(2 * self.tables.len());
         thread::scope(|scope| {
-            let spawned = self.rosters.into_iter().try_for_each(move |mut roster| {
+            let spawned = self.tables.into_iter().try_for_each(move |mut table| {
                 let sender = sender.clone();
-                let play_on = move || {
-                    while let Some(index) = next().filter(|_| !games.setup.cancel.is_cancelled())
-                        && sender.send(games.play(index, &mut roster)).is_ok()
-                    {}
+                let play_on = move || -> Option<()> {
+                    table.take_seat().or_else(|error| sender.send(Err(error))).ok()?;
+                    loop {
+                        let index = next().filter(|_| !games.setup.cancel.is_cancelled())?;
+                        sender
+                            .send(Ok(News::Started(index, games.schedule.players(index))))
+                            .ok()?;
+                        let sheet = games.play(index, &mut table.roster);
+                        sender.send(sheet.map(Box::new).map(News::Finished)).ok()?;
+                        thread::sleep(games.rules.pause);
+                    }
                 };
                 let thread = thread::Builder::new().stack_size(STACK_BYTES);
                 thread.spawn_scoped(scope, play_on).map(drop)
@@ -138,7 +206,7 @@ impl Match {
             let mut failure = None;
             for game in spawned.err().map(no_thread).map(Err).into_iter().chain(finished) {
                 match game {
-                    Ok(sheet) => on_game(sheet),
+                    Ok(news) => listen(news),
                     Err(PlayerError::Cancelled) => {}
                     Err(error) => {
                         games.setup.cancel.cancel();
@@ -153,7 +221,9 @@ impl Match {
 
 impl Games {
     /// Gets the first `count` players ready, and returns their names.
-    fn start(&self, count: usize, roster: &mut Roster) -> Result<Vec<String>, PlayerError> {
+    fn start(&self, count: usize, table: &mut Table) -> Result<Vec<String>, PlayerError> {
+        table.take_seat()?;
+        let roster = &mut table.roster;
         let start = |id| {
             let mut entrant = roster.take(id, &self.specs[id], &self.setup)?;
             let openings = &self.rules.openings;
@@ -176,7 +246,7 @@ impl Games {
             roster.take(id, &self.specs[id], &PlayerSetup { seed, ..self.setup.clone() })
         });
         let mut entrants = [white?, black?];
-        let mut game = self.rules.openings.game(self.schedule.round(index));
+        let mut game = self.rules.opening(&self.schedule, index);
         if let Some(clock) =
             Clock::with_odds(players.map(|id| self.controls[id]), self.rules.margin)
         {
@@ -194,7 +264,7 @@ impl Games {
         &self,
         game: &mut Game,
         entrants: &mut [Entrant; 2],
-    ) -> Result<(Outcome, Vec<Turn>), PlayerError> {
+    ) -> Result<(Outcome, Turns), PlayerError> {
         let (mut adjudicator, mut turns) = (Adjudicator::new(self.rules.adjudication), Vec::new());
         let [white, black] = entrants;
         let outcome = play_game(
@@ -203,14 +273,11 @@ impl Games {
             &self.setup.cancel,
             |game, turn| {
                 if matches!(turn.action, Action::Move(_)) {
-                    turns.push(*turn);
-                    let (position, score) = (game.position(), turn.assessment.map(|it| it.score));
-                    let known = self
-                        .rules
-                        .tablebase
-                        .as_ref()
-                        .and_then(|it| judge_by_tablebase(it, position));
-                    let agreed = adjudicator.judge(turn.side, position.fullmove_number(), score);
+                    let clock = game.clock().filter(|it| it.control_of(turn.side).is_some());
+                    turns.push((*turn, clock.map(|clock| clock.remaining(turn.side))));
+                    let known = self.rules.tablebase_verdict(game.position());
+                    let agreed =
+                        adjudicator.judge(game.position(), turn.assessment.map(|it| it.score));
                     if let Some(outcome) = known.or(agreed) {
                         game.end(outcome);
                     }

@@ -1,6 +1,6 @@
 //! One finished game of a match.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::game_result::{BOOK, FAULT_TAGS, GameResult, fingerprint, label};
 use crate::formats::pgn::Record;
@@ -11,6 +11,22 @@ use crate::rules::game::{Ending, Game, Outcome};
 
 pub(super) const EVENT: &str = "Tabiya match";
 
+/// Each move after the opening, with the time that its player had left.
+pub(super) type Turns = Vec<(Turn, Option<Duration>)>;
+
+/// What a game's PGN says besides the usual.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PgnStyle {
+    pub event: Option<String>,
+    pub site: Option<String>,
+    /// Whether its moves go without comments.
+    pub is_bare: bool,
+    pub time_left: bool,
+    pub nodes: bool,
+    pub selective_depth: bool,
+    pub speed: bool,
+}
+
 /// A finished game, with what its players thought.
 #[derive(Debug)]
 pub(crate) struct Scoresheet {
@@ -19,10 +35,9 @@ pub(crate) struct Scoresheet {
     /// The numbers of White and Black.
     pub players: [usize; 2],
     pub outcome: Outcome,
-    pub(super) faults: [FaultCounts; 2],
-    pub(super) game: Game,
-    /// One for each move after the opening.
-    pub(super) turns: Vec<Turn>,
+    pub faults: [FaultCounts; 2],
+    pub game: Game,
+    pub(super) turns: Turns,
     pub(super) started: SystemTime,
 }
 
@@ -55,9 +70,15 @@ impl Scoresheet {
     }
 
     /// The game as PGN, with further `tags`, and comments as Cute Chess writes them.
-    pub(super) fn to_pgn(&self, names: &[String], tags: &[(&str, &str)]) -> String {
+    pub(super) fn to_pgn(
+        &self,
+        names: &[String],
+        tags: &[(&str, &str)],
+        style: &PgnStyle,
+    ) -> String {
         let mut record = Record::from_game(&self.game);
-        record.set_tag("Event", EVENT);
+        record.set_tag("Event", style.event.as_deref().unwrap_or(EVENT));
+        style.site.iter().for_each(|site| record.set_tag("Site", site));
         record.set_date(self.started);
         record.set_tag("Round", self.index + 1);
         for (side, color) in Color::ALL.into_iter().enumerate() {
@@ -69,10 +90,15 @@ impl Scoresheet {
         self.tag_time_odds(&mut record);
         tags.iter().for_each(|(name, value)| record.set_tag(name, value));
         record.set_tag("PlyCount", self.game.moves().len());
+        if style.is_bare {
+            return record.to_string();
+        }
         // A reason can quote an engine, and a brace would end the comment.
         let reason = self.outcome.to_string().replace('{', "(").replace('}', ")");
         let mut comments = vec![BOOK.to_owned(); self.book_plies()];
-        comments.extend(self.turns.iter().map(comment));
+        comments.extend(
+            self.turns.iter().map(|(turn, left)| comment(turn) + &style.details(turn, *left)),
+        );
         match comments.last_mut() {
             Some(last) => *last = format!("{last}, {reason}"),
             None => record.set_tag("TerminationDetails", reason),
@@ -93,10 +119,26 @@ impl Scoresheet {
     }
 }
 
+impl PgnStyle {
+    /// `, tl=9.812s, n=18250, sd=14`.
+    fn details(&self, turn: &Turn, left: Option<Duration>) -> String {
+        let nodes = turn.assessment.and_then(|it| it.nodes);
+        let deepest = turn.assessment.and_then(|it| it.selective_depth);
+        let speed = nodes.map(|nodes| nodes as f64 / turn.elapsed.as_secs_f64().max(1e-6));
+        let details = [
+            left.filter(|_| self.time_left).map(|left| format!(", tl={:.3}s", left.as_secs_f64())),
+            nodes.filter(|_| self.nodes).map(|nodes| format!(", n={nodes}")),
+            deepest.filter(|_| self.selective_depth).map(|plies| format!(", sd={plies}")),
+            speed.filter(|_| self.speed).map(|speed| format!(", nps={speed:.0}")),
+        ];
+        details.into_iter().flatten().collect()
+    }
+}
+
 /// `+0.31/12 0.05s`.
 fn comment(turn: &Turn) -> String {
     let time = format!("{}s", turn.elapsed.as_millis() as f64 / 1000.0);
-    let Some(Assessment { score, depth }) = turn.assessment else { return time };
+    let Some(Assessment { score, depth, .. }) = turn.assessment else { return time };
     // This format counts a mate in half-moves.
     let score = match score {
         Score::Mate(moves) => Score::Mate(moves.saturating_mul(2) - i32::from(moves > 0)),
@@ -113,8 +155,6 @@ fn tighten_comments(pgn: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::play::player::Action;
 
@@ -127,16 +167,16 @@ mod tests {
             side: game.side_to_move(),
             action: Action::Move(game.play(mv).unwrap()),
             accepted: true,
-            assessment: score.map(|score| Assessment { score, depth: 12 }),
+            assessment: score.map(|score| Assessment::new(score, 12)),
             elapsed: Duration::from_micros(50_400),
         });
-        let turns = turns.collect();
+        let turns = turns.map(|turn| (turn, None)).collect();
         let outcome = Outcome::win(Color::Black, Ending::Forfeit("said } 1-0".into()));
         game.end(outcome.clone());
         let faults = ["crashes 1, illegal PVs 2", "none"].map(|text| text.parse().unwrap());
         let started = SystemTime::UNIX_EPOCH;
         let sheet = Scoresheet { index: 1, players: [1, 0], outcome, faults, game, turns, started };
-        let pgn = sheet.to_pgn(&["{ A }".into(), "B".into()], &[]);
+        let pgn = sheet.to_pgn(&["{ A }".into(), "B".into()], &[], &PgnStyle::default());
         assert_eq!(
             GameResult::of_record(&pgn.parse().unwrap(), [1, 0], Some(0)),
             Some(sheet.result())

@@ -23,6 +23,8 @@ pub(crate) struct Tally {
     pub losses: u64,
     pub repeats: u64,
     pub pairs: Pentanomial,
+    /// Those of them with two draws.
+    pub drawn_pairs: u64,
     /// The games outside those pairs that scored 0, ½ and 1 point.
     pub(super) singles: [u64; 3],
 }
@@ -97,6 +99,7 @@ impl Standings {
             (Some(this), Some(other)) => {
                 tally.singles[other] -= 1;
                 tally.pairs.0[this + other] += 1;
+                tally.drawn_pairs += u64::from(this == 1 && other == 1);
             }
             (Some(this), None) => tally.singles[this] += 1,
             (None, _) => {}

@@ -44,6 +44,11 @@ impl Pentanomial {
         })
     }
 
+    /// The standard error of the normalised Elo.
+    pub fn normalised_error(&self) -> f64 {
+        NORMALISED_ELO / (self.pairs() as f64).sqrt()
+    }
+
     /// The mean and variance of a pair's score, on a scale from 0 to 1.
     fn moments(&self) -> Option<(f64, f64)> {
         let pairs = Some(self.pairs()).filter(|&pairs| pairs > 0)? as f64;

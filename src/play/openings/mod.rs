@@ -6,5 +6,5 @@ mod source;
 mod varied;
 
 pub(crate) use book::Book;
-pub(crate) use source::{Openings, Selection};
+pub(crate) use source::{Openings, Order, Selection};
 pub(crate) use varied::RandomMoves;

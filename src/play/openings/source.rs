@@ -1,19 +1,32 @@
-//! Where games start: a book in EPD or PGN, or random moves.
+//! Where games start: a book in EPD, PGN or Polyglot, or random moves.
 
 use std::collections::BTreeMap;
 use std::io::BufRead;
 
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::book::{Book, BookError};
 use super::quiet::quiet_opening;
+use crate::formats::polyglot;
 use crate::rules::board::Move;
+use crate::rules::chess::Chess;
 use crate::rules::game::{Game, Status};
 use crate::rules::position::Position;
 use crate::rules::variant::{Variant, Variants};
 
 const RANDOM_PLIES: usize = 8;
+/// A Polyglot book may go round in circles.
+const POLYGLOT_PLIES: usize = 40;
+
+/// Which of a book's openings come first. By default it is shuffled.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Order {
+    pub is_sequential: bool,
+    /// So many go to the back of the queue.
+    pub skipped: u64,
+}
 
 /// Which openings a match wants.
 #[derive(Clone, Debug)]
@@ -25,6 +38,7 @@ pub(crate) struct Selection {
     /// The most that will be played.
     pub count: u64,
     pub seed: u64,
+    pub order: Order,
 }
 
 /// An opening for every pair of games. The same selection gives the same ones, and a larger
@@ -33,13 +47,31 @@ pub(crate) struct Openings {
     selection: Selection,
     /// Empty if the openings are random.
     book: Vec<Game>,
+    /// Guides the random moves.
+    polyglot: Option<polyglot::Book>,
     checksum: u32,
 }
 
 impl Openings {
     pub fn random(selection: Selection) -> Self {
         let checksum = selection.plies.unwrap_or(RANDOM_PLIES) as u32;
-        Self { selection, book: Vec::new(), checksum }
+        Self { selection, book: Vec::new(), polyglot: None, checksum }
+    }
+
+    /// Random walks through a book, by its weights.
+    pub fn polyglot(book: polyglot::Book, selection: Selection) -> Result<Self, BookError> {
+        let refuse = |problem: &str| BookError::Unplayable {
+            place: "the start".into(),
+            problem: problem.into(),
+        };
+        if selection.variant.as_ref().is_some_and(|variant| variant.name() != "chess") {
+            return Err(refuse("a Polyglot book is for standard chess"));
+        }
+        if book.moves(&Chess::default(), None).is_empty() {
+            return Err(refuse("the book has no move there"));
+        }
+        let checksum = book.checksum() ^ selection.plies.unwrap_or(POLYGLOT_PLIES) as u32;
+        Ok(Self { selection, book: Vec::new(), polyglot: Some(book), checksum })
     }
 
     /// Checks a whole book, and keeps as large a random sample of it as the match can use.
@@ -51,8 +83,16 @@ impl Openings {
         let mut sample = Sample::new(&selection);
         let book = Book { variants, variant: selection.variant.clone(), plies: selection.plies };
         book.read(source, |opening| sample.offer(opening))?;
-        let (book, checksum) = (sample.kept.into_values().collect(), sample.checksum.finalize());
-        Ok(Self { selection, book, checksum })
+        let (mut book, checksum): (Vec<_>, _) =
+            (sample.kept.into_values().collect(), sample.checksum.finalize());
+        let Order { is_sequential, skipped } = selection.order;
+        if skipped >= sample.offered {
+            let (place, problem) =
+                ("the start".into(), format!("it has only {} openings", sample.offered));
+            return Err(BookError::Unplayable { place, problem });
+        }
+        book.rotate_left(if is_sequential { 0 } else { skipped as usize });
+        Ok(Self { selection, book, polyglot: None, checksum })
     }
 
     /// It tells books apart, and lengths of random openings. The seed and the count play no part.
@@ -80,17 +120,39 @@ impl Openings {
         // Neighbouring seeds must not share openings, so the seed is scrambled first.
         let first: u64 = Xoshiro256PlusPlus::seed_from_u64(*seed).random();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(first.wrapping_add(pair));
+        if let Some(book) = &self.polyglot {
+            return walk(book, plies.unwrap_or(POLYGLOT_PLIES), &mut rng);
+        }
         quiet_opening(&variant.clone().unwrap_or_default(), plies.unwrap_or(RANDOM_PLIES), &mut rng)
     }
 }
 
-/// Each opening draws a random key, and those with the lowest keys are kept, in that order.
+/// It stops short of a move that would end the game.
+fn walk(book: &polyglot::Book, plies: usize, rng: &mut impl RngExt) -> Game {
+    let (mut game, mut position) = (Game::new(), Chess::default());
+    while game.moves().len() < plies {
+        let moves = book.moves(&position, game.moves().next_back());
+        let Ok(&(mv, _)) = moves.choose_weighted(rng, |&(_, weight)| u64::from(weight)) else {
+            break;
+        };
+        game.advance(mv);
+        position.make(mv);
+        if !matches!(game.status(), Status::Active | Status::Check) {
+            game.undo();
+            break;
+        }
+    }
+    game
+}
+
+/// Each opening gets a key, and those with the lowest keys are kept, in that order.
 struct Sample<'a> {
     selection: &'a Selection,
     /// The one that was asked for, or else that of the first opening.
     variant: Option<Variant>,
     kept: BTreeMap<u128, Game>,
     rng: Xoshiro256PlusPlus,
+    offered: u64,
     /// Of every opening, kept or not.
     checksum: crc32fast::Hasher,
 }
@@ -99,14 +161,27 @@ impl<'a> Sample<'a> {
     fn new(selection: &'a Selection) -> Self {
         let variant = selection.variant.clone();
         let rng = Xoshiro256PlusPlus::seed_from_u64(selection.seed);
-        Self { selection, variant, kept: BTreeMap::new(), rng, checksum: crc32fast::Hasher::new() }
+        Self {
+            selection,
+            variant,
+            kept: BTreeMap::new(),
+            rng,
+            offered: 0,
+            checksum: crc32fast::Hasher::new(),
+        }
     }
 
     fn offer(&mut self, opening: Game) -> Result<(), String> {
         self.check(&opening)?;
         self.checksum.update(opening.position().fen().as_bytes());
-        self.kept.insert(self.rng.random(), opening);
-        if self.kept.len() as u64 > self.selection.count {
+        let Selection { count, order: Order { is_sequential, skipped }, .. } = *self.selection;
+        let (key, wanted) = match is_sequential {
+            true => (self.offered.wrapping_sub(skipped).into(), count),
+            false => (self.rng.random(), count.saturating_add(skipped)),
+        };
+        self.kept.insert(key, opening);
+        self.offered += 1;
+        if self.kept.len() as u64 > wanted {
             self.kept.pop_last();
         }
         Ok(())
@@ -137,7 +212,8 @@ mod tests {
     use super::*;
 
     fn read(text: &str, count: u64, seed: u64) -> Result<Openings, String> {
-        let selection = Selection { variant: None, plies: Some(4), count, seed };
+        let selection =
+            Selection { variant: None, plies: Some(4), count, seed, order: Order::default() };
         Openings::read(text.as_bytes(), Variants::default(), selection).map_err(|e| e.to_string())
     }
 
@@ -165,6 +241,22 @@ mod tests {
         let [short, long] = [5, 20].map(|count| read(&numbered_book(), count, 1).unwrap());
         let fen = |openings: &Openings, pair| openings.game(pair).position().fen();
         assert!((0..5).all(|pair| fen(&short, pair) == fen(&long, pair)));
+    }
+
+    #[test]
+    fn a_start_skips_openings_and_comes_round_to_them() {
+        let numbers = |is_sequential, skipped| {
+            let order = Order { is_sequential, skipped };
+            let selection = Selection { variant: None, plies: None, count: 4, seed: 1, order };
+            let openings =
+                Openings::read(numbered_book().as_bytes(), Variants::default(), selection);
+            openings
+                .ok()
+                .map(|it| [0, 1, 2, 3].map(|pair| it.game(pair).position().fullmove_number()))
+        };
+        assert_eq!(numbers(true, 48), Some([49, 50, 1, 2]));
+        assert_eq!(numbers(false, 0).unwrap()[2..], numbers(false, 2).unwrap()[..2]);
+        assert_eq!(numbers(true, 50), None);
     }
 
     #[test]

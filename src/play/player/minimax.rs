@@ -117,7 +117,9 @@ impl Player for MinimaxPlayer {
         {
             self.ponder(expected);
         }
-        self.assessment = Some(Assessment { score: report.score, depth: report.depth });
+        let Report { score, depth, selective_depth, nodes, .. } = report;
+        let (selective_depth, nodes) = (Some(selective_depth), Some(nodes));
+        self.assessment = Some(Assessment { score, depth, selective_depth, nodes });
         Ok(report.best_move().map_or(Action::Resign, Action::Move))
     }
 

@@ -8,7 +8,6 @@ pub(crate) mod human;
 mod minimax;
 mod ponder;
 mod random;
-#[cfg(feature = "serve")]
 pub(crate) mod remote;
 mod setup;
 mod spec;
@@ -16,13 +15,15 @@ mod traits;
 mod uci;
 
 pub use external::EngineError;
-pub(crate) use external::{Deadline, EngineProcess, EngineRules};
+pub(crate) use external::{CommandLine, Deadline, EngineProcess, EngineRules};
 pub(crate) use faults::{FaultCounts, Faults, Offence};
 pub(crate) use game_loop::play_turn;
 pub use game_loop::{Turn, play_game};
 pub use minimax::MinimaxPlayer;
 pub use random::RandomPlayer;
+pub use remote::RemotePlayer;
 pub(crate) use setup::PlayerSetup;
 pub(crate) use spec::{PlayerKind, PlayerSpec, named_limits};
 pub use traits::{Action, Assessment, Offer, Player, PlayerError};
 pub use uci::UciPlayer;
+pub(crate) use uci::check_pv;

@@ -4,9 +4,11 @@ use super::traits::{Action, Offer, Player, PlayerError};
 use crate::rules::game::Game;
 use crate::support::cancel::Cancel;
 
-/// Does what its person has already sent. It never waits, so a server needs no thread for a game.
+/// Does what its person has already sent. It never waits, so a server needs no thread for a game:
+/// with nothing to do it cancels, and [`play_game`](crate::play_game) returns until it is called again.
 #[derive(Clone, Debug)]
-pub(crate) enum RemotePlayer {
+#[non_exhaustive]
+pub enum RemotePlayer {
     /// Nothing has come.
     Silent,
     /// The person has decided on this.

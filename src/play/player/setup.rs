@@ -27,9 +27,13 @@ pub(crate) struct PlayerSetup {
     pub ponder: bool,
     /// Whether another engine that has a book of its own may use it unasked.
     pub allows_books: bool,
+    /// Whether an option that another engine lacks is only worth a warning.
+    pub skips_unknown_options: bool,
     pub variant_file: Option<PathBuf>,
     /// How long another engine may take to get ready, or over a move that no clock limits.
     pub timeout: Duration,
+    /// How long that move may take instead.
+    pub untimed_move: Option<Duration>,
     /// Ends the wait for another engine to get ready.
     pub cancel: Cancel,
     /// Where another engine's faults are counted.
@@ -45,8 +49,10 @@ impl Default for PlayerSetup {
             threads: None,
             ponder: false,
             allows_books: true,
+            skips_unknown_options: false,
             variant_file: None,
             timeout: Duration::from_secs(60),
+            untimed_move: None,
             cancel: Cancel::new(),
             faults: Faults::default(),
         }

@@ -34,11 +34,23 @@ pub(crate) struct PlayerSpec {
     /// From `tc=`. Whoever runs the clocks takes it out.
     pub control: Option<TimeControl>,
     /// From `depth=`, `nodes=` and `movetime=`.
-    limits: Limits,
+    pub limits: Limits,
+    /// Whether it gets a fresh process for each game.
+    pub restarts: bool,
     settings: Vec<Setting>,
 }
 
 impl PlayerSpec {
+    /// An engine with its own defaults.
+    pub fn of(command: CommandLine) -> Self {
+        Self::plain(PlayerKind::Engine(command))
+    }
+
+    fn plain(kind: PlayerKind) -> Self {
+        let (limits, settings) = Default::default();
+        Self { kind, name: None, control: None, limits, restarts: false, settings }
+    }
+
     /// Makes the player, and starts its process if it has one. A human is the caller's to make.
     pub fn build(&self, setup: &PlayerSetup) -> Result<Box<dyn Player>, PlayerError> {
         if self.control.is_some() {
@@ -116,6 +128,11 @@ impl PlayerSpec {
     /// Adds an option, which outranks any earlier one of its name.
     pub fn set_option(&mut self, name: &str, value: String) {
         self.settings.push(Setting { name: name.into(), value: Some(value) });
+    }
+
+    /// The value that an option is given.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.settings.iter().rfind(|setting| setting.is_named(name))?.value.as_deref()
     }
 
     /// The limits and options, without the name: `nodes=500, Hash=64, Threads=2`.
@@ -223,8 +240,7 @@ impl FromStr for PlayerSpec {
             "minimax" => PlayerKind::Minimax,
             _ => PlayerKind::Engine(CommandLine::parse(fields[0]).map_err(|e| format!("it {e}"))?),
         };
-        let (limits, settings) = Default::default();
-        let mut spec = Self { kind, name: None, control: None, limits, settings };
+        let mut spec = Self::plain(kind);
         for field in fields[1..].iter().filter(|field| !field.is_empty()) {
             spec.add_field(parse_setting(field))?;
         }

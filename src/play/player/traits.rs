@@ -73,12 +73,16 @@ pub struct Assessment {
     pub score: Score,
     /// In plies.
     pub depth: u32,
+    /// The deepest ply that it reached, if it says.
+    pub selective_depth: Option<u32>,
+    /// The positions that it searched, if it says.
+    pub nodes: Option<u64>,
 }
 
 impl Assessment {
     /// The result of a search to this depth.
     pub fn new(score: Score, depth: u32) -> Self {
-        Self { score, depth }
+        Self { score, depth, selective_depth: None, nodes: None }
     }
 }
 

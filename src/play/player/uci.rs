@@ -182,7 +182,8 @@ impl UciPlayer {
             self.begin_game(game)?;
         }
         let go = go_in_game(game, &self.setup.limits);
-        let untimed = self.setup.timeout.saturating_add(go.movetime.unwrap_or_default());
+        let patience = self.setup.untimed_move.unwrap_or(self.setup.timeout);
+        let untimed = patience.saturating_add(go.movetime.unwrap_or_default());
         let deadline = Deadline::after(until_flag_fall(game).unwrap_or(untimed), cancel);
         if self.pondering.take_if(|expected| is_ponder_hit(expected, game)).is_some() {
             self.process()?.send(&Command::PonderHit)?;
@@ -255,7 +256,11 @@ impl UciPlayer {
             && info.rank.is_none_or(|rank| rank <= 1)
         {
             let depth = info.depth.or(self.assessment.map(|last| last.depth)).unwrap_or(0);
-            self.assessment = Some(Assessment { score, depth });
+            let (selective_depth, nodes) = (info.selective_depth, info.nodes);
+            self.assessment = Some(Assessment { score, depth, selective_depth, nodes });
+        }
+        if let (Some(assessment), Some(_)) = (&mut self.assessment, info.nodes) {
+            assessment.nodes = info.nodes;
         }
         if let Err(error) = check_pv(position, &info.pv) {
             let is_first = self.setup.faults.record(Offence::IllegalPv) == 1;
@@ -338,7 +343,9 @@ fn start_engine(
 ) -> Result<(EngineProcess, Vec<Setting>), PlayerError> {
     let blame = |error| blame(&command.to_string(), error);
     let mut process = EngineProcess::start(command, &ready_deadline(setup)).map_err(blame)?;
+    let (optional, needed) = own.split_at(if setup.skips_unknown_options { own.len() } else { 0 });
     let (mut settings, lacking): (Vec<_>, Vec<_>) = (setup.shared_settings(own).into_iter())
+        .chain(optional.iter().cloned())
         .partition(|setting| process.option(&setting.name).is_some());
     for Setting { name, .. } in lacking.iter().filter(|it| it.value.as_deref() != Some("1")) {
         log::warn!("{command} has no option {name}, and keeps its own default");
@@ -348,7 +355,7 @@ fn start_engine(
     if has_book && !setup.allows_books && !own.iter().any(|it| it.is_named("OwnBook")) {
         settings.push(Setting { name: "OwnBook".into(), value: Some("false".into()) });
     }
-    settings.extend_from_slice(own);
+    settings.extend_from_slice(needed);
     apply(&mut process, &settings).map_err(blame)?;
     Ok((process, settings))
 }
@@ -408,7 +415,7 @@ fn legal_move(position: &AnyPosition, text: Option<String>) -> Result<Move, Engi
         .map_err(|error| EngineError::IllegalMove(error.to_string()))
 }
 
-fn check_pv(position: &AnyPosition, pv: &[String]) -> Result<(), MoveError> {
+pub(crate) fn check_pv(position: &AnyPosition, pv: &[String]) -> Result<(), MoveError> {
     let mut position = position.clone();
     for text in pv {
         position.make(notation::parse_coordinates(&position, text)?);

@@ -75,6 +75,15 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
+    /// Takes a game whose scores need no choice of a player.
+    pub fn offer_scored(&mut self, game: Option<ScoredGame>) -> Result<(), ImportError> {
+        match game {
+            Some(game) => return self.store(&[game]),
+            None => *self.skipped.entry("no quiet move").or_default() += 1,
+        }
+        Ok(())
+    }
+
     /// Call it after the last game.
     pub fn finish(&mut self) -> Result<(), ImportError> {
         let waiting = match &mut self.choice {

@@ -20,7 +20,9 @@ mod self_play;
 mod target;
 #[cfg(test)]
 mod tests;
+pub(crate) mod text;
 mod trainer;
+pub(crate) mod viri;
 mod wdl_fit;
 
 #[cfg(feature = "fuzzing")]

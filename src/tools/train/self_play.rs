@@ -171,8 +171,7 @@ fn play_scored(
         if let (Action::Move(mv), Some(Score::Centipawns(value))) = (turn.action, score) {
             plies.push((mv, Some(value as i16)));
         }
-        let number = game.position().fullmove_number();
-        if let Some(outcome) = adjudicator.judge(turn.side, number, score) {
+        if let Some(outcome) = adjudicator.judge(game.position(), score) {
             game.end(outcome);
         }
     })?;

@@ -3,6 +3,7 @@
 use super::data::ScoredGame;
 use super::sample::{Sample, sigmoid};
 use crate::engine::eval::network::SCORE_SCALE;
+use crate::rules::board::Move;
 use crate::rules::position::Position;
 use crate::rules::variant::with_rules;
 
@@ -11,6 +12,11 @@ const LARGEST_SCORE: u16 = 5000;
 /// A larger change of the expected points in one ply is mostly a blunder, which says little of the
 /// positions before it.
 const LARGEST_CHANGE: f32 = 0.1;
+
+/// Only quiet positions are: the search never trusts an evaluation of the others.
+pub(super) fn is_learned_from(position: &impl Position, mv: Move, score: i16) -> bool {
+    !position.in_check() && !position.board().is_noisy(mv) && score.unsigned_abs() <= LARGEST_SCORE
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Target {
@@ -24,15 +30,13 @@ pub(crate) struct Target {
 impl Target {
     pub const USUAL: Self = Self { lambda: 0.8, result_share: 0.0 };
 
-    /// Visits the quiet positions only: the search never trusts an evaluation of the others.
     pub(super) fn for_each_sample(self, game: &ScoredGame, mut visit: impl FnMut(Sample)) {
         with_rules!(&game.start, start => self.replay(start.clone(), game, &mut visit));
     }
 
     fn replay(self, mut position: impl Position, game: &ScoredGame, visit: &mut dyn FnMut(Sample)) {
         for (&(mv, score), later) in game.plies.iter().zip(self.lambda_returns(game)) {
-            let is_quiet = !position.in_check() && !position.board().is_noisy(mv);
-            if is_quiet && score.is_some_and(|score| score.unsigned_abs() <= LARGEST_SCORE) {
+            if score.is_some_and(|score| is_learned_from(&position, mv, score)) {
                 let result =
                     game.winner.map_or(0.5, |won| f32::from(won == position.side_to_move()));
                 let target = later + self.result_share * (result - later);

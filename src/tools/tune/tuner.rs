@@ -5,7 +5,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::parameter::Parameter;
 use super::spsa::Perturbation;
-use crate::play::arena::{Conditions, GameSet, Match, Rules, Scoresheet, Standings, conditions};
+use crate::play::arena::{
+    Conditions, GameSet, Match, News, Rules, Scoresheet, Standings, conditions,
+};
 use crate::play::player::{PlayerError, PlayerSetup, PlayerSpec};
 
 /// How often an iteration is played before the tune gives up on the engine.
@@ -90,7 +92,8 @@ impl Tuner {
         let mut forfeits = 0;
         let (rules, mut standings) =
             (Rules { games, played, ..self.rules.clone() }, Standings::default());
-        Match::prepare(sides, &self.setup, rules, self.concurrency)?.run(|sheet| {
+        Match::prepare(sides, &self.setup, rules, self.concurrency)?.run(|news| {
+            let News::Finished(sheet) = news else { return };
             standings.add(&sheet.result());
             forfeits += u64::from(sheet.is_forfeited());
             on_game(&sheet);

@@ -9,20 +9,23 @@ use anyhow::Context;
 use clap::builder::ArgPredicate::Equals;
 use clap::value_parser;
 
+use crate::formats::polyglot;
 use crate::front::cli::args::{self, LimitArgs, VariantArgs};
 use crate::front::cli::distinct::NamedFiles;
 use crate::front::cli::files::open_text;
 use crate::front::cli::terminal::{self, complain};
 use crate::play::adjudication::{Adjudication, DrawRule, ResignRule};
 use crate::play::arena::Rules;
-use crate::play::openings::{Openings, Selection};
+use crate::play::openings::{Openings, Order, Selection};
 use crate::play::player::{PlayerSetup, PlayerSpec};
 use crate::rules::game::TimeControl;
 
-#[derive(clap::Args)]
+pub(super) const MOST_AT_ONCE: u64 = 1024;
+
+#[derive(clap::Args, Default)]
 pub(in crate::front::cli) struct GameArgs {
     /// The number of games to play at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=1024))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=MOST_AT_ONCE))]
     pub concurrency: u64,
 
     /// The time control in seconds, as in 10+0.1 or 40/60 [default without other limits: 2+0.02]
@@ -30,7 +33,7 @@ pub(in crate::front::cli) struct GameArgs {
     tc: Option<TimeControl>,
     /// How far a player may overstep its clock without losing
     #[arg(long, value_name = "MS", default_value_t = 0)]
-    time_margin: u32,
+    pub(super) time_margin: u32,
     #[command(flatten)]
     limits: LimitArgs,
     /// Let engines think on their opponent's time
@@ -38,7 +41,7 @@ pub(in crate::front::cli) struct GameArgs {
     ponder: bool,
     /// How long an engine may take to get ready, or over a move that no clock limits
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = args::seconds)]
-    timeout: Duration,
+    pub(super) timeout: Duration,
     /// Hash for every player
     #[arg(long, value_name = "MB", value_parser = args::megabytes)]
     hash: Option<usize>,
@@ -48,31 +51,46 @@ pub(in crate::front::cli) struct GameArgs {
 
     #[command(flatten)]
     pub variant: VariantArgs,
-    /// A book in EPD or PGN; each opening is played with both colours [default: random moves]
+    /// A book in EPD, PGN or Polyglot (.bin); each opening is played with both colours [default: random moves]
     #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// The length of a random opening (default 8), or where to cut the games of a PGN book
+    pub(super) openings: Option<PathBuf>,
+    /// The length of a random opening (default 8), or where to cut the lines of a book
     #[arg(long, value_name = "PLIES")]
-    opening_plies: Option<u16>,
+    pub(super) opening_plies: Option<u16>,
     /// Fixes the openings and every other random choice [default: a new one, shown with the result]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
 
     /// Short for --resign 600,3 --draw 10,8,40
     #[arg(long)]
     adjudicate: bool,
     /// End a game that both players see as won by CP centipawns for MOVES moves each
     #[arg(long, value_name = "CP,MOVES", default_value_if("adjudicate", Equals("true".into()), "600,3"))]
-    resign: Option<ResignRule>,
+    pub(super) resign: Option<ResignRule>,
     /// From move FROM, draw a game that both players see as within CP for MOVES moves each
     #[arg(long, value_name = "CP,MOVES,FROM", default_value_if("adjudicate", Equals("true".into()), "10,8,40"))]
-    draw: Option<DrawRule>,
+    pub(super) draw: Option<DrawRule>,
     /// Draw a game this many moves after its opening
     #[arg(long, value_name = "MOVES")]
-    max_moves: Option<NonZeroU32>,
+    pub(super) max_moves: Option<NonZeroU32>,
     /// End a game when the Syzygy tables in these folders know its result
     #[arg(long, value_name = "FOLDERS")]
-    syzygy: Option<String>,
+    pub(super) syzygy: Option<String>,
+
+    #[arg(skip)]
+    pub(super) extras: Extras,
+}
+
+/// What only the flags of other runners set. [`Rules`] and [`PlayerSetup`] explain each.
+#[derive(Default)]
+pub(super) struct Extras {
+    pub order: Order,
+    pub has_fresh_openings: bool,
+    pub tablebase_pieces: Option<NonZeroU32>,
+    pub pins_cores: bool,
+    pub pause: Duration,
+    pub skips_unknown_options: bool,
+    pub untimed_move: Option<Duration>,
 }
 
 impl GameArgs {
@@ -93,13 +111,20 @@ impl GameArgs {
             allows_books: false,
             variant_file: self.variant.variant_file.clone(),
             timeout: self.timeout,
+            skips_unknown_options: self.extras.skips_unknown_options,
+            untimed_move: self.extras.untimed_move,
             ..PlayerSetup::default()
         }
     }
 
     /// The rules for so many games of each pairing.
     pub fn rules(&self, games: u64, seed: u64) -> anyhow::Result<Rules> {
+        let Extras { has_fresh_openings, tablebase_pieces, pins_cores, pause, .. } = self.extras;
         Ok(Rules {
+            has_fresh_openings,
+            tablebase_pieces,
+            pins_cores,
+            pause,
             control: self.tc,
             margin: Duration::from_millis(self.time_margin.into()),
             adjudication: Adjudication {
@@ -114,12 +139,19 @@ impl GameArgs {
 
     fn openings(&self, games: u64, seed: u64) -> anyhow::Result<Openings> {
         let (variant, plies) = (self.variant.chosen()?, self.opening_plies.map(usize::from));
-        let selection = Selection { variant, plies, count: games.div_ceil(2), seed };
+        let uses = if self.extras.has_fresh_openings { 1 } else { 2 };
+        let (count, order) = (games.div_ceil(uses), self.extras.order);
+        let selection = Selection { variant, plies, count, seed, order };
         let Some(path) = &self.openings else { return Ok(Openings::random(selection)) };
-        let openings = Openings::read(open_text(path)?, self.variant.catalogue()?, selection)
-            .with_context(|| format!("cannot use the openings in {}", path.display()))?;
+        let failure = || format!("cannot use the openings in {}", path.display());
+        let openings = if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("bin")) {
+            Openings::polyglot(polyglot::Book::load(path).with_context(failure)?, selection)
+        } else {
+            Openings::read(open_text(path)?, self.variant.catalogue()?, selection)
+        };
+        let openings = openings.with_context(failure)?;
         if let Some(size) = openings.repeat_after() {
-            complain(format_args!("note: the openings repeat after {} games", 2 * size));
+            complain(format_args!("note: the openings repeat after {} games", uses * size as u64));
         }
         Ok(openings)
     }

@@ -3,6 +3,7 @@
 mod args;
 mod command;
 mod crosstable;
+pub(super) mod foreign;
 mod game_args;
 mod progress;
 pub(super) mod ratings;

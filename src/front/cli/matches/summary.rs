@@ -43,7 +43,7 @@ impl Summary {
         !self.is_test_over() && self.standings.games() < self.planned
     }
 
-    fn tally(&self) -> Tally {
+    pub fn tally(&self) -> Tally {
         self.standings.between(0, 1)
     }
 

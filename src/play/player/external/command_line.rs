@@ -14,7 +14,7 @@ const GAMES_FOLDER: &str = "/usr/games";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CommandLine {
     program: String,
-    arguments: Vec<String>,
+    pub arguments: Vec<String>,
     /// Its working folder, if that is not ours.
     pub folder: Option<PathBuf>,
 }
@@ -26,12 +26,22 @@ impl CommandLine {
         if Path::new(text).is_file() {
             return Ok(Self::of(text));
         }
-        // On Windows a backslash separates folders and escapes nothing.
-        let text = if cfg!(windows) { text.replace('\\', "\\\\") } else { text.into() };
         let refuse = |reason: &str| EngineError::Start(reason.into());
-        let words = shlex::split(&text).ok_or_else(|| refuse("a quote is not closed"))?;
+        let words = Self::split(text).ok_or_else(|| refuse("a quote is not closed"))?;
         let (program, arguments) = words.split_first().ok_or_else(|| refuse("no command given"))?;
         Ok(Self { program: program.clone(), arguments: arguments.to_vec(), folder: None })
+    }
+
+    /// The words of a text, unless a quote is left open.
+    pub fn split(text: &str) -> Option<Vec<String>> {
+        // On Windows a backslash separates folders and escapes nothing.
+        shlex::split(&if cfg!(windows) { text.replace('\\', "\\\\") } else { text.into() })
+    }
+
+    /// Without its folders and `.exe`.
+    pub fn program_name(&self) -> String {
+        let name = Path::new(&self.program).file_name().unwrap_or_default().to_string_lossy();
+        name.trim_end_matches(".exe").into()
     }
 
     /// A program without arguments.

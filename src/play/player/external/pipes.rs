@@ -43,7 +43,12 @@ impl Pipes {
 }
 
 fn write_lines(mut sink: impl Write, lines: Receiver<String>) -> io::Result<()> {
-    lines.into_iter().try_for_each(|line| sink.write_all((line + "\n").as_bytes()))
+    // `position` and `go` leave together, so that the engine wakes once.
+    let with_waiting =
+        |first: String| [first].into_iter().chain(lines.try_iter()).map(|line| line + "\n");
+    lines
+        .iter()
+        .try_for_each(|line| sink.write_all(with_waiting(line).collect::<String>().as_bytes()))
 }
 
 /// Unlike `text::Lines`, this reports a long line at once, since its end may never come.
