@@ -27,7 +27,8 @@
 //! | `serve` | yes | `tabiya serve` |
 //! | `tune` | no | The search constants as UCI options |
 
-// Some helpers serve only the commands.
+// The lower layers hold helpers for the commands, which a smaller build leaves unused. The default
+// build has every caller, and reports dead code.
 #![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 #[cfg(doctest)]

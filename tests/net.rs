@@ -328,6 +328,22 @@ fn games_come_back_from_text_and_viriformat() {
 }
 
 #[test]
+fn calibrating_moves_the_predictions_toward_the_results() {
+    let temporary = with_fixtures();
+    let folder = temporary.path();
+    expect(folder, "net generate a.games --games 100 --nodes 5 --net v1.nnue --seed 1", 0, "");
+    let error = |flags: &str| -> i32 {
+        let (status, output) = run(folder, &format!("net calibrate a.games {flags}"));
+        assert_eq!(status, 0, "{output}");
+        let level: Vec<_> = output.lines().nth(2).unwrap().split_whitespace().collect();
+        (level[3].parse::<i32>().unwrap() - level[6].parse::<i32>().unwrap()).abs()
+    };
+    // The built-in model expects the draws of long games.
+    let (before, fitted) = (error(""), error("--output b.nnue"));
+    assert!(fitted < before / 2 && error("--net b.nnue") == fitted, "{before} {fitted}");
+}
+
+#[test]
 fn damaged_viriformat_is_named_and_never_a_panic() {
     let temporary = with_fixtures();
     let folder = temporary.path();

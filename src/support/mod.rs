@@ -1,5 +1,6 @@
 //! What any fast program needs. It knows nothing of chess.
 
+#[cfg(feature = "cli")]
 pub(crate) mod affinity;
 #[cfg(feature = "cli")]
 pub(crate) mod archive;

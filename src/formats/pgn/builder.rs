@@ -1,6 +1,6 @@
 //! Grows a record from its moves, comments and parentheses, checking every move.
 
-use super::allowance::Allowance;
+use super::draft::Allowance;
 use super::error::Fault;
 use super::line::{Line, LineId, Ply};
 use super::record::Record;

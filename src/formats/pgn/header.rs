@@ -1,7 +1,7 @@
 //! A game's tags, as they are read.
 
-use super::allowance::Allowance;
 use super::builder::Builder;
+use super::draft::Allowance;
 use super::error::Fault;
 use super::{tag, word};
 use crate::rules::variant::{AnyPosition, Variant, Variants};

@@ -13,7 +13,6 @@
 //! # Ok::<(), tabiya::pgn::ReadError>(())
 //! ```
 
-mod allowance;
 mod builder;
 mod commands;
 mod date;

@@ -4,9 +4,8 @@ use std::io::{self, BufRead};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::allowance::Allowance;
 use super::builder::Builder;
-use super::draft::Draft;
+use super::draft::{Allowance, Draft};
 use super::error::{Fault, ReadError};
 use super::format::is_pgn_taken_for_utf16;
 use super::header::Header;

@@ -8,7 +8,6 @@ mod game_result;
 mod journal;
 mod linear;
 mod match_file;
-#[cfg(feature = "cli")]
 mod named_standings;
 mod ratings;
 mod roster;
@@ -24,7 +23,6 @@ pub(crate) use fingerprints::Fingerprints;
 pub(crate) use game_result::GameResult;
 pub(crate) use journal::{Conditions, Journal, JournalError};
 pub(crate) use match_file::{Existing, MatchFile, Terms};
-#[cfg(feature = "cli")]
 pub(crate) use named_standings::NamedStandings;
 pub(crate) use ratings::{Anchor, Rating, ratings};
 pub(crate) use runner::{Match, News, Rules, conditions, describe_limits};

@@ -1,4 +1,4 @@
-//! Quoting users' text in a message.
+//! Users' text on one line, for a message or as a name.
 
 /// The start of `text`, short enough for a message and harmless to a terminal or a protocol.
 pub(crate) fn excerpt(text: &str) -> String {
@@ -25,4 +25,10 @@ pub(crate) fn one_line(text: &str) -> String {
         }
     }
     line
+}
+
+/// The one spelling of a name, however it is spaced and whether or not its accents are composed.
+#[cfg(feature = "cli")]
+pub(crate) fn plain_name(name: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(&*one_line(name)).collect()
 }

@@ -23,7 +23,7 @@ mod tests;
 pub(crate) mod text;
 mod trainer;
 pub(crate) mod viri;
-mod wdl_fit;
+pub(crate) mod wdl_fit;
 
 #[cfg(feature = "fuzzing")]
 pub(crate) use checkpoint::Checkpoint;

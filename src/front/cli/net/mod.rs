@@ -1,5 +1,6 @@
 //! `tabiya net`: making the evaluation network.
 
+mod calibrate;
 mod export;
 mod generate;
 mod import;
@@ -25,6 +26,8 @@ pub(super) enum Command {
     Export(export::Args),
     /// Train a network on data files
     Train(train::Args),
+    /// Fit what a network's scores say of wins, draws and losses to long games
+    Calibrate(calibrate::Args),
 }
 
 pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
@@ -33,6 +36,7 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
         Command::Generate(args) => generate::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Calibrate(args) => calibrate::run(&args),
         Command::Train(args) => train::run(&args),
     }
 }

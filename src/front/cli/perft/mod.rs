@@ -2,10 +2,20 @@
 
 mod against;
 mod args;
-mod command;
 mod count;
 mod output;
 mod suite;
 
 pub(super) use args::Args;
-pub(super) use command::run;
+
+use super::terminal::Verdict;
+
+pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
+    let named = args.position.rules.files().played_by(&args.against);
+    named.reads("--suite", args.suite.as_ref()).check()?;
+    match (&args.against, &args.suite) {
+        (Some(engine), _) => against::run(&args, engine),
+        (None, Some(path)) => suite::run(&args, path),
+        (None, None) => count::run(&args).map(|()| Verdict::Clean),
+    }
+}
