@@ -1,9 +1,10 @@
 //! The review of one game.
 
-use super::judgement::{Judgement, Loss, Tally, winning_chances};
+use super::judgement::{Judgement, Loss, Tally, weights, winning_chances};
 use super::pv::{MultiPv, Pv};
-use super::reason::reason;
+use super::reason::{Reason, reason};
 use super::schedule::{Effort, Progress, search_game};
+use super::tactic::Tactic;
 use crate::engine::Searcher;
 use crate::engine::search::Limits;
 use crate::formats::pgn::Record;
@@ -52,6 +53,10 @@ pub struct Fault {
     pub judgement: Judgement,
     /// One sentence on what the engine's lines show, such as `Nf6 allows mate with Qxf7#.`
     pub reason: String,
+    /// The tactic that the reason names, if any.
+    pub tactic: Option<Tactic>,
+    /// Whether the reason is what a better move would have done, and not what this one allows.
+    pub is_missed: bool,
     /// At least one line to play instead, best first, each with its score for White.
     pub better: Vec<(Vec<Move>, Score)>,
     /// The judgement, the best move and the reason, as a comment for PGN.
@@ -111,8 +116,11 @@ impl Review {
     /// How well one side played.
     pub fn tally(&self, side: Color) -> Tally {
         let mut tally = Tally::default();
-        for loss in self.moves.iter().filter(|mv| mv.side == side).filter_map(|mv| mv.loss) {
-            tally += Tally::of(loss);
+        let chances = [self.first_chances].into_iter().chain(self.moves.iter().map(|mv| mv.chances));
+        for (mv, weight) in self.moves.iter().zip(weights(&chances.collect::<Vec<_>>())) {
+            if let Some(loss) = mv.loss.filter(|_| mv.side == side) {
+                tally += Tally::of(loss, weight);
+            }
         }
         tally
     }
@@ -127,7 +135,7 @@ impl ReviewedMove {
             _ => Some(Loss::default()),
         };
         let fault = loss.and_then(|loss| loss.judgement).map(|judgement| {
-            let reason = reason(position, played, &before[0], after);
+            let Reason { sentence: reason, tactic, is_missed } = reason(position, played, &before[0], after);
             let best = san(position, before[0].line[0]);
             let better =
                 before.iter().take_while(|pv| pv.line.first().is_some_and(|&mv| mv != played));
@@ -136,6 +144,8 @@ impl ReviewedMove {
                 judgement,
                 comment: format!("{judgement}. {best} was best. {reason}"),
                 reason,
+                tactic,
+                is_missed,
                 better: better.map(|pv| (shortened(pv), pv.score.for_white(side))).collect(),
             }
         });

@@ -20,7 +20,7 @@ const GREAT_LOSS: i32 = 500;
 const GREAT_LOSS_CAP: i32 = 1500;
 
 /// One move cannot pull the harmonic mean down further than a move of this accuracy does.
-const LEAST_ACCURACY: f64 = 10.0;
+const LEAST_ACCURACY: f64 = 1.0;
 
 /// From -1 for a sure loss to 1 for a sure win.
 pub(crate) fn winning_chances(score: Score) -> f64 {
@@ -29,6 +29,26 @@ pub(crate) fn winning_chances(score: Score) -> f64 {
         Score::Mate(1..) => 1.0,
         Score::Mate(_) => -1.0,
     }
+}
+
+/// Lichess's Win%, from 0 to 100, in which no lead counts for more than a decided game.
+fn win_percent(chances: f64) -> f64 {
+    let most = winning_chances(Score::Centipawns(DECIDED));
+    50.0 + 50.0 * chances.clamp(-most, most)
+}
+
+/// How much each move counts for accuracy: more where the game swings. `chances` are those before
+/// the first move, and after each.
+pub(super) fn weights(chances: &[f64]) -> impl Iterator<Item = f64> {
+    let width = ((chances.len() - 1) / 10).clamp(2, 8);
+    (2..=chances.len()).map(move |end| {
+        let window = &chances[end.saturating_sub(width)..end.max(width)];
+        let mean_of = |of: &dyn Fn(f64) -> f64| {
+            window.iter().map(|&it| of(win_percent(it))).sum::<f64>() / width as f64
+        };
+        let mean = mean_of(&|percent| percent);
+        mean_of(&|percent| (percent - mean).powi(2)).sqrt().clamp(0.5, 12.0)
+    })
 }
 
 pub(super) fn centipawns(score: Score) -> i32 {
@@ -82,6 +102,7 @@ pub(super) struct Loss {
     pub judgement: Option<Judgement>,
     pub chances: f64,
     centipawns: u32,
+    win_percent: f64,
 }
 
 impl Loss {
@@ -100,13 +121,14 @@ impl Loss {
                 .max(is_great.then_some(Judgement::Mistake))
                 .max(turns_on_mate.then_some(Judgement::Inaccuracy)),
             chances,
+            win_percent: (win_percent(winning_chances(before)) - win_percent(-winning_chances(after))).max(0.0),
             centipawns: (centipawns(before) + centipawns(after)).max(0).unsigned_abs(),
         }
     }
 
-    /// From 0 to 100. It halves for about each 0.32 of winning chances lost.
+    /// From 0 to 100, by Lichess's formula.
     fn accuracy(self) -> f64 {
-        100.0 * (-2.2 * self.chances).exp()
+        (103.1668 * (-0.04354 * self.win_percent).exp() - 2.1669).clamp(0.0, 100.0)
     }
 }
 
@@ -116,17 +138,19 @@ pub struct Tally {
     moves: u64,
     faults: [u64; 3],
     centipawns_lost: u64,
-    accuracy_sum: f64,
+    weight: f64,
+    weighted_accuracy_sum: f64,
     inverse_accuracy_sum: f64,
 }
 
 impl Tally {
-    pub(super) fn of(loss: Loss) -> Self {
+    pub(super) fn of(loss: Loss, weight: f64) -> Self {
         Self {
             moves: 1,
             faults: Judgement::ALL.map(|it| u64::from(loss.judgement == Some(it))),
             centipawns_lost: loss.centipawns.into(),
-            accuracy_sum: loss.accuracy(),
+            weight,
+            weighted_accuracy_sum: weight * loss.accuracy(),
             inverse_accuracy_sum: loss.accuracy().max(LEAST_ACCURACY).recip(),
         }
     }
@@ -146,12 +170,12 @@ impl Tally {
         self.centipawns_lost as f64 / self.moves.max(1) as f64
     }
 
-    /// From 0 to 100, if there are moves. It is midway between their arithmetic and harmonic means,
+    /// From 0 to 100, if there are moves. As on Lichess, it is midway between a weighted and a harmonic mean,
     /// so that many easy moves do not hide one blunder.
     pub fn accuracy(&self) -> Option<f64> {
         let moves = self.moves as f64;
         (self.moves > 0)
-            .then(|| f64::midpoint(self.accuracy_sum / moves, moves / self.inverse_accuracy_sum))
+            .then(|| f64::midpoint(self.weighted_accuracy_sum / self.weight, moves / self.inverse_accuracy_sum))
     }
 
     #[cfg(feature = "cli")]
@@ -173,7 +197,8 @@ impl AddAssign for Tally {
         self.moves += other.moves;
         self.faults = std::array::from_fn(|index| self.faults[index] + other.faults[index]);
         self.centipawns_lost += other.centipawns_lost;
-        self.accuracy_sum += other.accuracy_sum;
+        self.weight += other.weight;
+        self.weighted_accuracy_sum += other.weighted_accuracy_sum;
         self.inverse_accuracy_sum += other.inverse_accuracy_sum;
     }
 }
@@ -209,9 +234,15 @@ mod tests {
     fn one_blunder_shows_in_the_accuracy_of_a_long_game() {
         let mut tally = Tally::default();
         assert_eq!(tally.accuracy(), None);
-        (0..39).for_each(|_| tally += Tally::of(Loss::default()));
+        (0..39).for_each(|_| tally += Tally::of(Loss::default(), 0.5));
         assert_eq!(tally.accuracy().map(f64::round), Some(100.0));
-        tally += Tally::of(Loss::between(Centipawns(0), Mate(1)));
-        assert_eq!(tally.accuracy().map(f64::round), Some(91.0));
+        tally += Tally::of(Loss::between(Centipawns(0), Mate(1)), 12.0);
+        assert_eq!(tally.accuracy().map(f64::round), Some(74.0));
+    }
+
+    #[test]
+    fn a_move_weighs_as_much_as_the_game_swings_up_to_it() {
+        assert!(weights(&[0.0, 0.0, 0.2, -1.0]).map(|it| (2.0 * it).round()).eq([1.0, 10.0, 24.0]));
+        assert_eq!(weights(&[0.0]).count(), 0);
     }
 }

@@ -9,8 +9,8 @@ use crate::tools::pieces::{self, indefinite, listed};
 /// Pieces whose values differ by less than this are an even trade.
 pub(super) const EVEN: i32 = 50;
 
-/// A gain must stand after the first of these numbers of plies, and last until the second.
-const HORIZONS: [usize; 2] = [4, 8];
+/// A gain must stand after one of these numbers of plies, and last until the next.
+const HORIZONS: [usize; 3] = [4, 8, 12];
 
 /// The names, values and attacks of a variant's pieces.
 pub(super) struct Material<'a> {
@@ -27,6 +27,8 @@ pub(super) struct Balance {
     pub promoted: [Vec<Kind>; 2],
     /// In all, with a pawn near 100.
     pub gain: i32,
+    /// The length of the line that was counted.
+    pub plies: usize,
 }
 
 impl<'a> Material<'a> {
@@ -58,30 +60,29 @@ impl<'a> Material<'a> {
         listed(&groups.collect::<Vec<_>>(), "and")
     }
 
-    /// The enemies that the piece on `from` attacks.
-    pub fn targets(&self, position: &AnyPosition, from: Square) -> Bitboard {
-        let board = position.board();
-        let targets = board.piece_at(from).and_then(|piece| {
+    /// The squares that the piece on `from` attacks.
+    pub fn attacks(&self, position: &AnyPosition, from: Square, occupied: Bitboard) -> Bitboard {
+        let attacks = position.board().piece_at(from).and_then(|piece| {
             let movement = &pieces::with_letter(&self.blueprint, position.letter(piece))?.movement;
-            let attacks = movement.attacks(piece.color(), from, board.occupied());
-            Some(attacks & board.of_color(!piece.color()))
+            Some(movement.attacks(piece.color(), from, occupied))
         });
-        targets.unwrap_or(Bitboard::EMPTY)
+        attacks.unwrap_or(Bitboard::EMPTY)
     }
 
-    /// The lasting result of a line. It is counted only where no exchange is half done, and of the
-    /// near and the far count it is the more modest.
-    pub fn balance(&self, line: &[Move]) -> Balance {
+    /// The lasting result of a line, without what its first `skipped` plies take. It is counted only
+    /// where no exchange is half done, and of a near and a far count it is the more modest.
+    pub fn balance(&self, line: &[Move], skipped: usize) -> Balance {
         let quiet = self.quiet_plies(line);
-        let [near, far] = HORIZONS.map(|horizon| {
+        let count = |horizon| {
             let plies = quiet.iter().find(|&&plies| plies >= horizon).or(quiet.last());
-            self.count(&line[..plies.copied().unwrap_or(0)])
+            self.count(&line[..plies.copied().unwrap_or(0)], skipped)
+        };
+        let lasting = HORIZONS.array_windows().find_map(|&[near, far]| {
+            let (near, far) = (count(near), count(far));
+            let stands = near.gain.abs() > EVEN && near.gain.signum() == far.gain.signum();
+            stands.then(|| if far.gain.abs() + EVEN < near.gain.abs() { far } else { near })
         });
-        match near.gain.signum() * far.gain.signum() {
-            1 if far.gain.abs() + EVEN < near.gain.abs() => far,
-            1 => near,
-            _ => Balance::default(),
-        }
+        lasting.unwrap_or_default()
     }
 
     /// The lengths of the line after which nobody is in check or about to take something.
@@ -101,10 +102,11 @@ impl<'a> Material<'a> {
         quiet
     }
 
-    fn count(&self, line: &[Move]) -> Balance {
-        let (mut position, mut balance) = (self.position.clone(), Balance::default());
+    fn count(&self, line: &[Move], skipped: usize) -> Balance {
+        let mut position = self.position.clone();
+        let mut balance = Balance { plies: line.len(), ..Balance::default() };
         for (index, &mv) in line.iter().enumerate() {
-            if let Some(victim) = position.board().victim(mv) {
+            if let Some(victim) = position.board().victim(mv).filter(|_| index >= skipped) {
                 [&mut balance.won, &mut balance.lost][index % 2].push(victim);
                 balance.gain += [1, -1][index % 2] * self.value(victim);
             }
@@ -115,10 +117,12 @@ impl<'a> Material<'a> {
             position.make(mv);
         }
         let Balance { won, lost, .. } = &mut balance;
+        // From the end, since the first piece that falls is the one that the line is about.
+        won.reverse();
+        lost.reverse();
         won.retain(|&ours| {
             let is_even = |&theirs: &Kind| (self.value(ours) - self.value(theirs)).abs() < EVEN;
-            let same = lost.iter().position(|&theirs| theirs == ours);
-            same.or(lost.iter().position(is_even)).map(|index| lost.remove(index)).is_none()
+            lost.iter().position(is_even).map(|index| lost.remove(index)).is_none()
         });
         for kinds in [won, lost] {
             kinds.sort_by_key(|&kind| (-self.value(kind), kind));

@@ -29,6 +29,7 @@ pub(crate) mod problem;
 mod pv;
 mod reason;
 mod schedule;
+mod tactic;
 
 pub use game::{Fault, Review, ReviewedMove};
 pub(crate) use judgement::winning_chances;
@@ -38,3 +39,4 @@ pub(crate) use marks::{EVALS_TAG, Marks, mark};
 pub(crate) use pv::score_json;
 pub(crate) use pv::{MultiPv, Pv};
 pub(crate) use schedule::{Effort, Progress};
+pub use tactic::Tactic;

@@ -3,6 +3,7 @@
 use super::judgement::centipawns;
 use super::material::{Balance, EVEN, Material, wins_exchange};
 use super::pv::Pv;
+use super::tactic::{Attack, Tactic};
 use crate::formats::score::Score;
 use crate::rules::board::{Kind, Move};
 use crate::rules::notation::san;
@@ -10,14 +11,29 @@ use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
 use crate::tools::pieces::{blueprint, indefinite, listed};
 
+/// Material explains a fault only if it is at least this share, in percent, of the score that is lost.
+const LEAST_SHARE: i32 = 25;
+
+/// Why a move is bad.
+pub(super) struct Reason {
+    pub sentence: String,
+    pub tactic: Option<Tactic>,
+    /// Whether the point is what the best move would have done, and not what this one allows.
+    pub is_missed: bool,
+}
+
+/// What follows the move in the sentence, and the tactic that it names.
+type Claim = (String, Option<Tactic>);
+
 /// `best` is the PV of `position`, and `refutation` that of the position after `played`.
-pub(super) fn reason(position: &AnyPosition, played: Move, best: &Pv, refutation: &Pv) -> String {
+pub(super) fn reason(position: &AnyPosition, played: Move, best: &Pv, refutation: &Pv) -> Reason {
     let mut after = position.clone();
     after.make(played);
     let material = Material::new(position);
     let case = Case { position, after, played, best, refutation, material };
-    let predicate = case.game_end().or_else(|| case.material()).unwrap_or_else(|| case.decline());
-    format!("{} {predicate}.", san(position, played))
+    let claim = case.game_end().or_else(|| case.material());
+    let ((predicate, tactic), is_missed) = claim.unwrap_or_else(|| ((case.decline(), None), false));
+    Reason { sentence: format!("{} {predicate}.", san(position, played)), tactic, is_missed }
 }
 
 struct Case<'a> {
@@ -38,71 +54,92 @@ impl Case<'_> {
         self.refutation.line.first().map(|&mv| san(&self.after, mv))
     }
 
-    fn game_end(&self) -> Option<String> {
+    /// The claim, and whether it is of something missed.
+    fn game_end(&self) -> Option<(Claim, bool)> {
         // The search calls every forced win a mate, but a variant may have other ways to win.
         let rules = blueprint(&Variant::of(self.position)).rules;
         let is_mate = !(rules.check_counting || rules.can_end_without_mate());
         let win = if is_mate { "mate" } else { "a win" };
-        let mate = |moves, first: String| match moves {
-            1 => format!("{win} with {first}"),
-            _ => format!("{win} in {moves}, starting with {first}"),
-        };
-        Some(match (self.best.score, self.refutation.score, self.reply()) {
-            (_, Score::Centipawns(0), None) if is_mate && self.after.legal_moves().is_empty() => {
-                "draws the game by stalemate".into()
+        let mate = |verb, moves, position: &AnyPosition, line: &[Move]| {
+            let first = san(position, line[0]);
+            let attack = Attack::new(&self.material, position, line);
+            let tactic = attack.tactic(true).filter(|_| is_mate).map(|(tactic, _)| tactic);
+            let means = tactic.map(|tactic| format!(" ({tactic})")).unwrap_or_default();
+            match moves {
+                1 => (format!("{verb} {win} with {first}{means}"), tactic),
+                _ => (format!("{verb} {win} in {moves}, starting with {first}{means}"), tactic),
             }
-            (_, Score::Centipawns(0), None) => "draws the game at once".into(),
-            (_, _, None) => "loses the game at once".into(),
-            (_, Score::Mate(moves @ 1..), Some(reply)) => format!("allows {}", mate(moves, reply)),
-            (Score::Mate(moves @ 1..), ..) => format!("misses {}", mate(moves, self.best_move())),
+        };
+        let plain = |text: &str| ((text.into(), None), false);
+        Some(match (self.best.score, self.refutation.score, &self.refutation.line[..]) {
+            (_, Score::Centipawns(0), []) if is_mate && self.after.legal_moves().is_empty() => {
+                plain("draws the game by stalemate")
+            }
+            (_, Score::Centipawns(0), []) => plain("draws the game at once"),
+            (_, _, []) => plain("loses the game at once"),
+            (_, Score::Mate(moves @ 1..), line) => (mate("allows", moves, &self.after, line), false),
+            (Score::Mate(moves @ 1..), ..) => {
+                (mate("misses", moves, self.position, &self.best.line), true)
+            }
             _ => return None,
         })
     }
 
     /// Names the greater of what the move loses and what the best move would have won.
-    fn material(&self) -> Option<String> {
-        let actual = self.material.balance(&[&[self.played], &self.refutation.line[..]].concat());
-        let possible = self.material.balance(&self.best.line);
-        if !self.material.counts() || possible.gain - actual.gain <= EVEN {
+    fn material(&self) -> Option<(Claim, bool)> {
+        let (board, best) = (self.position.board(), self.best.line[0]);
+        // What both moves take is no difference between them.
+        let skipped = usize::from(board.victim(best).is_some() && best.to() == self.played.to());
+        let line = [&[self.played], &self.refutation.line[..]].concat();
+        let [actual, possible] = [&line, &self.best.line].map(|it| self.material.balance(it, skipped));
+        let score_lost = centipawns(self.best.score) + centipawns(self.refutation.score);
+        let explains = |value: i32| value > EVEN && 100 * value >= LEAST_SHARE * score_lost;
+        if !self.material.counts() || !explains(possible.gain - actual.gain) {
             None
         } else if -actual.gain > EVEN && -actual.gain + EVEN >= possible.gain {
-            self.loss(&actual)
-        } else if possible.gain > EVEN {
-            self.missed_gain(&possible)
+            Some((self.loss(&actual)?, false))
+        } else if possible.gain > EVEN && 2 * actual.gain < possible.gain {
+            Some((self.missed_gain(&possible)?, true))
         } else {
             None
         }
     }
 
-    fn loss(&self, balance: &Balance) -> Option<String> {
-        let (line, reply) = (&self.refutation.line, self.reply()?);
-        if let Some(targets) = self.fork(&self.after, line, &balance.lost) {
-            return Some(format!("allows {reply}, a fork of {targets}"));
-        }
-        if let Some(&kind) = balance.promoted[1].first() {
-            let piece = indefinite(&self.material.name(kind));
-            return Some(format!("allows {reply}, and a pawn goes on to become {piece}"));
-        }
-        let victim = self.after.board().victim(line[0]);
+    fn loss(&self, balance: &Balance) -> Option<Claim> {
+        let (line, reply) = (self.refutation.line.get(..balance.plies - 1)?, self.reply()?);
+        let attack = Attack::new(&self.material, &self.after, line);
+        let (found, trade) = (attack.tactic(false), self.trade(&balance.lost, &balance.won));
+        let victim = self.after.board().victim(*line.first()?);
         let hung = victim.filter(|kind| balance.lost.first() == Some(kind));
-        match hung.filter(|_| balance.won.is_empty() && wins_exchange(&self.after, line[0])) {
-            Some(kind) => Some(format!("hangs {} to {reply}", self.material.names(&[kind]))),
-            None => {
-                Some(format!("loses {} after {reply}", self.trade(&balance.lost, &balance.won)?))
+        let hung = hung.filter(|_| balance.won.is_empty() && wins_exchange(&self.after, line[0]));
+        let text = match (found, hung) {
+            (Some((Tactic::Fork, 0)), _) => format!("allows {reply}, {}", self.fork(&attack)?),
+            (Some((Tactic::Promotion, _)), _) if !balance.promoted[1].is_empty() => {
+                let piece = indefinite(&self.material.name(balance.promoted[1][0]));
+                format!("allows {reply}, and a pawn goes on to become {piece}")
             }
-        }
+            (None | Some((Tactic::HangingPiece, _)), Some(kind)) => {
+                format!("hangs {} to {reply}", self.material.names(&[kind]))
+            }
+            _ => format!("loses {} after {reply}{}", trade?, means(&attack, line, found)),
+        };
+        let hanging = hung.filter(|&kind| kind != Kind::PAWN).map(|_| Tactic::HangingPiece);
+        Some((text, found.map(|(tactic, _)| tactic).or(hanging)))
     }
 
-    fn missed_gain(&self, balance: &Balance) -> Option<String> {
-        let best = self.best_move();
-        if let Some(targets) = self.fork(self.position, &self.best.line, &balance.won) {
-            return Some(format!("misses {best}, a fork of {targets}"));
-        }
-        if let Some(&kind) = balance.promoted[0].first() {
-            let piece = indefinite(&self.material.name(kind));
-            return Some(format!("misses {best}, with which a pawn becomes {piece}"));
-        }
-        Some(format!("misses {best}, which wins {}", self.trade(&balance.won, &balance.lost)?))
+    fn missed_gain(&self, balance: &Balance) -> Option<Claim> {
+        let (line, best) = (&self.best.line[..balance.plies], self.best_move());
+        let attack = Attack::new(&self.material, self.position, line);
+        let (found, trade) = (attack.tactic(false), self.trade(&balance.won, &balance.lost));
+        let text = match found {
+            Some((Tactic::Fork, 0)) => format!("misses {best}, {}", self.fork(&attack)?),
+            Some((Tactic::Promotion, _)) if !balance.promoted[0].is_empty() => {
+                let piece = indefinite(&self.material.name(balance.promoted[0][0]));
+                format!("misses {best}, with which a pawn becomes {piece}")
+            }
+            _ => format!("misses {best}, which wins {}{}", trade?, means(&attack, line, found)),
+        };
+        Some((text, found.map(|(tactic, _)| tactic)))
     }
 
     /// `a rook for a knight`.
@@ -112,30 +149,10 @@ impl Case<'_> {
             .then(|| if given.is_empty() { more } else { format!("{more} for {less}") })
     }
 
-    /// The two targets, if the line's first move attacks both and the same piece then takes one of
-    /// them, which is among the `gains` of the line.
-    fn fork(&self, position: &AnyPosition, line: &[Move], gains: &[Kind]) -> Option<String> {
-        let &[attack, _, capture, ..] = line else { return None };
-        let mut forked = position.clone();
-        forked.make(attack);
-        let kind_on = |square| forked.board().piece_at(square).map(|piece| piece.kind());
-        let targets = self.material.targets(&forked, attack.to());
-        let (attacker, taken) = (kind_on(attack.to())?, kind_on(capture.to())?);
-        let worth = |kind| if kind == Kind::KING { i32::MAX } else { self.material.value(kind) };
-        // The other target is too dear to lose, or the defence shows that it was threatened.
-        let is_threatened = |square, kind| {
-            worth(kind).saturating_sub(EVEN) > worth(attacker) || square == line[1].from()
-        };
-        let others = targets.into_iter().filter(|&square| square != capture.to());
-        let others = others.filter_map(|it| kind_on(it).filter(|&kind| is_threatened(it, kind)));
-        let other = others.max_by_key(|&kind| worth(kind))?;
-        let is_fork = capture.from() == attack.to()
-            && line[1].to() != attack.to()
-            && targets.contains(capture.to())
-            && gains.contains(&taken);
-        is_fork.then(|| match [other, taken].map(|kind| self.material.name(kind)) {
-            [name, _] if other == taken => format!("two {name}s"),
-            names => listed(&names, "and"),
+    fn fork(&self, attack: &Attack<'_>) -> Option<String> {
+        Some(match attack.forked(0)?.map(|kind| self.material.name(kind)) {
+            [one, other] if one == other => format!("a fork of two {one}s"),
+            names => format!("a fork of {}", listed(&names, "and")),
         })
     }
 
@@ -150,6 +167,15 @@ impl Case<'_> {
             1.. => format!("loses part of {side}'s advantage after {reply}"),
             _ => format!("makes things harder for {side} after {reply}"),
         }
+    }
+}
+
+/// ` (pin)`, or for a later move of the line ` (fork with Nc7+)`.
+fn means(attack: &Attack<'_>, line: &[Move], found: Option<(Tactic, usize)>) -> String {
+    match found {
+        None => String::new(),
+        Some((tactic, 0)) => format!(" ({tactic})"),
+        Some((tactic, ply)) => format!(" ({tactic} with {})", san(&attack.positions[ply], line[ply])),
     }
 }
 
@@ -181,7 +207,7 @@ mod tests {
             let line = text.split(' ').map(play).collect::<Result<_, _>>().unwrap();
             Pv { rank: 1, line, score, depth: 1, nodes: 1 }
         });
-        reason(&position, played.line.remove(0), &best, &played)
+        reason(&position, played.line.remove(0), &best, &played).sentence
     }
 
     #[test]
@@ -193,7 +219,7 @@ mod tests {
                 "6k1/5ppp/8/8/8/8/8/R3K3 b - -",
                 ("Kh8 Ra8#", Mate(1)),
                 ("h6", Centipawns(-500)),
-                "Kh8 allows mate with Ra8#.",
+                "Kh8 allows mate with Ra8# (back-rank mate).",
             ),
             (
                 "7k/8/8/8/8/8/R7/1R2K3 w - -",
@@ -235,13 +261,44 @@ mod tests {
                 "4k3/7p/8/3n4/8/8/7P/3RK3 w - -",
                 ("h3 Nf6", level),
                 ("Rxd5 Ke7 Kd2 Ke6", up),
-                "h3 misses Rxd5, which wins a knight.",
+                "h3 misses Rxd5, which wins a knight (hanging piece).",
             ),
             (
                 "7k/8/8/p7/8/8/8/4K3 w - -",
                 ("Kf2 a4 Ke2 a3 Kd2 a2 Kc2 a1=Q", up),
                 ("Kd2 a4 Kc3", level),
-                "Kf2 leaves White losing after a4, instead of level.",
+                "Kf2 allows a4, and a pawn goes on to become a queen.",
+            ),
+            (
+                "8/7p/8/3k3r/8/8/7P/R3K3 b - -",
+                ("h6 Ra5+ Ke4 Rxh5 Kf4 Kd2", up),
+                ("Kc4 Kd2", level),
+                "h6 loses a rook after Ra5+ (skewer).",
+            ),
+            (
+                "4k3/7p/8/4n3/8/8/5P1P/4R1K1 b - -",
+                ("h6 f4 Kd7 fxe5 Ke6 Kf2", up),
+                ("Kd7 f4", Centipawns(-100)),
+                "h6 loses a knight after f4 (pin).",
+            ),
+            (
+                "3q2k1/p4pp1/8/8/8/3B4/5PPP/3R2K1 b - -",
+                ("a6 Bh7+ Kxh7 Rxd8 Kg6 h3", up),
+                ("Qe7 h3", level),
+                "a6 loses a queen for a bishop after Bh7+ (discovered attack).",
+            ),
+            (
+                "6k1/5ppp/4b3/8/8/8/PPP2PPP/2K5 b - -",
+                ("Bxa2 b3 Kf8 Kb2 Ke7 Kxa2 Kd6", up),
+                ("Kf8 Kd2", level),
+                "Bxa2 loses a bishop for a pawn after b3 (trapped piece with Kb2).",
+            ),
+            // Both moves take the bishop, so that is not the difference.
+            (
+                "4k3/7p/8/8/8/2N5/4b2P/K3R3 w - -",
+                ("Nxe2 Kd7 Kb2 Kd6", Centipawns(-500)),
+                ("Rxe2+ Kd7 Kb2 Kd6", Centipawns(800)),
+                "Nxe2 loses part of White's advantage after Kd7.",
             ),
             // The line stops before the recapture, and so proves no loss.
             (

@@ -13,11 +13,11 @@ use crate::front::cli::pgn::GameFile;
 use crate::front::cli::plot_file::{check_plot, write_plot};
 use crate::front::cli::terminal::{Verdict, complain, progress_bar};
 use crate::rules::board::Color;
-use crate::rules::notation::{move_number, san};
+use crate::rules::notation::{move_number, numbered_line, san};
 use crate::rules::position::Position;
 use crate::support::text::excerpt;
 use crate::tools::review::analyst::Analyst;
-use crate::tools::review::{Effort, Judgement, Review, Tally};
+use crate::tools::review::{Effort, Judgement, Review, Tally, score_json};
 
 pub(super) struct Options<'a> {
     pub effort: Effort,
@@ -114,6 +114,12 @@ fn faults(record: &Record, review: &Review) -> Vec<Value> {
                 "judgement": fault.judgement,
                 "best": san(&position, fault.better[0].0[0]),
                 "reason": fault.reason,
+                "tactic": fault.tactic.map(|tactic| tactic.to_string()),
+                "missed": fault.is_missed,
+                "fen": position.fen(),
+                "before": score_json(fault.better[0].1),
+                "after": reviewed.score.map(score_json),
+                "line": numbered_line(&position, &fault.better[0].0),
             })
         }));
         position.make(reviewed.played);
