@@ -22,8 +22,10 @@ FAULT = re.compile(r":\d+: game (\d+)\b.*?(?:\(position (.*)\))?$", re.MULTILINE
 
 def convert(tabiya: str, path: Path, form: str) -> tuple[str, dict[int, str]]:
     """The output, and the position at which each faulty game stopped."""
-    command = [tabiya, "pgn", str(path), "--to", form]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    # Only a form that shows text needs the file decoded.
+    text = decode(path.read_bytes()) if form == "pgn" else None
+    command = [tabiya, "pgn", str(path) if text is None else "-", "--to", form]
+    done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)
     if done.returncode not in (0, 1):
         sys.exit(done.stderr)
     return done.stdout, {int(game): fen for game, fen in FAULT.findall(done.stderr)}

@@ -427,6 +427,7 @@ fn moves_are_read_without_their_code_page_or_not_at_all() {
     assert_eq!((game.moves().len(), game.result()), (2, "1/2-1/2"));
     // A Cyrillic letter for the knight must not leave a pawn's move behind.
     assert!(matches!(first(b"1. e4 e5 2. \xcaf3 *"), Err(ReadError::Encoding(_))));
+    assert!(matches!(first(b"1. \xcaf3 *"), Err(ReadError::Encoding(_))));
 }
 
 #[test]
@@ -440,6 +441,8 @@ fn utf16_with_no_mark_or_joined_to_other_text_is_an_error() {
         {
             assert!(last(&parts.concat()).starts_with("line 11: UTF-16 or binary data is joined"));
         }
+        let unended = [&marked[..marked.len() - 2], CLEAN.as_bytes()].concat();
+        assert!(last(&unended).starts_with("line 10: UTF-16 or binary data is joined"));
         assert_eq!(read(&marked.repeat(2)), read(CLEAN.repeat(2).as_bytes()));
     }
     assert_eq!(

@@ -4,7 +4,7 @@ use super::draft::Allowance;
 use super::error::Fault;
 use super::line::{Line, LineId, Ply};
 use super::record::Record;
-use crate::rules::board::{Bitboard, Move};
+use crate::rules::board::{Bitboard, Kind, Move};
 use crate::rules::game::Outcome;
 use crate::rules::notation::{move_number, parse_san};
 use crate::rules::position::{Position, Sealed, Undo};
@@ -137,9 +137,12 @@ impl Builder {
     /// A position with no legal move has one result, unless the game was lost before it arose.
     fn check_against_board(&self) -> Result<(), Box<Fault>> {
         let (position, mut can_move) = (&self.here.position, false);
-        position.visit_moves(Bitboard::FULL, Bitboard::FULL, &mut |_| can_move = true);
-        if can_move {
-            return Ok(());
+        // The king can nearly always move, which spares generating the rest.
+        for movers in [position.board().of_kind(Kind::KING), Bitboard::FULL] {
+            position.visit_moves(movers, Bitboard::FULL, &mut |_| can_move = true);
+            if can_move {
+                return Ok(());
+            }
         }
         let (given, outcome) = (self.record.result(), Outcome::without_moves(position));
         let termination = self.record.tag("Termination").unwrap_or_default().to_lowercase();

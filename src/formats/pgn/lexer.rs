@@ -214,7 +214,7 @@ impl<R: BufRead> Lexer<R> {
         self.window.consume(length);
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, length: usize) -> &str {
         self.check_decoded(length);
         self.offset += length as u64;
@@ -222,11 +222,17 @@ impl<R: BufRead> Lexer<R> {
         self.window.consume(length)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_decoded(&mut self, length: usize) {
-        if self.window.has_replaced() && self.undecoded.is_none() {
-            self.undecoded = self.window.undecoded(&self.window.text()[..length], self.line);
+        if self.window.has_replaced() {
+            self.note_undecoded(length);
         }
+    }
+
+    #[cold]
+    fn note_undecoded(&mut self, length: usize) {
+        let found = || self.window.undecoded(&self.window.text()[..length], self.line);
+        self.undecoded = self.undecoded.or_else(found);
     }
 
     fn take_lines(&mut self, length: usize) -> &str {

@@ -295,6 +295,9 @@ impl<R: BufRead> Reader<R> {
             let line = self.lexer.line;
 
             match self.lexer.token(first)? {
+                Token::Word(text) if text.len() > 16 && is_pgn_taken_for_utf16(text) => {
+                    return Err(EncodingError { line, flaw: Flaw::Joined }.into());
+                }
                 Token::Word(text) if is_forfeited && depth == 0 && is_double_forfeit(text) => {
                     if self.ends_or_castles(draft)? {
                         return Ok(Some("*"));

@@ -63,7 +63,12 @@ pub(super) enum Word<'a> {
 impl<'a> Word<'a> {
     #[inline]
     pub fn of(text: &'a str) -> Self {
-        let text = without_number(text);
+        // Nearly every word is a move or a number alone, and is known at a glance.
+        let text = match text.as_bytes() {
+            [b'A'..=b'z', ..] => text,
+            [b'0'..=b'9', b'.'] | [b'0'..=b'9', b'0'..=b'9', b'.'] => return Self::Filler,
+            _ => without_number(text),
+        };
         match text.as_bytes() {
             [] => Self::Filler,
             [b'A'..=b'Y' | b'a'..=b'h', .., b'1'..=b'8' | b'O'] => Self::Move(text, None),
@@ -151,7 +156,10 @@ pub(super) fn starts_moves(line: &str) -> bool {
                 && text.contains(char::is_numeric)
         };
         return match first {
-            Some(Word::Move(text, _)) => is_spelled_like_a_move(text) || roughly(text),
+            Some(Word::Move(text, _)) => {
+                let text = text.trim_start_matches(REPLACEMENT);
+                is_spelled_like_a_move(text) || roughly(text)
+            }
             Some(word) => word == Word::Null,
             None => matches!(line.trim_end(), "0." | "1."),
         };

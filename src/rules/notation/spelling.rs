@@ -39,6 +39,19 @@ pub(crate) fn is_spelled_like_a_move(text: &str) -> bool {
 impl Spelling {
     #[inline]
     pub fn of(text: &str) -> Option<Self> {
+        // Most moves need no tidying.
+        let plain = match *text.as_bytes() {
+            [file @ b'a'..=b'h', rank] => travel(&[file, rank], false),
+            [piece @ b'A'..=b'Z', file @ b'a'..=b'h', rank] => travel(&[piece, file, rank], false),
+            [first @ (b'A'..=b'Z' | b'a'..=b'h'), b'x', file @ b'a'..=b'h', rank] => {
+                travel(&[first, file, rank], true)
+            }
+            _ => None,
+        };
+        plain.map(Self::Travel).or_else(|| Self::of_decorated(text))
+    }
+
+    fn of_decorated(text: &str) -> Option<Self> {
         let (mut symbols, mut length, mut captures) = ([0_u8; LONGEST], 0, false);
         for symbol in without_suffixes(text).chars() {
             match symbol {
@@ -88,7 +101,7 @@ fn plain(symbol: char) -> Option<u8> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn travel(symbols: &[u8], captures: bool) -> Option<Travel> {
     let (symbols, promotion) = match symbols {
         [rest @ .., letter] if letter.is_ascii_alphabetic() => (rest, Some(*letter)),
