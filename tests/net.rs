@@ -333,7 +333,7 @@ fn calibrating_moves_the_predictions_toward_the_results() {
     let folder = temporary.path();
     expect(folder, "net generate a.games --games 100 --nodes 5 --net v1.nnue --seed 1", 0, "");
     let error = |flags: &str| -> i32 {
-        let (status, output) = run(folder, &format!("net calibrate a.games {flags}"));
+        let (status, output) = run(folder, format!("net calibrate a.games {flags}").trim());
         assert_eq!(status, 0, "{output}");
         let level: Vec<_> = output.lines().nth(2).unwrap().split_whitespace().collect();
         (level[3].parse::<i32>().unwrap() - level[6].parse::<i32>().unwrap()).abs()

@@ -10,6 +10,8 @@ pub(crate) mod crew;
 #[cfg(feature = "cli")]
 pub(crate) mod files;
 pub(crate) mod host;
+#[cfg(feature = "cli")]
+pub(crate) mod journal;
 pub(crate) mod memory;
 #[cfg(any(feature = "serve", feature = "syzygy"))]
 pub(crate) mod open_files;

@@ -5,6 +5,8 @@ pub(crate) mod check;
 pub mod diagnose;
 #[cfg(feature = "serve")]
 pub(crate) mod guide;
+#[cfg(feature = "serve")]
+pub(crate) mod hosting;
 #[cfg(feature = "cli")]
 pub(crate) mod learn;
 mod pieces;

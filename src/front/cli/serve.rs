@@ -10,7 +10,8 @@ use clap::value_parser;
 
 use super::args::{self, VariantArgs};
 use super::terminal::{Verdict, all_cores, complain};
-use crate::front::server::{Server, Settings};
+use crate::front::server::Server;
+use crate::tools::hosting::settings::Settings;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

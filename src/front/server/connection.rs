@@ -10,8 +10,8 @@ use axum::response::Response;
 use serde::de::DeserializeOwned;
 use tokio::time::{Interval, MissedTickBehavior, interval_at, sleep, timeout};
 
-use super::limits::RateLimit;
-use super::refusal::Refusal;
+use crate::tools::hosting::limits::RateLimit;
+use crate::tools::hosting::refusal::Refusal;
 
 /// How long a client may take to say hello, or to make room for a message.
 pub(super) const CLIENT_TIMEOUT: Duration = Duration::from_secs(10);

@@ -9,10 +9,10 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::lobby::Lobby;
-use super::refusal::Refusal;
-use super::settings::Settings;
 use crate::support::text::excerpt;
+use crate::tools::hosting::lobby::Lobby;
+use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::settings::Settings;
 
 const HEADERS: [(HeaderName, &str); 4] = [
     (

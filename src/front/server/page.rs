@@ -4,7 +4,7 @@ use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use super::refusal::Refusal;
+use crate::tools::hosting::refusal::Refusal;
 
 #[derive(rust_embed::Embed)]
 #[folder = "assets/web"]

@@ -7,11 +7,11 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::connection::{CLIENT_TIMEOUT, Connection, End, heartbeats, parse};
-use super::lobby::Lobby;
-use super::record::Side;
-use super::refusal::Refusal;
-use super::room::Command;
-use super::secret::Token;
+use crate::tools::hosting::lobby::Lobby;
+use crate::tools::hosting::record::Side;
+use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::room::Command;
+use crate::tools::hosting::secret::Token;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -40,7 +40,7 @@ async fn relay(client: &mut Connection, lobby: &Arc<Lobby>, id: &str) -> Result<
             changed = subscription.states.changed() => {
                 changed.or(Err(Refusal::Internal))?;
                 let state = subscription.states.borrow_and_update().clone();
-                client.send_text(state).await?;
+                client.send_text(&*state).await?;
             }
             _ = beats.tick() => client.send_heartbeat().await?,
             text = client.next_text() => {

@@ -7,14 +7,14 @@ use anyhow::Context as _;
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 
-use super::context::Context;
 use super::listener::Listener;
-use super::lobby::Lobby;
 use super::routes::router;
-use super::settings::Settings;
-use super::store::Store;
 use crate::support::crew::STACK_BYTES;
 use crate::support::open_files;
+use crate::tools::hosting::context::Context;
+use crate::tools::hosting::lobby::Lobby;
+use crate::tools::hosting::settings::Settings;
+use crate::tools::hosting::store::Store;
 
 /// Three missed heartbeats.
 const READ_TIMEOUT: Duration = Duration::from_secs(50);

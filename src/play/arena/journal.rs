@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::support::journal::{Appender, Outlast};
 use crate::support::text::one_line;
 
 /// Why a run cannot keep or resume its file.
@@ -23,10 +24,8 @@ pub(crate) enum JournalError {
 /// removed again.
 pub(crate) struct Journal {
     path: PathBuf,
-    file: File,
+    entries: Appender,
     is_new: bool,
-    /// The bytes of an entry that a kill has cut short. They stay until an entry takes their place.
-    torn: Option<Range<u64>>,
 }
 
 impl Journal {
@@ -34,7 +33,7 @@ impl Journal {
     pub fn open(path: &Path, resume: bool) -> Result<Self, JournalError> {
         let open = |is_new| {
             let file = File::options().read(true).write(true).create_new(is_new).open(path)?;
-            Ok(Self { path: path.into(), file, is_new, torn: None })
+            Ok(Self { path: path.into(), entries: Appender::new(file, Outlast::Kill), is_new })
         };
         let failure = |action, source| JournalError::Io { action, path: path.into(), source };
         let journal = match open(true) {
@@ -46,7 +45,7 @@ impl Journal {
             Ok(journal) => Ok(journal),
         }?;
         // On Windows a lock would also keep out those who only read along.
-        if cfg!(unix) && matches!(journal.file.try_lock(), Err(TryLockError::WouldBlock)) {
+        if cfg!(unix) && matches!(journal.entries.file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(journal.unusable("another run is writing to it"));
         }
         Ok(journal)
@@ -54,17 +53,17 @@ impl Journal {
 
     /// Reads it from its start.
     pub fn reader(&self) -> Result<BufReader<&File>, JournalError> {
-        (&self.file).rewind().map_err(|error| self.failure("read", error))?;
-        Ok(BufReader::new(&self.file))
+        (&self.entries.file).rewind().map_err(|error| self.failure("read", error))?;
+        Ok(BufReader::new(&self.entries.file))
     }
 
     pub fn length(&self) -> Result<u64, JournalError> {
-        Ok(self.file.metadata().map_err(|error| self.failure("read", error))?.len())
+        Ok(self.entries.file.metadata().map_err(|error| self.failure("read", error))?.len())
     }
 
     /// Those of these bytes that it has.
     pub fn read(&self, bytes: Range<u64>) -> Result<Vec<u8>, JournalError> {
-        let (mut file, mut found) = (&self.file, Vec::new());
+        let (mut file, mut found) = (&self.entries.file, Vec::new());
         file.seek(SeekFrom::Start(bytes.start))
             .and_then(|_| file.take(bytes.end - bytes.start).read_to_end(&mut found))
             .map_err(|error| self.failure("read", error))?;
@@ -73,28 +72,12 @@ impl Journal {
 
     /// Has the next entry replace its last bytes, which must be an entry that was cut short.
     pub fn mark_torn(&mut self, bytes: Range<u64>) {
-        self.torn = Some(bytes).filter(|bytes| !bytes.is_empty());
+        self.entries.mark_torn(bytes);
     }
 
     /// Writes an entry straight through, so that it is kept however the program ends.
     pub fn append(&mut self, entry: &str) -> Result<(), JournalError> {
-        self.write(entry).map_err(|error| self.failure("write to", error))
-    }
-
-    fn write(&mut self, entry: &str) -> io::Result<()> {
-        #[cfg(unix)]
-        if std::os::unix::fs::MetadataExt::nlink(&self.file.metadata()?) == 0 {
-            return Err(io::Error::other("another program has removed or replaced it"));
-        }
-        if let Some(torn) = self.torn.take() {
-            if self.file.metadata()?.len() != torn.end {
-                return Err(io::Error::other("another program has changed it"));
-            }
-            self.file.set_len(torn.start)?;
-        }
-        let end = self.file.seek(SeekFrom::End(0))?;
-        // A full disk may have taken part of it.
-        self.file.write_all(entry.as_bytes()).inspect_err(|_| drop(self.file.set_len(end)))
+        self.entries.append(entry).map_err(|error| self.failure("write to", error))
     }
 
     pub fn failure(&self, action: &'static str, source: io::Error) -> JournalError {

@@ -116,7 +116,8 @@ impl Review {
     /// How well one side played.
     pub fn tally(&self, side: Color) -> Tally {
         let mut tally = Tally::default();
-        let chances = [self.first_chances].into_iter().chain(self.moves.iter().map(|mv| mv.chances));
+        let chances =
+            [self.first_chances].into_iter().chain(self.moves.iter().map(|mv| mv.chances));
         for (mv, weight) in self.moves.iter().zip(weights(&chances.collect::<Vec<_>>())) {
             if let Some(loss) = mv.loss.filter(|_| mv.side == side) {
                 tally += Tally::of(loss, weight);
@@ -135,7 +136,8 @@ impl ReviewedMove {
             _ => Some(Loss::default()),
         };
         let fault = loss.and_then(|loss| loss.judgement).map(|judgement| {
-            let Reason { sentence: reason, tactic, is_missed } = reason(position, played, &before[0], after);
+            let Reason { sentence: reason, tactic, is_missed } =
+                reason(position, played, &before[0], after);
             let best = san(position, before[0].line[0]);
             let better =
                 before.iter().take_while(|pv| pv.line.first().is_some_and(|&mv| mv != played));

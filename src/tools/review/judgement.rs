@@ -121,7 +121,9 @@ impl Loss {
                 .max(is_great.then_some(Judgement::Mistake))
                 .max(turns_on_mate.then_some(Judgement::Inaccuracy)),
             chances,
-            win_percent: (win_percent(winning_chances(before)) - win_percent(-winning_chances(after))).max(0.0),
+            win_percent: (win_percent(winning_chances(before))
+                - win_percent(-winning_chances(after)))
+            .max(0.0),
             centipawns: (centipawns(before) + centipawns(after)).max(0).unsigned_abs(),
         }
     }
@@ -174,8 +176,12 @@ impl Tally {
     /// so that many easy moves do not hide one blunder.
     pub fn accuracy(&self) -> Option<f64> {
         let moves = self.moves as f64;
-        (self.moves > 0)
-            .then(|| f64::midpoint(self.weighted_accuracy_sum / self.weight, moves / self.inverse_accuracy_sum))
+        (self.moves > 0).then(|| {
+            f64::midpoint(
+                self.weighted_accuracy_sum / self.weight,
+                moves / self.inverse_accuracy_sum,
+            )
+        })
     }
 
     #[cfg(feature = "cli")]

@@ -13,6 +13,8 @@ use crate::tools::pieces::{blueprint, indefinite, listed};
 
 /// Material explains a fault only if it is at least this share, in percent, of the score that is lost.
 const LEAST_SHARE: i32 = 25;
+/// Beyond this, a score grows much faster than the material behind it.
+const MOST_TO_EXPLAIN: i32 = 600;
 
 /// Why a move is bad.
 pub(super) struct Reason {
@@ -63,7 +65,7 @@ impl Case<'_> {
         let mate = |verb, moves, position: &AnyPosition, line: &[Move]| {
             let first = san(position, line[0]);
             let attack = Attack::new(&self.material, position, line);
-            let tactic = attack.tactic(true).filter(|_| is_mate).map(|(tactic, _)| tactic);
+            let tactic = attack.tactic().filter(|_| is_mate).map(|(tactic, _)| tactic);
             let means = tactic.map(|tactic| format!(" ({tactic})")).unwrap_or_default();
             match moves {
                 1 => (format!("{verb} {win} with {first}{means}"), tactic),
@@ -77,7 +79,9 @@ impl Case<'_> {
             }
             (_, Score::Centipawns(0), []) => plain("draws the game at once"),
             (_, _, []) => plain("loses the game at once"),
-            (_, Score::Mate(moves @ 1..), line) => (mate("allows", moves, &self.after, line), false),
+            (_, Score::Mate(moves @ 1..), line) => {
+                (mate("allows", moves, &self.after, line), false)
+            }
             (Score::Mate(moves @ 1..), ..) => {
                 (mate("misses", moves, self.position, &self.best.line), true)
             }
@@ -91,9 +95,12 @@ impl Case<'_> {
         // What both moves take is no difference between them.
         let skipped = usize::from(board.victim(best).is_some() && best.to() == self.played.to());
         let line = [&[self.played], &self.refutation.line[..]].concat();
-        let [actual, possible] = [&line, &self.best.line].map(|it| self.material.balance(it, skipped));
+        let [actual, possible] =
+            [&line, &self.best.line].map(|it| self.material.balance(it, skipped));
         let score_lost = centipawns(self.best.score) + centipawns(self.refutation.score);
-        let explains = |value: i32| value > EVEN && 100 * value >= LEAST_SHARE * score_lost;
+        let explains = |value: i32| {
+            value > EVEN && 100 * value >= LEAST_SHARE * score_lost.min(MOST_TO_EXPLAIN)
+        };
         if !self.material.counts() || !explains(possible.gain - actual.gain) {
             None
         } else if -actual.gain > EVEN && -actual.gain + EVEN >= possible.gain {
@@ -108,7 +115,8 @@ impl Case<'_> {
     fn loss(&self, balance: &Balance) -> Option<Claim> {
         let (line, reply) = (self.refutation.line.get(..balance.plies - 1)?, self.reply()?);
         let attack = Attack::new(&self.material, &self.after, line);
-        let (found, trade) = (attack.tactic(false), self.trade(&balance.lost, &balance.won));
+        let found = self.point_of(&attack, &balance.lost, &balance.won);
+        let trade = self.trade(&balance.lost, &balance.won);
         let victim = self.after.board().victim(*line.first()?);
         let hung = victim.filter(|kind| balance.lost.first() == Some(kind));
         let hung = hung.filter(|_| balance.won.is_empty() && wins_exchange(&self.after, line[0]));
@@ -130,7 +138,8 @@ impl Case<'_> {
     fn missed_gain(&self, balance: &Balance) -> Option<Claim> {
         let (line, best) = (&self.best.line[..balance.plies], self.best_move());
         let attack = Attack::new(&self.material, self.position, line);
-        let (found, trade) = (attack.tactic(false), self.trade(&balance.won, &balance.lost));
+        let found = self.point_of(&attack, &balance.won, &balance.lost);
+        let trade = self.trade(&balance.won, &balance.lost);
         let text = match found {
             Some((Tactic::Fork, 0)) => format!("misses {best}, {}", self.fork(&attack)?),
             Some((Tactic::Promotion, _)) if !balance.promoted[0].is_empty() => {
@@ -140,6 +149,18 @@ impl Case<'_> {
             _ => format!("misses {best}, which wins {}{}", trade?, means(&attack, line, found)),
         };
         Some((text, found.map(|(tactic, _)| tactic)))
+    }
+
+    /// A line that gains, and gives as much as it takes, gains by a promotion.
+    fn point_of(
+        &self,
+        attack: &Attack<'_>,
+        taken: &[Kind],
+        given: &[Kind],
+    ) -> Option<(Tactic, usize)> {
+        let [taken, given] =
+            [taken, given].map(|it| it.iter().map(|&it| self.material.value(it)).sum::<i32>());
+        if taken > given { attack.tactic() } else { attack.promotion() }
     }
 
     /// `a rook for a knight`.
@@ -175,7 +196,9 @@ fn means(attack: &Attack<'_>, line: &[Move], found: Option<(Tactic, usize)>) -> 
     match found {
         None => String::new(),
         Some((tactic, 0)) => format!(" ({tactic})"),
-        Some((tactic, ply)) => format!(" ({tactic} with {})", san(&attack.positions[ply], line[ply])),
+        Some((tactic, ply)) => {
+            format!(" ({tactic} with {})", san(&attack.positions[ply], line[ply]))
+        }
     }
 }
 

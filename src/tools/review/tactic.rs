@@ -58,6 +58,7 @@ pub(super) struct Attack<'a> {
     /// Before each ply, and after the last.
     pub positions: Vec<AnyPosition>,
     defender: Color,
+    ends_in_mate: bool,
 }
 
 impl<'a> Attack<'a> {
@@ -68,21 +69,27 @@ impl<'a> Attack<'a> {
             next.make(mv);
             positions.push(next);
         }
-        Self { material, line, positions, defender: !start.side_to_move() }
+        let end = &positions[line.len()];
+        let ends_in_mate = end.in_check() && end.legal_moves().is_empty();
+        Self { material, line, positions, defender: !start.side_to_move(), ends_in_mate }
     }
 
     /// The earliest tactic, with the ply that shows it.
-    pub fn tactic(&self, ends_in_mate: bool) -> Option<(Tactic, usize)> {
-        if ends_in_mate && self.is_back_rank_mate() {
+    pub fn tactic(&self) -> Option<(Tactic, usize)> {
+        if self.ends_in_mate && self.is_back_rank_mate() {
             return Some((Tactic::BackRankMate, self.line.len() - 1));
         }
         let mut plies = (0..self.line.len()).step_by(2);
-        let promotion = plies.clone().find(|&ply| self.line[ply].promotion().is_some());
-        let first = plies.find_map(|ply| Some((self.tactic_at(ply, ends_in_mate)?, ply)));
-        first.filter(|&(_, ply)| ply <= LATEST_START).or(promotion.map(|ply| (Tactic::Promotion, ply)))
+        let first = plies.find_map(|ply| Some((self.tactic_at(ply)?, ply)));
+        first.filter(|&(_, ply)| ply <= LATEST_START).or_else(|| self.promotion())
     }
 
-    fn tactic_at(&self, ply: usize, ends_in_mate: bool) -> Option<Tactic> {
+    pub fn promotion(&self) -> Option<(Tactic, usize)> {
+        let mut plies = (0..self.line.len()).step_by(2);
+        Some((Tactic::Promotion, plies.find(|&ply| self.line[ply].promotion().is_some())?))
+    }
+
+    fn tactic_at(&self, ply: usize) -> Option<Tactic> {
         type Test<'a> = fn(&Attack<'a>, usize) -> bool;
         let tests: [(Tactic, Test<'a>); 8] = [
             (Tactic::Promotion, |it, ply| it.line[ply].promotion().is_some()),
@@ -97,7 +104,8 @@ impl<'a> Attack<'a> {
         // What is taken on the way to a mate is beside the point.
         let is_for_material =
             |tactic| matches!(tactic, Tactic::Fork | Tactic::Skewer | Tactic::TrappedPiece);
-        let mut tests = tests.into_iter().filter(|&(it, _)| !(ends_in_mate && is_for_material(it)));
+        let mut tests =
+            tests.into_iter().filter(|&(it, _)| !(self.ends_in_mate && is_for_material(it)));
         tests.find(|(_, test)| test(self, ply)).map(|(tactic, _)| tactic)
     }
 
@@ -135,7 +143,12 @@ impl<'a> Attack<'a> {
             let is_recapture = self.line[after].to() == capture.to();
             taken != Kind::PAWN && !is_recapture && is_opened(capture.from(), capture.to())
         });
-        checks || takes
+        let mates = self.ends_in_mate
+            && self.line.get(ply + 2).is_some_and(|next| {
+                let is_through = attacks::between(next.from(), next.to()).contains(mv.from());
+                is_through && next.from() != mv.to()
+            });
+        checks || takes || mates
     }
 
     fn skewers(&self, ply: usize) -> bool {
@@ -165,22 +178,26 @@ impl<'a> Attack<'a> {
                 Some(behind) == self.king(after) && !stays
             })
         };
-        let is_lost = self.capture(ply + 2).is_some_and(|(capture, taken)| {
-            // It may take the pinning piece, and be taken there.
-            let reply = self.line[after];
-            let square = if reply.to() == capture.to() { reply.from() } else { capture.to() };
-            let is_attacked = self.reach(after, mv.to()).contains(square);
-            taken != Kind::PAWN && is_attacked && self.pin(after, square).is_some()
-        });
-        is_lost || guards.into_iter().any(is_helpless)
+        let is_lost = |later: usize| {
+            self.capture(later).is_some_and(|(capture, taken)| {
+                // It may take the pinning piece, and be taken there.
+                let reply = self.line[later - 1];
+                let square = if reply.to() == capture.to() { reply.from() } else { capture.to() };
+                let is_attacked = self.reach(after, mv.to()).contains(square);
+                taken != Kind::PAWN && is_attacked && self.pin(after, square).is_some()
+            })
+        };
+        is_lost(ply + 2) || is_lost(ply + 4) || guards.into_iter().any(is_helpless)
     }
 
     /// The piece that pins a defender, and the dearer one behind it.
     fn pin(&self, ply: usize, pinned: Square) -> Option<(Square, Square)> {
         let (position, board) = (&self.positions[ply], self.board(ply));
         self.attackers(ply, pinned, !self.defender).into_iter().find_map(|pinner| {
-            let through = self.material.attacks(position, pinner, board.occupied() & !Bitboard::of(pinned));
-            let behind = (through & !self.reach(ply, pinner) & board.of_color(self.defender)).first()?;
+            let through =
+                self.material.attacks(position, pinner, board.occupied() & !Bitboard::of(pinned));
+            let behind =
+                (through & !self.reach(ply, pinner) & board.of_color(self.defender)).first()?;
             let least = self.worth(ply, pinned).max(self.worth(ply, pinner));
             (self.worth(ply, behind) - EVEN > least).then_some((pinner, behind))
         })
@@ -193,8 +210,12 @@ impl<'a> Attack<'a> {
         let is_safe = |mv| with_rules!(position, position => position.see_at_least(mv, -EVEN));
         taken != Kind::PAWN
             && !position.in_check()
+            && self.pin(ply + 1, square).is_none()
             && self.attackers(ply + 1, square, !self.defender).any()
-            && !position.legal_moves_between(Bitboard::of(square), Bitboard::FULL).into_iter().any(is_safe)
+            && !position
+                .legal_moves_between(Bitboard::of(square), Bitboard::FULL)
+                .into_iter()
+                .any(is_safe)
             && (square != capture.to() || wins_exchange(&self.positions[ply + 2], capture))
     }
 
@@ -213,8 +234,7 @@ impl<'a> Attack<'a> {
 
     fn is_back_rank_mate(&self) -> bool {
         let (end, defender) = (self.line.len(), self.defender);
-        let is_mate = end > 0 && self.positions[end].legal_moves().is_empty();
-        let Some(king) = self.king(end).filter(|_| is_mate) else { return false };
+        let Some(king) = self.king(end) else { return false };
         let is_on_rank = |square: Square| square.relative_to(defender).rank() == 0;
         let mut in_front = attacks::king(king).into_iter().filter(|&square| !is_on_rank(square));
         is_on_rank(king)

@@ -2,13 +2,13 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use viriformat::chess::board::{Board, DrawType, GameOutcome, WinType};
 use viriformat::chess::chessmove::Move;
 use viriformat::dataformat::Game;
 
 use super::data::ScoredGame;
-use crate::rules::board::Color;
+use crate::rules::board::{Color, Square};
 use crate::rules::notation::{coordinates, parse_coordinates};
 use crate::rules::position::Position;
 use crate::rules::variant::Variant;
@@ -16,6 +16,7 @@ use crate::rules::variant::Variant;
 /// Its filters drop a score this large, as they do a mate.
 const NO_SCORE: i16 = i16::MAX;
 const HEADER_BYTES: usize = 32;
+const CASTLING_ROOK: u8 = 6;
 const LONGEST_GAME: u64 = 1 << 16;
 
 /// Returns the number of positions.
@@ -68,7 +69,7 @@ pub(crate) fn read(source: &mut impl BufRead) -> anyhow::Result<Option<ScoredGam
             _ => error.into(),
         },
     )?;
-    let (header, moves) = bytes.split_at(HEADER_BYTES);
+    let (header, moves) = bytes.split_first_chunk().context("it has no header")?;
     let mut game = without_moves(header)?;
     let mut position = game.start.clone();
     for &[a, b, c, d] in moves[..moves.len() - 4].as_chunks().0 {
@@ -83,27 +84,32 @@ pub(crate) fn read(source: &mut impl BufRead) -> anyhow::Result<Option<ScoredGam
     Ok(Some(game))
 }
 
-fn without_moves(header: &[u8]) -> anyhow::Result<ScoredGame> {
-    let mut bytes = [header, &[0; 4]].concat();
-    ensure!(is_sound(header), "its start is no position of chess");
-    // Some programs leave the move number at 0, which the crate cannot take.
-    bytes[26] = if bytes[26..28] == [0, 0] { 1 } else { bytes[26] };
-    let theirs = Game::deserialise_from(&mut &bytes[..], Vec::new())?;
-    let (board, _, result, _) = theirs.initial_position.unpack();
-    let rights = board.castling_rights();
-    let rooks = [[rights.wk, rights.wq], [rights.bk, rights.bq]].into_iter().zip(Color::ALL);
-    let rooks = rooks
-        .flat_map(|(both, side)| both.into_iter().flatten().map(move |it| (side, it.file() as u8)));
-    let start = Variant::Chess960.position(&with_castling(&board.to_string(), rooks))?;
-    let winner = [Some(Color::Black), None, Some(Color::White)].get(usize::from(result));
-    Ok(ScoredGame { start, plies: Vec::new(), winner: *winner.context("its result is unknown")? })
-}
-
-/// The crate trusts its input, and would panic on these. A header is a bitboard of the men, and then
-/// half a byte for each: a colour bit, and a kind, of which 5 is the king and 7 is none.
-fn is_sound(header: &[u8]) -> bool {
-    let men = header[..8].iter().map(|byte| byte.count_ones() as usize).sum();
-    let codes = || header[8..24].iter().flat_map(|byte| [byte & 15, byte >> 4]).take(men);
-    let has_one = |king| codes().filter(|&code| code == king).count() == 1;
-    men <= 32 && codes().all(|code| code & 7 != 7) && has_one(5) && has_one(13)
+/// The crate trusts a header, and would panic on a damaged one. It is a bitboard of the men, half a
+/// byte for each of them, the turn with the en passant square, the two counters, a score and the result.
+fn without_moves(header: &[u8; HEADER_BYTES]) -> anyhow::Result<ScoredGame> {
+    let men = (0..64).filter(|square| header[usize::from(square / 8)] >> (square % 8) & 1 == 1);
+    let mut codes = header[8..24].iter().flat_map(|byte| [byte & 15, byte >> 4]);
+    let (mut ranks, mut rooks) = ([['1'; 8]; 8], Vec::new());
+    for square in men {
+        let code = codes.next().context("its start has over 32 men")?;
+        let letters = if code < 8 { "PNBRQKR" } else { "pnbrqkr" };
+        let letter = letters.chars().nth(usize::from(code % 8));
+        ranks[usize::from(7 - square / 8)][usize::from(square % 8)] =
+            letter.context("its start has an unknown piece")?;
+        if code % 8 == CASTLING_ROOK {
+            rooks.push((Color::ALL[usize::from(code / 8)], square % 8));
+        }
+    }
+    let board = ranks.map(String::from_iter).join("/");
+    let board =
+        (2..=8).rev().fold(board, |text, run| text.replace(&"1".repeat(run), &run.to_string()));
+    let (turn, passed) = (if header[24] < 128 { 'w' } else { 'b' }, header[24] % 128);
+    let passed = if passed < 64 { Square::from_index(passed).to_string() } else { "-".into() };
+    let (clock, number) = (header[25], u16::from_le_bytes([header[26], header[27]]));
+    let fen =
+        with_castling(&format!("{board} {turn} - {passed} {clock} {number}"), rooks.into_iter());
+    let winner = [Some(Color::Black), None, Some(Color::White)].get(usize::from(header[30]));
+    let (start, winner) =
+        (Variant::Chess960.position(&fen)?, *winner.context("its result is unknown")?);
+    Ok(ScoredGame { start, plies: Vec::new(), winner })
 }

@@ -6,21 +6,21 @@ use serde_json::{Map, Value};
 use super::line::{Start, read_coordinates};
 use crate::formats::pgn::{MoveTree, Reader, Record};
 use crate::formats::score::Score;
-use crate::front::server::limits::{TREE_MOVES, TREE_TAGS};
-use crate::front::server::refusal::Refusal;
-use crate::front::server::seated_game::exact_coordinates;
 use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::rules::notation::san;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
+use crate::tools::hosting::limits::{TREE_MOVES, TREE_TAGS};
+use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::seated_game::exact_coordinates;
 use crate::tools::review::{EVALS_TAG, Judgement, Marks, mark};
 
 const START_TAGS: [&str; 3] = ["FEN", "SetUp", "Variant"];
 
 /// The notes include what a review has said of the moves.
 #[derive(Clone, Serialize, Deserialize)]
-pub(in crate::front::server) struct Document {
+pub(crate) struct Document {
     #[serde(flatten)]
     pub start: Start,
     #[serde(default)]
@@ -31,7 +31,7 @@ pub(in crate::front::server) struct Document {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(in crate::front::server) struct Node {
+pub(crate) struct Node {
     pub parent: Option<usize>,
     #[serde(rename = "move")]
     pub coordinates: String,
@@ -48,7 +48,7 @@ pub(in crate::front::server) struct Node {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(in crate::front::server) struct MoveReview {
+pub(crate) struct MoveReview {
     eval: Option<Eval>,
     fault: Option<Fault>,
     /// What only the page reads.

@@ -8,13 +8,13 @@ use super::document::{Document, Node};
 use super::line::Start;
 use crate::formats::epd::holds_board;
 use crate::formats::pgn::{MoveTree, ReadError, Reader, Record};
-use crate::front::server::limits::{LISTED_GAMES, TREE_MOVES, UNPACKED_BYTES};
-use crate::front::server::refusal::Refusal;
 use crate::rules::game::Game;
 use crate::rules::position::{DroppedRights, Position};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::archive;
 use crate::support::text::{Encoding, EncodingError, Flaw};
+use crate::tools::hosting::limits::{LISTED_GAMES, TREE_MOVES, UNPACKED_BYTES};
+use crate::tools::hosting::refusal::Refusal;
 
 /// The tags by which a game is listed.
 const LISTED_TAGS: [&str; 4] = ["White", "Black", "Event", "Date"];

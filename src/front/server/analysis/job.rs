@@ -4,11 +4,11 @@ use serde::Deserialize;
 
 use super::line::Line;
 use crate::front::server::connection::parse;
-use crate::front::server::limits::{ANALYSIS_LINES, REVIEW_PLIES};
-use crate::front::server::refusal::Refusal;
 use crate::rules::game::Game;
 use crate::rules::variant::Variants;
 use crate::support::cancel::Cancel;
+use crate::tools::hosting::limits::{ANALYSIS_LINES, REVIEW_PLIES};
+use crate::tools::hosting::refusal::Refusal;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]

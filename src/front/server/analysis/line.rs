@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::front::server::limits::TREE_MOVES;
-use crate::front::server::refusal::Refusal;
 use crate::rules::board::Move;
 use crate::rules::game::Game;
 use crate::rules::notation::parse_coordinates;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
+use crate::tools::hosting::limits::TREE_MOVES;
+use crate::tools::hosting::refusal::Refusal;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(in crate::front::server) struct Start {

@@ -8,7 +8,6 @@ mod fuzzing;
 mod import;
 mod job;
 mod line;
-mod pool;
 mod report;
 mod routes;
 mod socket;
@@ -18,5 +17,4 @@ pub(super) use document::{Document, MoveReview, Node};
 #[cfg(feature = "fuzzing")]
 pub(crate) use fuzzing::fuzz_analysis;
 pub(super) use line::read_coordinates;
-pub(super) use pool::AnalysisPool;
 pub(super) use routes::router;

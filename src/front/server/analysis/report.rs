@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use crate::engine::search::Report;
 use crate::engine::tablebase::{Outlook, Tablebase, Wdl};
 use crate::formats::score::Score;
-use crate::front::server::view;
 use crate::rules::board::{Color, Move};
 use crate::rules::chess::Chess;
 use crate::rules::game::Game;
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
+use crate::tools::hosting::view;
 use crate::tools::review::{
     MultiPv, Progress, Pv, Review, ReviewedMove, score_json, winning_chances,
 };

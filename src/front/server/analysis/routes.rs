@@ -17,12 +17,12 @@ use super::line::Line;
 use super::socket;
 use crate::front::server::body::{self, JsonBody};
 use crate::front::server::connection::Connection;
-use crate::front::server::context::Context;
-use crate::front::server::limits::{FILE_BYTES, LINE_BYTES};
-use crate::front::server::record::Side;
-use crate::front::server::referee::read_move;
-use crate::front::server::refusal::Refusal;
-use crate::front::server::view;
+use crate::tools::hosting::context::Context;
+use crate::tools::hosting::limits::{FILE_BYTES, LINE_BYTES};
+use crate::tools::hosting::record::Side;
+use crate::tools::hosting::referee::read_move;
+use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::view;
 
 type Shared = State<Arc<Context>>;
 
@@ -58,7 +58,7 @@ async fn position(
         "played": played,
         "position": view::position(&game),
         "turn": Side::from(game.side_to_move()),
-        "legal": view::legal_moves(&game),
+        "legal": view::move_texts(&game),
         "outcome": view::outcome(&game),
     })))
 }

@@ -8,8 +8,8 @@ use tokio::time::sleep;
 use super::job::Job;
 use super::worker::WorkerHandle;
 use crate::front::server::connection::{Connection, End, heartbeats};
-use crate::front::server::context::Context;
-use crate::front::server::refusal::Refusal;
+use crate::tools::hosting::context::Context;
+use crate::tools::hosting::refusal::Refusal;
 
 /// The first iterations come faster than anyone can read them.
 const REPORT_GAP: Duration = Duration::from_millis(40);

@@ -13,12 +13,12 @@ use super::job::{Job, Request};
 use super::report::{self, LiveLines};
 use crate::engine::Searcher;
 use crate::engine::search::Limits;
-use crate::front::server::context::Context;
-use crate::front::server::limits::{ANALYSIS_SLICE, ANALYSIS_SLICES};
-use crate::front::server::refusal::Refusal;
 use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
 use crate::support::crew::STACK_BYTES;
+use crate::tools::hosting::context::Context;
+use crate::tools::hosting::limits::{ANALYSIS_SLICE, ANALYSIS_SLICES};
+use crate::tools::hosting::refusal::Refusal;
 use crate::tools::review::{Effort, MultiPv, Pv, Review};
 
 /// For a hint, and for each of the two positions by which one move is judged.

@@ -8,10 +8,10 @@ use serde_json::Value;
 use super::book::Notebook;
 use super::record::{Change, Place, Revision, timestamp};
 use crate::front::server::analysis::{MoveReview, Node, read_coordinates};
-use crate::front::server::limits::{REVIEW_PLIES, TITLE_CHARACTERS, TREE_MOVES};
-use crate::front::server::refusal::Refusal;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variants};
+use crate::tools::hosting::limits::{REVIEW_PLIES, TITLE_CHARACTERS, TREE_MOVES};
+use crate::tools::hosting::refusal::Refusal;
 
 /// What a user can do.
 #[derive(Deserialize)]

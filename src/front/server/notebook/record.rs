@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::front::server::analysis::{Document, MoveReview, Node};
-use crate::front::server::record::{millis, now};
-use crate::front::server::refusal::Refusal;
-use crate::front::server::secret::AnalysisId;
-use crate::front::server::store::Filed;
+use crate::tools::hosting::record::{millis, now};
+use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::secret::AnalysisId;
+use crate::tools::hosting::store::Filed;
 
 impl Filed for AnalysisId {
     const KIND: &str = "analysis";
@@ -21,7 +21,7 @@ impl Filed for AnalysisId {
 
 /// The first record. An analysis of version 1 reads as one.
 #[derive(Clone, Serialize, Deserialize)]
-pub(in crate::front::server) struct Origin {
+pub(crate) struct Origin {
     /// In milliseconds since 1970.
     #[serde(default = "timestamp")]
     pub changed: u64,
@@ -33,7 +33,7 @@ pub(in crate::front::server) struct Origin {
 
 /// Each later record: all that one edit did. They are numbered from 1.
 #[derive(Serialize, Deserialize)]
-pub(in crate::front::server) struct Revision {
+pub(crate) struct Revision {
     pub at: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undoes: Option<usize>,
@@ -43,7 +43,7 @@ pub(in crate::front::server) struct Revision {
 /// Each names what it replaces, so that it can be undone. A node is its index, for ever.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "change", rename_all = "lowercase")]
-pub(in crate::front::server) enum Change {
+pub(crate) enum Change {
     Add { node: usize, new: Box<Node> },
     Delete { node: usize },
     Restore { node: usize },
@@ -70,7 +70,7 @@ impl Change {
 /// Where comments stand.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(in crate::front::server) enum Place {
+pub(crate) enum Place {
     Start,
     Before(usize),
     After(usize),

@@ -16,11 +16,11 @@ use super::edit::Edit;
 use super::record::Origin;
 use super::shelf::Shelf;
 use crate::front::server::body::JsonBody;
-use crate::front::server::context::Context;
-use crate::front::server::limits::{ANALYSES, EDIT_BYTES, FILE_BYTES, LINE_BYTES};
-use crate::front::server::refusal::Refusal;
-use crate::front::server::secret::AnalysisId;
-use crate::front::server::view::PGN_TYPE;
+use crate::tools::hosting::context::Context;
+use crate::tools::hosting::limits::{ANALYSES, EDIT_BYTES, FILE_BYTES, LINE_BYTES};
+use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::secret::AnalysisId;
+use crate::tools::hosting::view::PGN_TYPE;
 
 type Answer = Result<Json<Value>, Refusal>;
 

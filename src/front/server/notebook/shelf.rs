@@ -9,11 +9,11 @@ use super::book::Notebook;
 use super::edit::{Edit, Plan};
 use super::record::{Origin, Revision};
 use super::view;
-use crate::front::server::context::Context;
-use crate::front::server::limits::{ANALYSES, ANALYSIS_BYTES, OPEN_ANALYSES};
-use crate::front::server::refusal::Refusal;
-use crate::front::server::secret::AnalysisId;
-use crate::front::server::store::{Journal, Stored};
+use crate::tools::hosting::context::Context;
+use crate::tools::hosting::limits::{ANALYSES, ANALYSIS_BYTES, OPEN_ANALYSES};
+use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::secret::AnalysisId;
+use crate::tools::hosting::store::{Journal, Stored};
 
 pub(super) struct Shelf {
     context: Arc<Context>,

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::book::Notebook;
-use crate::front::server::limits::TITLE_CHARACTERS;
 use crate::rules::variant::title;
+use crate::tools::hosting::limits::TITLE_CHARACTERS;
 
 /// The tags by which an analysis is listed.
 const LISTED_TAGS: [&str; 5] = ["White", "Black", "Event", "Date", "Result"];

@@ -57,7 +57,8 @@ fn command_line(keys: &mut Flag) -> anyhow::Result<CommandLine> {
 
 fn read_limits(keys: &mut Flag, spec: &mut PlayerSpec) -> anyhow::Result<()> {
     let control = keys.key::<String>("tc")?.filter(|it| !matches!(&**it, "inf" | "infinite"));
-    spec.control = control.map(|it| parse(&it.replace('s', "")).context("tc")).transpose()?;
+    let control = control.map(|it| it.trim_end_matches('s').replace("s+", "+"));
+    spec.control = control.map(|it| parse(&it).context("tc")).transpose()?;
     let seconds = keys.key::<f64>("st")?.map(Duration::try_from_secs_f64);
     spec.limits.movetime = seconds.transpose().context("st")?;
     spec.limits.nodes = keys.key("nodes")?;

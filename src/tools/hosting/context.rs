@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use super::analysis::AnalysisPool;
 use super::engine::Engines;
+use super::pool::AnalysisPool;
 use super::settings::Settings;
 use super::store::Store;
 
-pub(super) struct Context {
+pub(crate) struct Context {
     pub settings: Settings,
     pub store: Store,
     pub engines: Engines,

@@ -2,14 +2,11 @@
 
 use std::io;
 
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
-
 use super::limits::{ANALYSES, ANALYSIS_BYTES, MESSAGES_A_SECOND, OFFERS};
 use crate::support::text::EncodingError;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Refusal {
+pub(crate) enum Refusal {
     #[error("{0}")]
     BadRequest(String),
     #[error("{0}; choose the file's encoding")]
@@ -87,46 +84,44 @@ impl Refusal {
         (count <= limit).then_some(()).ok_or(Self::TooMany(limit, what))
     }
 
-    fn kind(&self) -> (&'static str, StatusCode) {
+    fn code(&self) -> &'static str {
         match self {
-            Self::BadRequest(_) => ("bad-request", StatusCode::BAD_REQUEST),
-            Self::WrongEncoding(_) => ("wrong-encoding", StatusCode::BAD_REQUEST),
-            Self::WrongHost(_) => ("wrong-host", StatusCode::FORBIDDEN),
-            Self::WrongOrigin => ("wrong-origin", StatusCode::FORBIDDEN),
-            Self::NoSuchRoute => ("no-such-route", StatusCode::NOT_FOUND),
-            Self::NoSuchGame => ("no-such-game", StatusCode::NOT_FOUND),
-            Self::NoSuchAnalysis => ("no-such-analysis", StatusCode::NOT_FOUND),
-            Self::WrongToken => ("wrong-token", StatusCode::FORBIDDEN),
-            Self::WrongInvitation => ("wrong-invitation", StatusCode::FORBIDDEN),
-            Self::Watching => ("watching", StatusCode::FORBIDDEN),
-            Self::NotStarted => ("not-started", StatusCode::CONFLICT),
-            Self::GameOver => ("game-over", StatusCode::CONFLICT),
-            Self::OutOfTurn => ("out-of-turn", StatusCode::CONFLICT),
-            Self::Stale => ("stale", StatusCode::CONFLICT),
-            Self::IllegalMove(_) => ("illegal-move", StatusCode::CONFLICT),
-            Self::BadOffer(_) => ("bad-offer", StatusCode::CONFLICT),
-            Self::Declined => ("declined", StatusCode::CONFLICT),
-            Self::TooLarge(_) => ("too-large", StatusCode::PAYLOAD_TOO_LARGE),
-            Self::TooMany(..) => ("too-many", StatusCode::BAD_REQUEST),
-            Self::TooFast => ("too-fast", StatusCode::TOO_MANY_REQUESTS),
-            Self::TooManyOffers => ("too-many-offers", StatusCode::TOO_MANY_REQUESTS),
-            Self::TooManyConnections(..) => ("too-many-connections", StatusCode::TOO_MANY_REQUESTS),
-            Self::TooManyGames(_) => ("too-many-games", StatusCode::SERVICE_UNAVAILABLE),
-            Self::EngineBusy(_) => ("engine-busy", StatusCode::SERVICE_UNAVAILABLE),
-            Self::AnalysisBusy(..) => ("analysis-busy", StatusCode::SERVICE_UNAVAILABLE),
-            Self::Unreadable(_) => ("unreadable-game", StatusCode::INTERNAL_SERVER_ERROR),
-            Self::UnreadableAnalysis(_) => {
-                ("unreadable-analysis", StatusCode::INTERNAL_SERVER_ERROR)
-            }
-            Self::TooManyAnalyses => ("too-many-analyses", StatusCode::INSUFFICIENT_STORAGE),
-            Self::AnalysisFull => ("analysis-full", StatusCode::INSUFFICIENT_STORAGE),
-            Self::Storage(_) => ("storage", StatusCode::INTERNAL_SERVER_ERROR),
-            Self::Internal => ("internal", StatusCode::INTERNAL_SERVER_ERROR),
+            Self::BadRequest(_) => "bad-request",
+            Self::WrongEncoding(_) => "wrong-encoding",
+            Self::WrongHost(_) => "wrong-host",
+            Self::WrongOrigin => "wrong-origin",
+            Self::NoSuchRoute => "no-such-route",
+            Self::NoSuchGame => "no-such-game",
+            Self::NoSuchAnalysis => "no-such-analysis",
+            Self::WrongToken => "wrong-token",
+            Self::WrongInvitation => "wrong-invitation",
+            Self::Watching => "watching",
+            Self::NotStarted => "not-started",
+            Self::GameOver => "game-over",
+            Self::OutOfTurn => "out-of-turn",
+            Self::Stale => "stale",
+            Self::IllegalMove(_) => "illegal-move",
+            Self::BadOffer(_) => "bad-offer",
+            Self::Declined => "declined",
+            Self::TooLarge(_) => "too-large",
+            Self::TooMany(..) => "too-many",
+            Self::TooFast => "too-fast",
+            Self::TooManyOffers => "too-many-offers",
+            Self::TooManyConnections(..) => "too-many-connections",
+            Self::TooManyGames(_) => "too-many-games",
+            Self::EngineBusy(_) => "engine-busy",
+            Self::AnalysisBusy(..) => "analysis-busy",
+            Self::Unreadable(_) => "unreadable-game",
+            Self::UnreadableAnalysis(_) => "unreadable-analysis",
+            Self::TooManyAnalyses => "too-many-analyses",
+            Self::AnalysisFull => "analysis-full",
+            Self::Storage(_) => "storage",
+            Self::Internal => "internal",
         }
     }
 
     pub fn value(&self) -> serde_json::Value {
-        let (code, message) = (self.kind().0, self.to_string());
+        let (code, message) = (self.code(), self.to_string());
         serde_json::json!({ "type": "refused", "code": code, "message": message })
     }
 
@@ -145,11 +140,5 @@ impl From<io::Error> for Refusal {
 impl From<tokio::task::JoinError> for Refusal {
     fn from(_: tokio::task::JoinError) -> Self {
         Self::Internal
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.kind().1, [(header::CONTENT_TYPE, "application/json")], self.json()).into_response()
     }
 }

@@ -22,7 +22,7 @@ impl Filed for GameId {
 /// A `Color`, as files and messages spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Side {
+pub(crate) enum Side {
     White,
     Black,
 }
@@ -41,7 +41,7 @@ impl From<Side> for Color {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "seat", rename_all = "lowercase")]
-pub(super) enum Seat {
+pub(crate) enum Seat {
     Empty { invitation: Token },
     Person { name: String, token: Token },
     Engine { level: u8 },
@@ -63,7 +63,7 @@ impl Seat {
 
 /// The first record of a file.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Start {
+pub(crate) struct Start {
     /// In seconds since 1970.
     pub created: u32,
     pub variant: String,
@@ -77,7 +77,7 @@ pub(super) struct Start {
 
 /// Each later record.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(crate) struct Record {
     #[serde(flatten)]
     pub event: Event,
     /// White's and Black's milliseconds after the event.
@@ -97,18 +97,18 @@ impl Record {
 }
 
 /// The time since 1970.
-pub(super) fn now() -> Duration {
+pub(crate) fn now() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 /// Rounds up, so that zero means a fallen flag.
-pub(super) fn millis(time: Duration) -> u64 {
+pub(crate) fn millis(time: Duration) -> u64 {
     time.as_nanos().div_ceil(1_000_000) as u64
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
-pub(super) enum Event {
+pub(crate) enum Event {
     Join {
         side: Side,
         name: String,
@@ -145,14 +145,14 @@ pub(super) enum Event {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum OfferKind {
+pub(crate) enum OfferKind {
     Draw,
     TakeBack,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Cause {
+pub(crate) enum Cause {
     Resignation,
     Agreement,
     Time,

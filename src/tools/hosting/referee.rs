@@ -16,7 +16,7 @@ use crate::support::cancel::Cancel;
 /// What a seated player can ask for.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub(super) enum Request {
+pub(crate) enum Request {
     Move {
         #[serde(rename = "move")]
         text: String,
@@ -38,7 +38,7 @@ pub(super) enum Request {
 type Decision = Result<Vec<Record>, Refusal>;
 
 /// `engine` answers an offer if the other seat is the engine's.
-pub(super) fn decide(
+pub(crate) fn decide(
     seated: &SeatedGame,
     side: Color,
     request: Request,
@@ -72,12 +72,12 @@ pub(super) fn decide(
 }
 
 /// The end of the game, if the side to move has run out of time.
-pub(super) fn check_flag(game: &Game) -> Vec<Record> {
+pub(crate) fn check_flag(game: &Game) -> Vec<Record> {
     trying(game, Game::check_flag)
 }
 
 /// Coordinates or SAN.
-pub(super) fn read_move(game: &Game, text: &str) -> Result<Move, Refusal> {
+pub(crate) fn read_move(game: &Game, text: &str) -> Result<Move, Refusal> {
     let read = match notation::parse_coordinates(game.position(), text.trim()) {
         Err(MoveError::Syntax(_)) => notation::parse_san(game.position(), text.trim()),
         read => read,
@@ -132,7 +132,7 @@ fn trying(game: &Game, change: impl FnOnce(&mut Game)) -> Vec<Record> {
 }
 
 /// The records that lead from a game in progress to the same game one turn later.
-pub(super) fn difference(before: &Game, after: &Game) -> Vec<Record> {
+pub(crate) fn difference(before: &Game, after: &Game) -> Vec<Record> {
     let played = after.moves().nth(before.moves().len());
     let played =
         played.map(|mv| Event::Move { coordinates: exact_coordinates(before.position(), mv) });

@@ -2,17 +2,18 @@
 
 use std::fmt::Display;
 use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::refusal::Refusal;
+use crate::support::journal::{Appender, Outlast};
 use crate::support::text::excerpt;
 
 /// The name of something that has a file, and what that file holds.
-pub(super) trait Filed: Copy + Display {
+pub(crate) trait Filed: Copy + Display {
     /// The file's extension, and the end of its magic word.
     const KIND: &str;
     const VERSION: &str;
@@ -23,13 +24,13 @@ pub(super) trait Filed: Copy + Display {
 }
 
 /// The data folder, which one server holds at a time.
-pub(super) struct Store {
+pub(crate) struct Store {
     folder: PathBuf,
     _lock: File,
 }
 
 /// What a file held, each record with its line number.
-pub(super) struct Stored<Id: Filed> {
+pub(crate) struct Stored<Id: Filed> {
     pub start: Id::Start,
     pub records: Vec<(usize, Id::Record)>,
 }
@@ -76,7 +77,8 @@ impl Store {
         let file = draft.persist_noclobber(self.path(id))?;
         #[cfg(unix)]
         File::open(&self.folder)?.sync_all()?;
-        Ok(Journal { file, length: text.len() as u64, torn: false, line_open: false })
+        let file = Appender::new(file, Outlast::PowerCut);
+        Ok(Journal { file, length: text.len() as u64, line_open: false })
     }
 
     /// Reading never changes a file.
@@ -88,22 +90,21 @@ impl Store {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         let (stored, length) = parse(&bytes).map_err(Id::UNREADABLE)?;
-        let torn = !bytes[length..].trim_ascii().is_empty();
-        if torn {
+        if !bytes[length..].trim_ascii().is_empty() {
             log::warn!("{} {id}: the last record is incomplete, and is left out", Id::KIND);
         }
         let line_open = !bytes[..length].ends_with(b"\n");
-        Ok((Journal { file, length: length as u64, torn, line_open }, stored))
+        let mut file = Appender::new(file, Outlast::PowerCut);
+        file.mark_torn(length as u64..bytes.len() as u64);
+        Ok((Journal { file, length: length as u64, line_open }, stored))
     }
 }
 
 /// The open file of one game or analysis.
-pub(super) struct Journal {
-    file: File,
+pub(crate) struct Journal {
+    file: Appender,
     /// Where the last good record ends.
     length: u64,
-    /// Whether a part of a record may lie beyond that.
-    torn: bool,
     /// Whether the last good record lacks its line end.
     line_open: bool,
 }
@@ -119,23 +120,10 @@ impl Journal {
         for record in records {
             text += &(with_checksum(record)? + "\n");
         }
-        if let Err(error) = self.write(&text) {
-            // What was refused must not come back after a restart.
-            self.torn = self.file.set_len(self.length).is_err();
-            return Err(error);
-        }
+        self.file.append(&text)?;
         self.length += text.len() as u64;
-        (self.torn, self.line_open) = (false, false);
+        self.line_open = false;
         Ok(())
-    }
-
-    fn write(&mut self, text: &str) -> io::Result<()> {
-        if self.torn {
-            self.file.set_len(self.length)?;
-        }
-        self.file.seek(SeekFrom::Start(self.length))?;
-        self.file.write_all(text.as_bytes())?;
-        self.file.sync_data()
     }
 }
 
@@ -210,8 +198,8 @@ fn parse<Id: Filed>(bytes: &[u8]) -> Result<(Stored<Id>, usize), String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::front::server::record::{Event, Record};
-    use crate::front::server::secret::GameId;
+    use crate::tools::hosting::record::{Event, Record};
+    use crate::tools::hosting::secret::GameId;
 
     const SAMPLE: &[u8] = include_bytes!("../../../tests/fixtures/game-v1.game");
 
@@ -229,7 +217,8 @@ mod tests {
             std::fs::write(store.path(id), &SAMPLE[..cut]).unwrap();
             store.load(id).unwrap().0.append(&[Record::plain(Event::Decline)]).unwrap();
             let (journal, stored) = store.load(id).unwrap();
-            assert_eq!((stored.records.len(), journal.torn), (whole + 1, false));
+            let length = store.path(id).metadata().unwrap().len();
+            assert_eq!((stored.records.len(), journal.length), (whole + 1, length));
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::rules::notation;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 
 #[derive(Clone)]
-pub(super) struct SeatedGame {
+pub(crate) struct SeatedGame {
     pub game: Game,
     /// Whether its variant's name means the same rules to the rest of the server.
     pub is_offered: bool,
@@ -28,7 +28,7 @@ pub(super) struct SeatedGame {
 
 /// A move on the scoresheet.
 #[derive(Clone)]
-pub(super) struct ScoresheetEntry {
+pub(crate) struct ScoresheetEntry {
     pub san: String,
     pub time_left: Option<Duration>,
 }
@@ -165,7 +165,7 @@ fn rules_of(start: &Start, offered: &Variants) -> Result<(Variant, bool), String
 }
 
 /// Coordinates with castling as the king taking its rook, which in no variant names another move.
-pub(super) fn exact_coordinates(position: &AnyPosition, mv: Move) -> String {
+pub(crate) fn exact_coordinates(position: &AnyPosition, mv: Move) -> String {
     match mv.kind() {
         MoveKind::Castle => format!("{}{}", mv.from(), mv.to()),
         _ => notation::coordinates(position, mv),

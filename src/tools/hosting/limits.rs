@@ -2,47 +2,47 @@
 
 use std::time::{Duration, Instant};
 
-pub(super) const MESSAGE_BYTES: usize = 4096;
-pub(super) const MESSAGES_A_SECOND: u32 = 10;
-pub(super) const MESSAGE_BURST: u32 = 40;
-pub(super) const NAME_CHARACTERS: usize = 40;
-pub(super) const WATCHERS: usize = 64;
-pub(super) const CONNECTIONS_A_SEAT: usize = 8;
+pub(crate) const MESSAGE_BYTES: usize = 4096;
+pub(crate) const MESSAGES_A_SECOND: u32 = 10;
+pub(crate) const MESSAGE_BURST: u32 = 40;
+pub(crate) const NAME_CHARACTERS: usize = 40;
+pub(crate) const WATCHERS: usize = 64;
+pub(crate) const CONNECTIONS_A_SEAT: usize = 8;
 /// The rules bound a game's moves; this bounds the rest of its file.
-pub(super) const OFFERS: usize = 500;
+pub(crate) const OFFERS: usize = 500;
 /// With this many engine moves owed for each thread, no game against the engine begins.
-pub(super) const ENGINE_QUEUE: usize = 8;
+pub(crate) const ENGINE_QUEUE: usize = 8;
 /// Other games may be waiting for the thread.
-pub(super) const ENGINE_MOVE_TIME: Duration = Duration::from_secs(2);
+pub(crate) const ENGINE_MOVE_TIME: Duration = Duration::from_secs(2);
 
 /// A request that names a line of play. It has room for any line of a tree.
-pub(super) const LINE_BYTES: usize = 256 << 10;
-pub(super) const REVIEW_PLIES: usize = 1000;
+pub(crate) const LINE_BYTES: usize = 256 << 10;
+pub(crate) const REVIEW_PLIES: usize = 1000;
 /// An imported file, or a tree to export.
-pub(super) const FILE_BYTES: usize = 8 << 20;
+pub(crate) const FILE_BYTES: usize = 8 << 20;
 /// What an imported archive holds.
-pub(super) const UNPACKED_BYTES: u64 = 32 << 20;
-pub(super) const FILES_AT_ONCE: usize = 4;
-pub(super) const LISTED_GAMES: usize = 2000;
-pub(super) const TREE_MOVES: usize = 20_000;
-pub(super) const TREE_TAGS: usize = 2000;
+pub(crate) const UNPACKED_BYTES: u64 = 32 << 20;
+pub(crate) const FILES_AT_ONCE: usize = 4;
+pub(crate) const LISTED_GAMES: usize = 2000;
+pub(crate) const TREE_MOVES: usize = 20_000;
+pub(crate) const TREE_TAGS: usize = 2000;
 /// In the data folder, and in memory.
-pub(super) const ANALYSES: usize = 2000;
-pub(super) const OPEN_ANALYSES: usize = 16;
+pub(crate) const ANALYSES: usize = 2000;
+pub(crate) const OPEN_ANALYSES: usize = 16;
 /// The file of an analysis, which holds its history too.
-pub(super) const ANALYSIS_BYTES: u64 = 16 << 20;
+pub(crate) const ANALYSIS_BYTES: u64 = 16 << 20;
 /// One change to an analysis. A review is the largest.
-pub(super) const EDIT_BYTES: usize = 2 << 20;
-pub(super) const TITLE_CHARACTERS: usize = 100;
+pub(crate) const EDIT_BYTES: usize = 2 << 20;
+pub(crate) const TITLE_CHARACTERS: usize = 100;
 /// Each has a thread and a transposition table.
-pub(super) const ANALYSIS_PAGES: usize = 16;
-pub(super) const ANALYSIS_LINES: usize = 5;
+pub(crate) const ANALYSIS_PAGES: usize = 16;
+pub(crate) const ANALYSIS_LINES: usize = 5;
 /// How long a page searches before the next has its turn, and the most turns for one position.
-pub(super) const ANALYSIS_SLICE: Duration = Duration::from_secs(2);
-pub(super) const ANALYSIS_SLICES: u32 = 15;
+pub(crate) const ANALYSIS_SLICE: Duration = Duration::from_secs(2);
+pub(crate) const ANALYSIS_SLICES: u32 = 15;
 
 /// Lets a burst of messages through, and after it a steady rate.
-pub(super) struct RateLimit {
+pub(crate) struct RateLimit {
     /// When the messages so far would have ended, had they come at the steady rate.
     paid_until: Instant,
 }

@@ -12,11 +12,11 @@ use crate::rules::position::{Position, STANDARD_LETTERS, Sealed};
 use crate::rules::variant::{AnyPosition, Variant, title};
 use crate::tools::guide::{Guide, NewPiece};
 
-pub(super) const PGN_TYPE: (&str, &str) =
+pub(crate) const PGN_TYPE: (&str, &str) =
     ("content-type", "application/x-chess-pgn; charset=utf-8");
 
 /// The whole state of a game, so that a client that misses one has lost nothing.
-pub(super) fn state(seated: &SeatedGame, online: [bool; 2], paused: bool) -> String {
+pub(crate) fn state(seated: &SeatedGame, online: [bool; 2], paused: bool) -> String {
     let game = &seated.game;
     let player = |side: Color| {
         let seat = seated.seat(side);
@@ -42,7 +42,7 @@ pub(super) fn state(seated: &SeatedGame, online: [bool; 2], paused: bool) -> Str
         "moves": seated.scoresheet.iter().map(|entry| &entry.san).collect::<Vec<_>>(),
         "start": game.start().fen(),
         "coordinates": game.moves().map(|mv| exact_coordinates(game.start(), mv)).collect::<Vec<_>>(),
-        "legal": if seated.is_under_way() { legal_moves(game) } else { Vec::new() },
+        "legal": if seated.is_under_way() { move_texts(game) } else { Vec::new() },
         "clock": clock,
         "offer": seated.offer.map(|(by, offer)| json!({ "by": Side::from(by), "offer": offer })),
         "outcome": outcome(game),
@@ -52,7 +52,7 @@ pub(super) fn state(seated: &SeatedGame, online: [bool; 2], paused: bool) -> Str
 }
 
 /// A game as a row of a list.
-pub(super) fn summary(seated: &SeatedGame) -> Value {
+pub(crate) fn summary(seated: &SeatedGame) -> Value {
     let [white, black] = Color::ALL.map(|side| seated.seat(side).name());
     json!({
         "title": title(Variant::of(seated.game.start()).name()),
@@ -61,19 +61,19 @@ pub(super) fn summary(seated: &SeatedGame) -> Value {
     })
 }
 
-pub(super) fn outcome(game: &Game) -> Option<Value> {
+pub(crate) fn outcome(game: &Game) -> Option<Value> {
     game.outcome().map(|end| json!({ "result": end.result(), "text": end.to_string() }))
 }
 
 /// The position on the board.
-pub(super) fn position(game: &Game) -> Value {
+pub(crate) fn position(game: &Game) -> Value {
     let mut replay = Replay::new(game);
     game.moves().for_each(|mv| replay.play(mv));
     replay.view()
 }
 
 /// A move as a page sends it, prints it and draws it.
-pub(super) fn played(position: &AnyPosition, mv: Move) -> Value {
+pub(crate) fn played(position: &AnyPosition, mv: Move) -> Value {
     let (coordinates, san) = (exact_coordinates(position, mv), notation::san(position, mv));
     // In Chess960 a step to where the king lands may be a plain move, so the arrow shows the rook.
     let onto_rook = mv.kind() == MoveKind::Castle && position.is_chess960();
@@ -89,7 +89,7 @@ fn squares(mv: Move) -> Option<[String; 2]> {
 }
 
 /// The position before the first move, and after each.
-pub(super) fn positions(game: &Game) -> Vec<Value> {
+pub(crate) fn positions(game: &Game) -> Vec<Value> {
     let mut replay = Replay::new(game);
     let mut positions = vec![replay.view()];
     for mv in game.moves() {
@@ -99,7 +99,7 @@ pub(super) fn positions(game: &Game) -> Vec<Value> {
     positions
 }
 
-pub(super) fn variant(variant: &Variant) -> Value {
+pub(crate) fn variant(variant: &Variant) -> Value {
     let (start, guide) = (variant.start(), Guide::of(variant));
     json!({
         "name": variant.name(),
@@ -114,7 +114,7 @@ pub(super) fn variant(variant: &Variant) -> Value {
 }
 
 /// A game's own rules, which may be older than those of their name.
-pub(super) fn variant_of(seated: &SeatedGame) -> Value {
+pub(crate) fn variant_of(seated: &SeatedGame) -> Value {
     let mut shown = variant(&Variant::of(seated.game.start()));
     shown["offered"] = seated.is_offered.into();
     shown
@@ -138,7 +138,7 @@ fn new_piece(NewPiece { letter, name, text, figure, diagram }: &NewPiece) -> Val
     })
 }
 
-pub(super) fn pgn(seated: &SeatedGame) -> String {
+pub(crate) fn pgn(seated: &SeatedGame) -> String {
     let mut record = pgn::Record::from_game(&seated.game);
     record.set_tag("Event", "Casual game");
     record.set_date(seated.created);
@@ -151,8 +151,8 @@ pub(super) fn pgn(seated: &SeatedGame) -> String {
     record.to_string()
 }
 
-/// In coordinates. Castling is listed as the king taking its rook too, which people often try.
-pub(super) fn legal_moves(game: &Game) -> Vec<String> {
+/// The legal moves in coordinates. Castling is listed as the king taking its rook too, which people often try.
+pub(crate) fn move_texts(game: &Game) -> Vec<String> {
     let mut texts = Vec::new();
     for mv in game.legal_moves() {
         for text in

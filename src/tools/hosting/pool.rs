@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::front::server::limits::{ANALYSIS_PAGES, FILES_AT_ONCE};
-use crate::front::server::refusal::Refusal;
+use super::limits::{ANALYSIS_PAGES, FILES_AT_ONCE};
+use super::refusal::Refusal;
 
 pub(crate) struct AnalysisPool {
     /// A search holds one permit. They are handed out in the order asked for.
-    pub(super) threads: Arc<Semaphore>,
+    pub(crate) threads: Arc<Semaphore>,
     pages: Arc<Semaphore>,
     files: Arc<Semaphore>,
 }
@@ -21,7 +21,7 @@ impl AnalysisPool {
         Self { threads, pages, files }
     }
 
-    pub(super) fn admit_page(&self) -> Result<OwnedSemaphorePermit, Refusal> {
+    pub(crate) fn admit_page(&self) -> Result<OwnedSemaphorePermit, Refusal> {
         let refusal = Refusal::AnalysisBusy(ANALYSIS_PAGES, "pages that analyse");
         Arc::clone(&self.pages).try_acquire_owned().or(Err(refusal))
     }

@@ -14,7 +14,7 @@ use super::secret::{GameId, Token};
 use super::setup::{NewGame, Opponent, Rematch, Ticket};
 use super::store::Stored;
 
-pub(super) struct Lobby {
+pub(crate) struct Lobby {
     pub context: Arc<Context>,
     /// Commands are sent, and rooms closed, under this lock. So none is lost in between, and no
     /// game is ever open twice.

@@ -25,7 +25,7 @@ pub(crate) struct Settings {
 
 impl Settings {
     /// The variant that a request names, or else the usual one.
-    pub(super) fn variant(&self, name: Option<&str>) -> Result<Variant, Refusal> {
+    pub(crate) fn variant(&self, name: Option<&str>) -> Result<Variant, Refusal> {
         let named = name.map(|name| self.variants.get(name).map_err(Refusal::bad_request));
         named.unwrap_or_else(|| Ok(self.usual_variant.clone()))
     }

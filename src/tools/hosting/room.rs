@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use axum::extract::ws::Utf8Bytes;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::spawn_blocking;
 use tokio::time::sleep;
@@ -26,12 +25,12 @@ const GRACE: Duration = Duration::from_secs(60);
 /// The pause before a room tries again to store something that nobody asked for.
 const RETRY: Duration = Duration::from_secs(1);
 
-pub(super) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
+pub(crate) type Reply<T> = oneshot::Sender<Result<T, Refusal>>;
 /// It needs no bound, since each connection waits for one reply before it sends again.
-pub(super) type Mailbox = mpsc::UnboundedSender<Command>;
-pub(super) type Inbox = mpsc::UnboundedReceiver<Command>;
+pub(crate) type Mailbox = mpsc::UnboundedSender<Command>;
+pub(crate) type Inbox = mpsc::UnboundedReceiver<Command>;
 
-pub(super) enum Command {
+pub(crate) enum Command {
     Enter(Option<Token>, Reply<Subscription>),
     Leave(Option<Color>),
     Act(Color, Request, Reply<()>),
@@ -54,13 +53,13 @@ impl Command {
 }
 
 /// A connection's place in a room, which keeps the room in memory.
-pub(super) struct Subscription {
+pub(crate) struct Subscription {
     /// The rules, as a page draws and explains them.
     pub variant: serde_json::Value,
     /// `None` for a watcher.
     pub side: Option<Color>,
     /// Only the newest state is kept, so a slow reader costs nothing.
-    pub states: watch::Receiver<Utf8Bytes>,
+    pub states: watch::Receiver<Arc<str>>,
     mailbox: Mailbox,
 }
 
@@ -89,12 +88,12 @@ enum Pause {
     Until(Instant),
 }
 
-pub(super) struct Room {
+pub(crate) struct Room {
     context: Arc<Context>,
     mailbox: Mailbox,
     seated: SeatedGame,
     journal: Arc<Mutex<Journal>>,
-    states: watch::Sender<Utf8Bytes>,
+    states: watch::Sender<Arc<str>>,
     players: [usize; 2],
     watchers: usize,
     last_heard: Instant,

@@ -16,7 +16,7 @@ use crate::rules::board::Color;
 use crate::rules::game::{Ending, Game, Outcome};
 use crate::support::cancel::Cancel;
 
-pub(super) struct Engines {
+pub(crate) struct Engines {
     threads: usize,
     /// Each turn that waits or runs holds a clone.
     free: Arc<Semaphore>,
@@ -37,7 +37,7 @@ impl Engines {
 type QueuePlace = Pin<Box<dyn Future<Output = Result<OwnedSemaphorePermit, AcquireError>> + Send>>;
 
 /// One game's dealings with the engine.
-pub(super) struct EngineSeat {
+pub(crate) struct EngineSeat {
     turn: Turn,
     /// The player that made the last move. It answers offers, and has given back its memory.
     pub player: MinimaxPlayer,

@@ -18,7 +18,7 @@ const FULL_STRENGTH: u8 = 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct NewGame {
+pub(crate) struct NewGame {
     pub opponent: Opponent,
     level: Option<u8>,
     #[serde(default)]
@@ -31,7 +31,7 @@ pub(super) struct NewGame {
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Opponent {
+pub(crate) enum Opponent {
     Engine,
     Friend,
 }
@@ -47,7 +47,7 @@ enum ColorChoice {
 
 /// What someone who has just sat down is given.
 #[derive(Serialize)]
-pub(super) struct Ticket {
+pub(crate) struct Ticket {
     pub id: String,
     pub side: Side,
     pub token: Token,
@@ -87,7 +87,7 @@ impl NewGame {
 }
 
 /// The game after a finished one: the same terms and players, with the colours changed.
-pub(super) struct Rematch {
+pub(crate) struct Rematch {
     pub id: GameId,
     pub start: Start,
     pub ticket: Ticket,
@@ -119,7 +119,7 @@ fn engine_seat(level: u8) -> Result<Seat, Refusal> {
 }
 
 /// A name on one line. It is otherwise kept as typed, and escaped wherever it is written.
-pub(super) fn tidy_name(typed: &str) -> Result<String, Refusal> {
+pub(crate) fn tidy_name(typed: &str) -> Result<String, Refusal> {
     let words = typed.split(|symbol: char| symbol.is_whitespace() || symbol.is_control());
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     match name.chars().count() {

@@ -11,7 +11,7 @@ use super::refusal::Refusal;
 /// Names a game and its file, and lets anyone who knows it watch. A number cannot name a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(super) struct GameId(u64);
+pub(crate) struct GameId(u64);
 
 impl GameId {
     pub fn random() -> Self {
@@ -50,7 +50,7 @@ impl TryFrom<String> for GameId {
 /// Names an analysis and its file, and lets anyone who knows it read and change it. Its maker
 /// draws it, so that a request to make it can safely be repeated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct AnalysisId(u128);
+pub(crate) struct AnalysisId(u128);
 
 impl fmt::Display for AnalysisId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -70,7 +70,7 @@ impl FromStr for AnalysisId {
 
 /// Holds a seat, or the right to take one.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Token(String);
+pub(crate) struct Token(String);
 
 impl Token {
     pub fn random() -> Self {
