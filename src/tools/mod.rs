@@ -3,6 +3,8 @@
 #[cfg(feature = "cli")]
 pub(crate) mod check;
 pub mod diagnose;
+#[cfg(feature = "cli")]
+pub(crate) mod filter;
 #[cfg(feature = "serve")]
 pub(crate) mod guide;
 #[cfg(feature = "serve")]

@@ -17,7 +17,7 @@ pub(super) fn of(time: SystemTime) -> String {
 }
 
 /// A typed date in PGN's form, if it can mean only one.
-pub(super) fn exported(typed: &str) -> Option<String> {
+pub(crate) fn exported(typed: &str) -> Option<String> {
     let parts = typed.split(['.', '-', '/', ',', ' ']).filter(|part| !part.is_empty());
     let mut parts: Vec<_> = parts.take(4).collect();
     if let [digits] = parts[..]

@@ -81,6 +81,12 @@ impl Notes {
     pub fn edit(&mut self) -> &mut Annotations {
         self.0.get_or_insert_default()
     }
+
+    /// Changes the annotations that there are.
+    pub fn revise(&mut self, change: impl Fn(&mut Annotations)) {
+        self.0.as_deref_mut().into_iter().for_each(change);
+        self.0.take_if(|notes| **notes == Annotations::default());
+    }
 }
 
 impl Annotations {

@@ -32,6 +32,7 @@ mod tree;
 mod word;
 mod writer;
 
+pub(crate) use date::exported as exported_date;
 pub use error::{Fault, ReadError};
 pub(crate) use format::Format;
 pub use line::{Line, LineId, Ply};

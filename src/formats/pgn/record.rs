@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use super::date;
-use super::line::{Line, LineId, Ply};
+use super::line::{Annotations, Line, LineId, Ply};
 use super::word::Word;
 use crate::rules::board::Move;
 use crate::rules::game::{Ending, Game};
@@ -182,6 +182,24 @@ impl Record {
         self.lines.push(Line { plies, ..Line::default() });
         self.lines[line.0].plies[index].notes.edit().variations.push(id);
         Some(id)
+    }
+
+    /// Removes every comment, also in the variations. Clocks and evaluations are comments too.
+    pub fn remove_comments(&mut self) {
+        self.edit_notes(|notes| (notes.comments, notes.late_comments) = Default::default());
+    }
+
+    /// Leaves only the main line. No other [`LineId`] is valid afterwards.
+    pub fn remove_variations(&mut self) {
+        self.lines.truncate(1);
+        self.edit_notes(|notes| (notes.variations, notes.late_comments) = Default::default());
+    }
+
+    fn edit_notes(&mut self, edit: impl Fn(&mut Annotations)) {
+        for Line { before, plies } in &mut self.lines {
+            let notes = plies.iter_mut().map(|ply| &mut ply.notes).chain([before]);
+            notes.for_each(|notes| notes.revise(&edit));
+        }
     }
 
     /// The position from which a line's move at `index` is played, if it has one.

@@ -11,7 +11,7 @@ use crate::engine::search::Limits;
 use crate::formats::epd::holds_board;
 use crate::formats::pgn::Format;
 use crate::front::cli::args::{self, LimitArgs, PositionArgs, TextArgs};
-use crate::front::cli::pgn::GameFile;
+use crate::front::cli::pgn::{FilterArgs, GameFile};
 use crate::front::cli::terminal::{Verdict, cancel_on_interrupt};
 use crate::play::player::{PlayerKind, PlayerSetup, PlayerSpec};
 use crate::rules::game::Game;
@@ -54,6 +54,8 @@ pub(in crate::front::cli) struct Args {
     /// Print JSON, one object a line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
@@ -89,7 +91,9 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
             plot: args.plot.as_deref(),
             json: args.json,
         };
-        games::analyse(path, file, args.analyst(lines)?, &options)
+        let filter = args.filter.filter(&args.position.rules)?;
+        ensure!(args.game.is_none() || !filter.is_set(), "with other filters, write --games");
+        games::analyse(path, file, filter, args.analyst(lines)?, &options)
     }
 }
 
@@ -107,6 +111,8 @@ impl Args {
     fn refuse_game_flags(&self, because: &str) -> anyhow::Result<()> {
         ensure!(self.plot.is_none(), "--plot needs a PGN file{because}");
         ensure!(self.game.is_none(), "--game needs a PGN file{because}");
+        let filter = self.filter.filter(&self.position.rules)?;
+        ensure!(!filter.is_set(), "choosing games needs a PGN file{because}");
         Ok(())
     }
 

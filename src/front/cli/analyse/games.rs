@@ -16,6 +16,7 @@ use crate::rules::board::Color;
 use crate::rules::notation::{move_number, numbered_line, san};
 use crate::rules::position::Position;
 use crate::support::text::excerpt;
+use crate::tools::filter::Filter;
 use crate::tools::review::analyst::Analyst;
 use crate::tools::review::{Effort, Judgement, Review, Tally, score_json};
 
@@ -30,13 +31,14 @@ pub(super) struct Options<'a> {
 pub(super) fn analyse(
     path: &Path,
     mut file: GameFile,
+    mut filter: Filter,
     mut analyst: Analyst,
     options: &Options,
 ) -> anyhow::Result<Verdict> {
     let plot = options.plot;
     plot.map(check_plot).transpose()?;
     let (mut graphs, mut overall, mut analysed) = (Vec::new(), BTreeMap::<String, Tally>::new(), 0);
-    while let Some(mut record) = next_game(path, &mut file, options.only)? {
+    while let Some(mut record) = next_game(path, &mut file, &mut filter, options.only)? {
         let Some(review) = review(&record, &mut analyst, &options.effort, file.games)? else {
             complain(format_args!("stopped in game {}", file.games));
             break;
@@ -63,9 +65,10 @@ pub(super) fn analyse(
 fn next_game(
     path: &Path,
     file: &mut GameFile,
+    filter: &mut Filter,
     only: Option<u64>,
 ) -> anyhow::Result<Option<Record>> {
-    let Some(number) = only else { return file.next_sound() };
+    let Some(number) = only else { return file.next_chosen(filter) };
     while file.games < number {
         let missing = || format!("{} has no game {number}", path.display());
         let game = file.next_any()?.with_context(missing)?;

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::crosstable::{Crosstable, NamedAnchor, repeats_line};
 use crate::formats::pgn::{ReadError, Reader};
 use crate::front::cli::args::{TextArgs, VariantArgs};
+use crate::front::cli::pgn::FilterArgs;
 use crate::front::cli::terminal::{Verdict, complain};
 use crate::play::arena::NamedStandings;
 
@@ -27,16 +28,20 @@ pub(in crate::front::cli) struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     args.rules.files().reads("the input", &args.files).check()?;
     let (variants, usual) = (args.rules.catalogue()?, args.rules.chosen()?.unwrap_or_default());
     let (mut games, mut verdict, mut skipped) = (NamedStandings::default(), Verdict::Clean, 0);
+    let mut filter = args.filter.filter(&args.rules)?;
     for path in &args.files {
         let reader = Reader::with_variants(args.text.open(path)?, variants.clone(), usual.clone());
-        for record in reader.outcomes() {
+        for (record, number) in reader.outcomes().zip(1..) {
             match record {
+                Ok(record) if !filter.admits(&record, number) => {}
                 Ok(record) => skipped += u64::from(!games.add(&record)),
                 Err(fault @ ReadError::Game(_)) => {
                     complain(format_args!("{}: {fault}", path.display()));

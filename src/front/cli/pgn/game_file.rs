@@ -8,6 +8,7 @@ use anyhow::ensure;
 use crate::formats::pgn::{Fault, ReadError, Reader, Record};
 use crate::front::cli::args::{TextArgs, VariantArgs};
 use crate::front::cli::terminal::complain;
+use crate::tools::filter::Filter;
 
 /// The games of one file.
 pub(in crate::front::cli) struct GameFile {
@@ -49,6 +50,17 @@ impl GameFile {
                 Err(fault) => complain(self.describe(&fault)),
             }
         }
+    }
+
+    /// The next sound game that the filter admits.
+    pub fn next_chosen(&mut self, filter: &mut Filter) -> anyhow::Result<Option<Record>> {
+        while !filter.is_past(self.games) {
+            match self.next_sound()? {
+                Some(record) if !filter.admits(&record, self.games) => {}
+                chosen => return Ok(chosen),
+            }
+        }
+        Ok(None)
     }
 
     /// The next game or its fault. It is an error if the file holds text but no game.

@@ -11,7 +11,7 @@ use crate::tools::hosting::limits::TREE_MOVES;
 use crate::tools::hosting::refusal::Refusal;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(in crate::front::server) struct Start {
+pub(crate) struct Start {
     pub variant: String,
     fen: String,
     /// The half-moves before it, by which a page numbers moves.
