@@ -20,7 +20,9 @@ def check_counts(program: str, folder: Path) -> bool:
         rows = list(csv.DictReader(table, delimiter="\t"))
     matches = 0
     for row in rows:
-        with start(program, VariantPath=folder / "variants.ini", UCI_Variant=row["variant"]) as engine:
+        with start(
+            program, VariantPath=folder / "variants.ini", UCI_Variant=row["variant"]
+        ) as engine:
             nodes = sum(engine.divide(f"fen {row['fen']}", int(row["depth"])).values())
         if nodes == int(row["nodes"]):
             matches += 1

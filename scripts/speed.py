@@ -73,7 +73,9 @@ def count(command: str, variant: str | None, position: str, depth: int) -> tuple
 
 def perft(command: str, variants: list[str], depth: int, counts: dict[str, int]) -> Figures:
     """Millions of nodes in a CPU second, start-up apart. All engines must agree on `counts`."""
-    cases = [(name, name, "startpos", depth) for name in variants] or [
+    cases: list[tuple[str, str | None, str, int]]
+    cases = [(name, name, "startpos", depth) for name in variants]
+    cases = cases or [
         (f"position {number}", None, f"fen {fen}", plies)
         for number, (fen, plies) in enumerate(PERFTS, 1)
     ]
@@ -131,7 +133,9 @@ def main() -> None:
     rounds = [[measure() for measure in peers.values()] for _ in range(max(args.rounds, 1))]
     print(" " * 24, *(f"{Path(name).name:>14}" for name in peers))
     for figure in rounds[0][0]:
-        medians = (statistics.median(it[figure] for it in runs) for runs in zip(*rounds, strict=True))
+        medians = (
+            statistics.median(it[figure] for it in runs) for runs in zip(*rounds, strict=True)
+        )
         print(f"{figure:<24}", *(f"{median:14.2f}" for median in medians))
 
 

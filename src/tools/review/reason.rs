@@ -115,7 +115,12 @@ impl Case<'_> {
     fn loss(&self, balance: &Balance) -> Option<Claim> {
         let (line, reply) = (self.refutation.line.get(..balance.plies - 1)?, self.reply()?);
         let attack = Attack::new(&self.material, &self.after, line);
+        // A piece that has just taken another is traded, however badly.
+        let taken = self.position.board().victim(self.played);
+        let is_traded =
+            taken.is_some_and(|it| it != Kind::PAWN) && line.first()?.to() == self.played.to();
         let found = self.point_of(&attack, &balance.lost, &balance.won);
+        let found = found.filter(|&(tactic, _)| !(is_traded && tactic == Tactic::HangingPiece));
         let trade = self.trade(&balance.lost, &balance.won);
         let victim = self.after.board().victim(*line.first()?);
         let hung = victim.filter(|kind| balance.lost.first() == Some(kind));
@@ -236,6 +241,7 @@ mod tests {
     #[test]
     fn each_kind_of_fault_gets_its_sentence() {
         let (level, up) = (Centipawns(0), Centipawns(400));
+        let mut wrong = Vec::new();
         let fork = "r3k3/7p/8/3N4/8/8/7P/4K3";
         for (fen, played, best, sentence) in [
             (
@@ -331,8 +337,10 @@ mod tests {
                 "Nd4 leaves White slightly worse after Nxd4, instead of level.",
             ),
         ] {
-            assert_eq!(explain("chess", fen, played, best), sentence);
+            let found = explain("chess", fen, played, best);
+            wrong.extend((found != sentence).then_some(found));
         }
+        assert!(wrong.is_empty(), "{wrong:#?}");
     }
 
     #[test]
