@@ -101,12 +101,46 @@ def read_pgn(command: list[str], samples: list[Path], megabytes: int) -> Figures
     return speeds
 
 
+def play(runner: str, engine: list[str], games: int, concurrency: int, *flags: str) -> float:
+    """The seconds that a match of an engine against itself takes, at depth 1."""
+    engines = ["-engine", "name=A", "-engine", "name=B", "-each", *engine, "depth=1", "tc=inf"]
+    counts = ["-rounds", str(games), "-games", "1", "-concurrency", str(concurrency)]
+    started = time.perf_counter()
+    subprocess.run([runner, *engines, *counts, *flags], check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def median_delay(runner: str, concurrency: int) -> float:
+    """Microseconds from one engine's `bestmove` to the other's `go`."""
+    with tempfile.TemporaryDirectory() as folder:
+        engine = [f"cmd={Path(__file__).parent / 'timing_engine.py'}", f"args={folder}"]
+        play(runner, engine, 32, concurrency, "-maxmoves", "30")
+        notes = [it.split() for path in Path(folder).iterdir() for it in path.open()]
+    # Different games may share their first moves.
+    times = {(it[0], it[2]): int(it[1]) for it in notes if len(it) == 3 and len(it[2]) > 24}
+    pairs = (
+        (at, times.get(("heard", moves))) for (kind, moves), at in times.items() if kind == "sent"
+    )
+    return statistics.median(heard - sent for sent, heard in pairs if heard) / 1000
+
+
+def run_matches(runner: str, engine: str, book: Path) -> Figures:
+    figures, games, keys = {}, 400, [f"cmd={engine}", "option.Hash=1"]
+    for at_once in (1, 16):
+        seconds = play(runner, keys, games, at_once, "-openings", f"file={book}", "format=epd")
+        figures[f"games a second, {at_once}"] = games / seconds
+        figures[f"µs of delay, {at_once}"] = median_delay(runner, at_once)
+    return figures
+
+
 def peers_of(args: argparse.Namespace) -> Peers:
     if args.task == "search":
         return {engine: partial(search, engine) for engine in args.engines}
     if args.task == "perft":
         counts: dict[str, int] = {}
         return {it: partial(perft, it, args.variants, args.depth, counts) for it in args.engines}
+    if args.task == "runner":
+        return {it: partial(run_matches, it, args.engine, args.book) for it in args.runners}
     return {
         args.tabiya: partial(read_pgn, [args.tabiya, "pgn"], args.samples, 100),
         "pgn-extract": partial(read_pgn, ["pgn-extract", "-r", "--quiet"], args.samples, 100),
@@ -127,6 +161,10 @@ def main() -> None:
     task = tasks.add_parser("pgn", help="checking every move of a file")
     task.add_argument("tabiya")
     task.add_argument("samples", nargs="+", type=Path)
+    task = tasks.add_parser("runner", help="the delay of programs with the flags of fastchess")
+    task.add_argument("engine", help="the path of the engine that plays")
+    task.add_argument("book", type=Path, help="openings in EPD")
+    task.add_argument("runners", nargs="+")
     args = parser.parse_args()
 
     peers = peers_of(args)

@@ -55,7 +55,7 @@ impl Filter {
         let date = || ["Date", "UTCDate"].into_iter().find_map(|it| record.tag(it)?.parse().ok());
         let eco = || record.tag("ECO")?.get(..3)?.parse().ok();
         self.games.as_ref().is_none_or(|span| span.holds(Some(number)))
-            && self.has_player_and_result(record)
+            && self.side_in(record).is_some()
             && self
                 .rating
                 .as_ref()
@@ -66,9 +66,10 @@ impl Filter {
             && self.seen.as_mut().is_none_or(|seen| seen.insert(identity(record)))
     }
 
-    fn has_player_and_result(&self, record: &Record) -> bool {
+    /// The side that meets the conditions on the player and the result.
+    pub fn side_in(&self, record: &Record) -> Option<Color> {
         let win_of = |side: Color| side.choose("1-0", "0-1");
-        let fits = |side: Color| {
+        let fits = |&side: &Color| {
             let result = self.result.map(|ending| match ending {
                 Ending::WonBy(winner) => win_of(winner),
                 Ending::Draw => "1/2-1/2",
@@ -79,7 +80,7 @@ impl Filter {
                 && result.is_none_or(|result| result == record.result())
                 && self.player.as_ref().is_none_or(|it| folded(it) == name(record, side))
         };
-        Color::ALL.into_iter().any(fits)
+        Color::ALL.into_iter().find(fits)
     }
 }
 

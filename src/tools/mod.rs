@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod check;
+#[cfg(feature = "cli")]
+pub(crate) mod coach;
 pub mod diagnose;
 #[cfg(feature = "cli")]
 pub(crate) mod filter;

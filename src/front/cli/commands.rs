@@ -45,6 +45,8 @@ enum Command {
     Play(super::play::Args),
     /// Analyse a position, a test suite or whole games
     Analyse(super::analyse::Args),
+    /// Report what a player keeps getting wrong, and make puzzles of it
+    Report(super::report::Args),
     /// Check or convert PGN
     Pgn(super::pgn::Args),
     /// Play in a browser
@@ -122,6 +124,7 @@ fn run(command: Option<Command>) -> anyhow::Result<Verdict> {
         Some(Command::Tune(args)) => super::tune::run(args),
         Some(Command::Play(args)) => super::play::run(args),
         Some(Command::Analyse(args)) => super::analyse::run(args),
+        Some(Command::Report(args)) => super::report::run(&args),
         Some(Command::Pgn(args)) => super::pgn::run(args),
         #[cfg(feature = "serve")]
         Some(Command::Serve(args)) => super::serve::run(args),

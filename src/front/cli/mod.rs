@@ -8,12 +8,13 @@ mod check;
 mod commands;
 mod distinct;
 mod files;
+mod marked_file;
 mod matches;
 mod net;
 mod perft;
 mod pgn;
 mod play;
-mod plot_file;
+mod report;
 #[cfg(feature = "serve")]
 mod serve;
 mod terminal;

@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::chart::{self, History, Panel};
 use super::files::open_text;
+use super::marked_file::PLOT;
 use super::matches::{GameArgs, Progress, file_to_write};
-use super::plot_file::{check_plot, write_plot};
 use super::terminal::{self, Verdict, complain};
 use crate::play::arena::{Fingerprints, Rules};
 use crate::play::player::{PlayerError, PlayerSpec};
@@ -75,7 +75,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     named.writes("--state", args.state.as_ref()).writes("--plot", args.plot.as_ref()).check()?;
     let mut file =
         args.state.as_deref().map(|path| StateFile::open(path, args.resume)).transpose()?;
-    args.plot.as_deref().map(check_plot).transpose()?;
+    args.plot.as_deref().map(|path| PLOT.check(path)).transpose()?;
     let tuner = tuner(&args, file.as_ref().map(StateFile::seed).transpose()?.flatten())?;
     let (engine, variants) = (std::slice::from_ref(&tuner.engine), args.game.variant.catalogue()?);
     let fingerprints = Fingerprints::take(engine, &tuner.rules.openings, &variants);
@@ -97,7 +97,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     ));
     let printed = io::stdout().write_all(result(&args, &tuner, &path.last).as_bytes());
     if let Some(file) = &args.plot {
-        write_plot(file, chart::svg("iterations", &panels(&tuner.parameters, path))?)?;
+        PLOT.write(file, chart::svg("iterations", &panels(&tuner.parameters, path))?)?;
     }
     played?;
     Ok(printed.map(|()| Verdict::Clean)?)

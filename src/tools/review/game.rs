@@ -128,6 +128,11 @@ impl Review {
 }
 
 impl ReviewedMove {
+    /// From 0 to 100. A null move has none.
+    pub fn accuracy(&self) -> Option<f64> {
+        self.loss.map(Loss::accuracy)
+    }
+
     fn new(position: &AnyPosition, played: Move, before: &[Pv], after: &Pv) -> Self {
         let side = position.side_to_move();
         let loss = match before[0].line.first() {

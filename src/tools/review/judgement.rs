@@ -129,7 +129,7 @@ impl Loss {
     }
 
     /// From 0 to 100, by Lichess's formula.
-    fn accuracy(self) -> f64 {
+    pub fn accuracy(self) -> f64 {
         (103.1668 * (-0.04354 * self.win_percent).exp() - 2.1669).clamp(0.0, 100.0)
     }
 }

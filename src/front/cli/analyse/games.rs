@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::plot::{self, Graph, Point};
 use crate::formats::pgn::Record;
+use crate::front::cli::marked_file::PLOT;
 use crate::front::cli::pgn::GameFile;
-use crate::front::cli::plot_file::{check_plot, write_plot};
 use crate::front::cli::terminal::{Verdict, complain, progress_bar};
 use crate::rules::board::Color;
 use crate::rules::notation::{move_number, numbered_line, san};
@@ -36,7 +36,7 @@ pub(super) fn analyse(
     options: &Options,
 ) -> anyhow::Result<Verdict> {
     let plot = options.plot;
-    plot.map(check_plot).transpose()?;
+    plot.map(|path| PLOT.check(path)).transpose()?;
     let (mut graphs, mut overall, mut analysed) = (Vec::new(), BTreeMap::<String, Tally>::new(), 0);
     while let Some(mut record) = next_game(path, &mut file, &mut filter, options.only)? {
         let Some(review) = review(&record, &mut analyst, &options.effort, file.games)? else {
@@ -56,7 +56,7 @@ pub(super) fn analyse(
         complain(summary("All games", overall));
     }
     if let Some(file) = plot.filter(|_| analysed > 0) {
-        write_plot(file, plot::draw(&graphs)?)?;
+        PLOT.write(file, plot::draw(&graphs)?)?;
     }
     let skipped_a_game = file.faulty > 0 && options.only.is_none();
     Ok(if skipped_a_game || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })

@@ -8,7 +8,7 @@ use super::foreign::Announcer;
 use super::progress::Progress;
 use super::summary::Summary;
 use crate::front::cli::chart::{self, History};
-use crate::front::cli::plot_file::{check_plot, write_plot};
+use crate::front::cli::marked_file::PLOT;
 use crate::front::cli::terminal::{self, Verdict, complain};
 use crate::play::arena::{
     Conditions, Existing, Fingerprints, GameResult, Journal, Match, MatchFile, News, Rules,
@@ -29,7 +29,7 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     file.iter_mut().for_each(|file| file.style = args.style.clone());
     let positions = args.epd.as_deref().map(|path| Journal::open(path, true)).transpose()?;
     let earlier = file.as_mut().filter(|_| args.existing() == Existing::Resume);
-    args.plot.as_deref().map(check_plot).transpose()?;
+    args.plot.as_deref().map(|path| PLOT.check(path)).transpose()?;
     let mut setup = args.game.setup(earlier.as_deref().map(MatchFile::seed).transpose()?.flatten());
     let mut rules = Rules { format: args.format(), ..args.game.rules(args.games(), setup.seed)? };
     args.game.check_cores(&players, &setup, &rules);
@@ -75,7 +75,7 @@ pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     };
     let printed = io::stdout().write_all(text.as_bytes());
     if let Some((path, history)) = args.plot.zip(history) {
-        write_plot(&path, chart::svg("games", &summary.panels(history))?)?;
+        PLOT.write(&path, chart::svg("games", &summary.panels(history))?)?;
     }
     played?;
     Ok(printed.map(|()| Verdict::Clean)?)

@@ -11,7 +11,7 @@ use super::plot::losses_svg;
 use crate::engine::eval::{FeatureSet, Shape};
 use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::files::{create, open, replace};
-use crate::front::cli::plot_file::{check_plot, write_plot};
+use crate::front::cli::marked_file::PLOT;
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
 use crate::tools::train::{Dataset, Losses, Recipe, Target, Trainer, experience};
 
@@ -105,7 +105,7 @@ pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
     ensure!(!args.output.exists(), "{} exists, and is never overwritten", args.output.display());
-    args.plot.as_deref().map(check_plot).transpose()?;
+    args.plot.as_deref().map(|path| PLOT.check(path)).transpose()?;
     let checkpoint = args.output.with_added_extension("checkpoint");
     let scratch = tempfile::tempdir();
     let Run { mut trainer, epochs, positions, experience } =
@@ -130,7 +130,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
         ));
         replace(&checkpoint, trainer.checkpoint())?;
         if let Some(path) = &args.plot {
-            write_plot(path, losses_svg(trainer.history())?)?;
+            PLOT.write(path, losses_svg(trainer.history())?)?;
         }
     }
     let network = trainer.network(experience).context("the trained network cannot be used")?;
