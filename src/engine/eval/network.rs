@@ -138,7 +138,7 @@ impl Network {
         let rows = self.blocks.as_rchunks().1.last_chunk().filter(|_| extras != Extras::None);
         let Some(rows) = rows else { return sums };
         let mut inputs = AttackSums { rows, sums };
-        attack_inputs::find(simd, (board, us), extras == Extras::AllAttacks, &mut inputs);
+        attack_inputs::find(board, us, extras == Extras::AllAttacks, &mut inputs);
         inputs.sums
     }
 
@@ -167,27 +167,32 @@ impl Network {
                 [own.0, other.0]
             },
         );
-        let pairs = products.pairs(width);
-        // The pairs are those of `second_layer::blocks_of`.
         let first = activate_both(0, attack_sums);
-        pairs[0] = multiply(first, first);
-        for (pair, bytes) in pairs.iter_mut().enumerate().take(width.div_ceil(2)).skip(1) {
-            *bytes = multiply(activate_both(2 * pair - 1, none), activate_both(2 * pair, none));
-        }
-        if width.is_multiple_of(2) {
-            let last = activate_both(width - 1, none);
-            pairs[width / 2] = multiply(last, last);
-        }
-        let mut output =
-            i64::from(total.reduce_sum() / HIDDEN_SCALE) + i64::from(self.head.biases[bucket]);
-        if let Some(layer) = self.head.second_layers.get(bucket) {
-            output += i64::from(layer.output(
-                simd,
-                width,
-                products,
-                (HIDDEN_SCALE * OUTPUT_SCALE) as f32,
-            ));
-        }
+        let second_output = match self.head.second_layers.get(bucket) {
+            Some(layer) => {
+                // The pairs are those of `second_layer::blocks_of`.
+                let pairs = products.pairs(width);
+                pairs[0] = multiply(first, first);
+                for (pair, bytes) in (1..).zip(&mut pairs[1..width.div_ceil(2)]) {
+                    let one = activate_both(2 * pair - 1, none);
+                    *bytes = multiply(one, activate_both(2 * pair, none));
+                }
+                if width.is_multiple_of(2) {
+                    let last = activate_both(width - 1, none);
+                    pairs[width / 2] = multiply(last, last);
+                }
+                layer.output(simd, width, products, (HIDDEN_SCALE * OUTPUT_SCALE) as f32)
+            }
+            None => {
+                for block in 1..width {
+                    activate_both(block, none);
+                }
+                0
+            }
+        };
+        let output = i64::from(total.reduce_sum() / HIDDEN_SCALE)
+            + i64::from(self.head.biases[bucket])
+            + i64::from(second_output);
         (output * i64::from(SCORE_SCALE) / i64::from(HIDDEN_SCALE * OUTPUT_SCALE)) as i32
     }
 }

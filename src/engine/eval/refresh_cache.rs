@@ -40,8 +40,23 @@ impl RefreshCache {
     }
 
     /// Brings a view's sums up to date with a board, and with White's and Black's counters.
-    #[inline(always)]
+    ///
+    /// Inlined, it would crowd the usual path of the evaluation out of the instruction cache.
+    #[inline(never)]
     pub fn update<S: Simd>(
+        &mut self,
+        weights: (&Network, Rows<S>),
+        view: View,
+        position: (&Board, [Bitboard; 2]),
+    ) {
+        weights.1.simd.vectorize(
+            #[inline(always)]
+            || self.catch_up(weights, view, position),
+        );
+    }
+
+    #[inline(always)]
+    fn catch_up<S: Simd>(
         &mut self,
         (network, rows): (&Network, Rows<S>),
         view: View,

@@ -72,7 +72,7 @@ fn hidden_values(network: &Network, position: &impl Position, side: usize) -> Ve
     }
     if extras != Extras::None {
         let (mut attacks, with_retired) = (Vec::new(), extras == Extras::AllAttacks);
-        dispatch!(cpu::level(), simd => attack_inputs::find(simd, (board, us), with_retired, &mut attacks));
+        attack_inputs::find(board, us, with_retired, &mut attacks);
         attacks
             .iter()
             .for_each(|input| add(weights.len() - 64 * (ATTACK_INPUTS - input) + 32 * side, 32));

@@ -5,7 +5,6 @@ mod bitboard;
 mod chess_move;
 pub(crate) mod kogge_stone;
 mod piece;
-pub(crate) mod piece_lanes;
 mod piece_set;
 mod placement;
 mod sliders;

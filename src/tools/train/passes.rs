@@ -125,7 +125,7 @@ impl<S: Simd> Group<S> {
             if model.shape.extras == Extras::Standard {
                 sample.push_pawn_pairs(&board, &mut self.inputs);
                 pawn_pairs.end = self.inputs.len();
-                sample.push_attack_inputs(self.simd, &board, &mut self.inputs);
+                sample.push_attack_inputs(&board, &mut self.inputs);
             }
             let bucket = bucket(sample.piece_count(), model.shape.buckets);
             self.cases.push(Case {

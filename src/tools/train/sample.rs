@@ -2,8 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::Simd;
-
 use super::model::Row;
 use crate::engine::eval::attack_inputs::{self, Inputs};
 use crate::engine::eval::features::{Counters, FeatureSet, View};
@@ -68,8 +66,8 @@ impl Sample {
 
     /// Appends the attack inputs of a position of chess.
     #[inline(always)]
-    pub fn push_attack_inputs<S: Simd>(&self, simd: S, board: &Board, rows: &mut Vec<[Row; 2]>) {
-        attack_inputs::find(simd, (board, self.mover), false, rows);
+    pub fn push_attack_inputs(&self, board: &Board, rows: &mut Vec<[Row; 2]>) {
+        attack_inputs::find(board, self.mover, false, rows);
     }
 
     /// Appends the inputs of the pieces and counters, in the mover's view and in the other.

@@ -12,7 +12,6 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::Simd;
 pub(crate) use numbering::{ATTACK_INPUTS, Inputs, meanings};
 use numbering::{PAWNS, PIECES};
 use side::{Side, count};
@@ -20,17 +19,12 @@ use side::{Side, count};
 use crate::rules::board::{Board, Color, Kind};
 
 #[inline(always)]
-pub(crate) fn find<S: Simd>(
-    simd: S,
-    (board, us): (&Board, Color),
-    with_retired: bool,
-    inputs: &mut impl Inputs,
-) {
-    let mut sides = [Side::new(board, us, true), Side::new(board, !us, false)];
-    material(&sides[0], &sides[1], inputs);
-    mobility::survey(simd, &mut sides, inputs);
-    tactics::threats(simd, &sides, inputs);
-    let [ours, theirs] = &sides;
+pub(crate) fn find(board: &Board, us: Color, with_retired: bool, inputs: &mut impl Inputs) {
+    let (mut ours, mut theirs) = (Side::new(board, us, true), Side::new(board, !us, false));
+    material(&ours, &theirs, inputs);
+    ours.mobility(&theirs, inputs);
+    theirs.mobility(&ours, inputs);
+    let (ours, theirs) = (&ours, &theirs);
     against(ours, theirs, inputs);
     against(theirs, ours, inputs);
     if with_retired {
@@ -41,6 +35,7 @@ pub(crate) fn find<S: Simd>(
 
 #[inline(always)]
 fn against(side: &Side, enemy: &Side, inputs: &mut impl Inputs) {
+    side.threats(enemy, inputs);
     side.king_attack(enemy, inputs);
     side.forks(enemy, inputs);
     side.x_rays(enemy, inputs);

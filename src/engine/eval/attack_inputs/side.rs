@@ -18,9 +18,8 @@ pub(super) struct Side<'a> {
     pub by_kind: [Bitboard; 5],
     pub once: Bitboard,
     pub twice: Bitboard,
-    /// What a bishop and a rook would attack from the king's square, and from the first queen's.
+    /// What a bishop and a rook would attack from the king's square.
     pub king_view: [Bitboard; 2],
-    pub queen_view: [Bitboard; 2],
 }
 
 impl<'a> Side<'a> {
@@ -45,8 +44,10 @@ impl<'a> Side<'a> {
             by_kind: [by_pawns, none, none, none, none],
             once: by_pawns | by_king,
             twice: by_pawns & by_king,
-            king_view: [none; 2],
-            queen_view: [none; 2],
+            king_view: [
+                attacks::bishop(king, board.occupied()),
+                attacks::rook(king, board.occupied()),
+            ],
         }
     }
 

@@ -1,38 +1,22 @@
 //! The inputs for threats, forks and pins.
 
-use fearless_simd::{mask8x64, prelude::*, u8x64};
-
-use super::numbering::{FORKS, Inputs, PER_SIDE, THREAT, X_RAY};
+use super::numbering::{FORKS, Inputs, THREAT, X_RAY};
 use super::side::{Side, count, has};
 use crate::rules::board::{Bitboard, Kind, attacks};
 
-/// Each attacked piece of either side, by its cheapest attacker, its kind and how well it is
-/// defended. All but its kind is worked out for the 64 squares at once.
-#[inline(always)]
-pub(super) fn threats<S: Simd>(simd: S, [ours, theirs]: &[Side; 2], inputs: &mut impl Inputs) {
-    let on_victims = |by_us: Bitboard, by_them: Bitboard| by_us & theirs.own | by_them & ours.own;
-    let (mut offsets, mut so_far) = (u8x64::splat(simd, 0), Bitboard::EMPTY);
-    for kind in 0..5 {
-        so_far |= on_victims(ours.by_kind[kind], theirs.by_kind[kind]);
-        offsets = add_where(offsets, !so_far, THREAT.stride(0));
-    }
-    let defended = on_victims(theirs.once, ours.once);
-    let outnumbered = on_victims(ours.twice & !theirs.twice, theirs.twice & !ours.twice);
-    let offsets = add_where(add_where(offsets, defended, 1), defended & !outnumbered, 1).to_array();
-    for square in on_victims(ours.once, theirs.once) & !ours.board.of_kind(Kind::KING) {
-        let of_victim = THREAT.input([0, ours.kind_on(square).index(), 0]);
-        inputs.set(
-            PER_SIDE * has(ours.own, square) + of_victim + usize::from(offsets[square.index()]),
-        );
-    }
-}
-
-#[inline(always)]
-fn add_where<S: Simd>(bytes: u8x64<S>, squares: Bitboard, amount: usize) -> u8x64<S> {
-    mask8x64::from_bitmask(bytes.simd, squares.0).select(bytes + amount as u8, bytes)
-}
-
 impl Side<'_> {
+    /// Each attacked enemy, by its cheapest attacker, its kind and how well it is defended.
+    #[inline(always)]
+    pub(super) fn threats(&self, enemy: &Self, inputs: &mut impl Inputs) {
+        let outnumbered = self.twice & !enemy.twice;
+        for square in (enemy.own ^ Bitboard::of(enemy.king)) & self.once {
+            let attackers = self.by_kind.iter().rfold(1, |bits, &set| bits << 1 | has(set, square));
+            let victim = self.kind_on(square).index();
+            let defence = has(enemy.once, square) + has(enemy.once & !outnumbered, square);
+            self.set(inputs, THREAT, [attackers.trailing_zeros() as usize, victim, defence]);
+        }
+    }
+
     /// Whether a knight can fork the king or the queen, a pawn can fork two pieces, a queen's check
     /// would attack a loose piece or a loose pawn, and a cheaper piece can safely attack the queen.
     #[inline(always)]
@@ -42,8 +26,8 @@ impl Side<'_> {
         let safe = !self.own & !enemy.by_kind[0];
         let (mut jumps, mut harassing) = (attacks::knight(enemy.king), Bitboard::EMPTY);
         if let Some(queen) = enemy.pieces(Kind::QUEEN).first() {
-            let slides =
-                enemy.queen_view[0] & self.by_kind[2] | enemy.queen_view[1] & self.by_kind[3];
+            let slides = attacks::bishop(queen, occupied) & self.by_kind[2]
+                | attacks::rook(queen, occupied) & self.by_kind[3];
             harassing = attacks::knight(queen) & self.by_kind[1] | slides & self.twice;
             jumps |= attacks::knight(queen);
         }

@@ -1,10 +1,7 @@
-use fearless_simd::dispatch;
-
 use super::numbering::*;
 use super::*;
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
-use crate::support::cpu;
 
 impl Inputs for Vec<usize> {
     fn set(&mut self, input: usize) {
@@ -15,7 +12,7 @@ impl Inputs for Vec<usize> {
 /// The inputs of the side to move and those of both, in order.
 fn ours(fen: &str) -> Vec<usize> {
     let (position, mut found): (Chess, _) = (fen.parse().unwrap(), Vec::new());
-    dispatch!(cpu::level(), simd => find(simd, (position.board(), position.side_to_move()), true, &mut found));
+    find(position.board(), position.side_to_move(), true, &mut found);
     assert!(found.iter().all(|&input| input < ATTACK_INPUTS));
     found.retain(|input| !(PER_SIDE..2 * PER_SIDE).contains(input));
     found.sort_unstable();
