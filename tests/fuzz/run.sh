@@ -10,9 +10,9 @@ cd "$(dirname "$0")/../.."
 cp tests/fuzz/manifest.toml tests/fuzz/Cargo.toml
 
 if [[ ${1:-} == check ]]; then
-    # With the project's versions and build folder, the crates that clippy has checked are reused.
+    # A check links nothing, so libFuzzer need not be built.
     cp Cargo.lock tests/fuzz/Cargo.lock
-    CUSTOM_LIBFUZZER_PATH=unused.a CUSTOM_LIBFUZZER_STD_CXX=none \
+    CUSTOM_LIBFUZZER_PATH="$PWD/target/libunused.a" CUSTOM_LIBFUZZER_STD_CXX=none \
         exec cargo check --manifest-path tests/fuzz/Cargo.toml --target-dir target
 fi
 

@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
