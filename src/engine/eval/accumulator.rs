@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::built_in::BUILT_IN_WIDTH;
+use super::built_in::BUILT_IN;
 use super::features::{Counters, Extras, View};
 use super::network::Network;
 use super::pawn_pairs::{self, Pawns};
@@ -126,32 +126,38 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// The network picks its own CPU level, so that the search need not be compiled for each. At the
-    /// built-in width, the loops are unrolled.
+    /// The network picks its own CPU level, so that the search need not be compiled for each. For the
+    /// built-in shape, the loops are unrolled and what it lacks is left out.
     pub fn evaluate(&mut self, board: &Board, us: Color) -> i32 {
-        match self.network.shape.width() {
-            BUILT_IN_WIDTH => {
-                dispatch!(self.level, simd => self.evaluate_with(simd, BUILT_IN_WIDTH, board, us))
+        match (self.network.shape.width(), self.network.shape.extras) {
+            BUILT_IN => {
+                dispatch!(self.level, simd => self.evaluate_with(simd, BUILT_IN, board, us))
             }
-            width => dispatch!(self.level, simd => self.evaluate_with(simd, width, board, us)),
+            shape => dispatch!(self.level, simd => self.evaluate_with(simd, shape, board, us)),
         }
     }
 
     #[inline(always)]
-    fn evaluate_with<S: Simd>(&mut self, simd: S, width: usize, board: &Board, us: Color) -> i32 {
+    fn evaluate_with<S: Simd>(
+        &mut self,
+        simd: S,
+        (width, extras): (usize, Extras),
+        board: &Board,
+        us: Color,
+    ) -> i32 {
         let half = self.sums.len() / 2;
         let (network, plies) = (&*self.network, &mut self.plies[..=self.top]);
         let (rows, cache) = (Rows { simd, blocks: &network.blocks, width }, &mut self.cache);
         let (white, black) = self.sums.split_at_mut(half);
         for (color, sums) in [(Color::White, &mut *white), (Color::Black, &mut *black)] {
-            let has_king_buckets = network.shape.extras == Extras::Standard;
+            let has_king_buckets = extras == Extras::Standard;
             let view = View::of_chess(color, board.king(color), has_king_buckets);
             Perspective { network, rows, has_king_buckets, view, sums, cache }
                 .catch_up(plies, board);
         }
         let [ours, theirs] = us.choose([&*white, black], [&*black, white]);
         let sums = [&ours[self.top * width..], &theirs[self.top * width..]];
-        network.output(rows, sums, (board, us), &mut self.products)
+        network.output((rows, extras), sums, (board, us), &mut self.products)
     }
 }
 
@@ -203,9 +209,11 @@ impl<S: Simd> Perspective<'_, S> {
                 rows.combine([old, new], [plus, input(to)], [minus, input(from)]);
             }
         }
-        let pawns = [change.pawns_before, change.pawns_after()];
-        if pawns[0] != pawns[1]
+        // The shapes with king buckets are those with pawn pairs.
+        if self.has_king_buckets
             && let Some(pairs) = self.network.pair_rows()
+            && let pawns = [change.pawns_before, change.pawns_after()]
+            && pawns[0] != pawns[1]
         {
             pawn_pairs::update(rows.simd, pairs, view, pawns, new);
         }
@@ -251,6 +259,11 @@ impl VariantAccumulators {
         for view in views {
             cache.update((network, rows), view, (board, counters));
         }
-        network.output(rows, views.map(|view| cache.sums(view)), (board, us), products)
+        network.output(
+            (rows, network.shape.extras),
+            views.map(|view| cache.sums(view)),
+            (board, us),
+            products,
+        )
     }
 }

@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::features::Extras;
 use super::network::Network;
 use crate::rules::variant::{AnyPosition, Variants};
 
-/// The blocks in the hidden layer of the network for chess.
-pub(super) const BUILT_IN_WIDTH: usize = 256 / super::rows::LANES;
+/// The blocks in the hidden layer of the network for chess, and what else it has.
+pub(super) const BUILT_IN: (usize, Extras) = (256 / super::rows::LANES, Extras::AllAttacks);
 
 #[cfg(custom_network)]
 const CHESS: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));

@@ -133,8 +133,14 @@ impl Network {
     }
 
     #[inline(always)]
-    fn attack_sums<S: Simd>(&self, simd: S, board: &Board, us: Color) -> [i16x32<S>; 2] {
-        let (sums, extras) = ([i16x32::splat(simd, 0); 2], self.shape.extras);
+    fn attack_sums<S: Simd>(
+        &self,
+        simd: S,
+        extras: Extras,
+        board: &Board,
+        us: Color,
+    ) -> [i16x32<S>; 2] {
+        let sums = [i16x32::splat(simd, 0); 2];
         let rows = self.blocks.as_rchunks().1.last_chunk().filter(|_| extras != Extras::None);
         let Some(rows) = rows else { return sums };
         let mut inputs = AttackSums { rows, sums };
@@ -142,17 +148,18 @@ impl Network {
         inputs.sums
     }
 
-    /// The score, given the accumulators of the side to move and of the other.
+    /// The score, given the accumulators of the side to move and of the other. The caller repeats
+    /// the width and the extras, so that they can be constants.
     #[inline(always)]
     pub(super) fn output<S: Simd>(
         &self,
-        rows: Rows<S>,
+        (rows, extras): (Rows<S>, Extras),
         sums: [&[Block]; 2],
         (board, us): (&Board, Color),
         products: &mut Products,
     ) -> i32 {
         let (simd, width) = (rows.simd, rows.width);
-        let attack_sums = self.attack_sums(simd, board, us);
+        let attack_sums = self.attack_sums(simd, extras, board, us);
         let bucket = bucket(board.occupied().count(), self.shape.buckets);
         let first_row = self.shape.inputs + 1 + 2 * bucket;
         let ours = (&sums[0][..width], rows.get(first_row));
@@ -168,28 +175,29 @@ impl Network {
             },
         );
         let first = activate_both(0, attack_sums);
-        let second_output = match self.head.second_layers.get(bucket) {
-            Some(layer) => {
-                // The pairs are those of `second_layer::blocks_of`.
-                let pairs = products.pairs(width);
-                pairs[0] = multiply(first, first);
-                for (pair, bytes) in (1..).zip(&mut pairs[1..width.div_ceil(2)]) {
-                    let one = activate_both(2 * pair - 1, none);
-                    *bytes = multiply(one, activate_both(2 * pair, none));
+        let second_output =
+            match self.head.second_layers.get(bucket).filter(|_| extras != Extras::AllAttacks) {
+                Some(layer) => {
+                    // The pairs are those of `second_layer::blocks_of`.
+                    let pairs = products.pairs(width);
+                    pairs[0] = multiply(first, first);
+                    for (pair, bytes) in (1..).zip(&mut pairs[1..width.div_ceil(2)]) {
+                        let one = activate_both(2 * pair - 1, none);
+                        *bytes = multiply(one, activate_both(2 * pair, none));
+                    }
+                    if width.is_multiple_of(2) {
+                        let last = activate_both(width - 1, none);
+                        pairs[width / 2] = multiply(last, last);
+                    }
+                    layer.output(simd, width, products, (HIDDEN_SCALE * OUTPUT_SCALE) as f32)
                 }
-                if width.is_multiple_of(2) {
-                    let last = activate_both(width - 1, none);
-                    pairs[width / 2] = multiply(last, last);
+                None => {
+                    for block in 1..width {
+                        activate_both(block, none);
+                    }
+                    0
                 }
-                layer.output(simd, width, products, (HIDDEN_SCALE * OUTPUT_SCALE) as f32)
-            }
-            None => {
-                for block in 1..width {
-                    activate_both(block, none);
-                }
-                0
-            }
-        };
+            };
         let output = i64::from(total.reduce_sum() / HIDDEN_SCALE)
             + i64::from(self.head.biases[bucket])
             + i64::from(second_output);

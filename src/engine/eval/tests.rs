@@ -278,7 +278,8 @@ fn a_second_layer_that_cpus_could_work_out_differently_is_refused() {
 
 #[test]
 fn the_unrolled_width_is_the_built_in_one() {
-    assert_eq!(Network::embedded().shape.width(), super::built_in::BUILT_IN_WIDTH);
+    let shape = Network::embedded().shape;
+    assert_eq!((shape.width(), shape.extras), super::built_in::BUILT_IN);
 }
 
 #[test]
