@@ -15,5 +15,7 @@ pub(crate) mod journal;
 pub(crate) mod memory;
 #[cfg(any(feature = "serve", feature = "syzygy"))]
 pub(crate) mod open_files;
+#[cfg(feature = "cli")]
+pub(crate) mod parallel;
 pub(crate) mod text;
 pub(crate) mod vectors;

@@ -63,10 +63,11 @@ impl Book {
 
     /// One of `moves`, by chance in proportion to its weight.
     pub fn choose(moves: &[(Move, u16)]) -> Option<Move> {
-        moves
-            .choose_weighted(&mut rand::rng(), |&(_, weight)| u64::from(weight))
-            .ok()
-            .map(|&(mv, _)| mv)
+        Self::choose_with(moves, &mut rand::rng())
+    }
+
+    pub(crate) fn choose_with(moves: &[(Move, u16)], rng: &mut impl rand::Rng) -> Option<Move> {
+        moves.choose_weighted(rng, |&(_, weight)| u64::from(weight)).ok().map(|&(mv, _)| mv)
     }
 
     /// It tells books apart.

@@ -30,4 +30,4 @@ pub(crate) use schedule::{Format, GameSet, Schedule};
 pub(crate) use scoresheet::{PgnStyle, Scoresheet};
 pub(crate) use sprt::{EloModel, Hypothesis, Sprt};
 pub(crate) use standings::{Standings, Tally};
-pub(crate) use statistics::{Estimate, Pentanomial};
+pub(crate) use statistics::{Estimate, Pentanomial, Z_95};

@@ -4,7 +4,7 @@
 /// Turns a lead in standard deviations of a pair into normalised Elo: 800 / (ln 10 × √2).
 pub(super) const NORMALISED_ELO: f64 = 800.0 / (std::f64::consts::LN_10 * std::f64::consts::SQRT_2);
 /// The standard errors on each side of a 95% range.
-pub(super) const Z_95: f64 = 1.96;
+pub(crate) const Z_95: f64 = 1.96;
 
 /// How many pairs scored 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

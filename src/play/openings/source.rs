@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io::BufRead;
 
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::book::{Book, BookError};
@@ -132,9 +131,7 @@ fn walk(book: &polyglot::Book, plies: usize, rng: &mut impl RngExt) -> Game {
     let (mut game, mut position) = (Game::new(), Chess::default());
     while game.moves().len() < plies {
         let moves = book.moves(&position, game.moves().next_back());
-        let Ok(&(mv, _)) = moves.choose_weighted(rng, |&(_, weight)| u64::from(weight)) else {
-            break;
-        };
+        let Some(mv) = polyglot::Book::choose_with(&moves, rng) else { break };
         game.advance(mv);
         position.make(mv);
         if !matches!(game.status(), Status::Active | Status::Check) {

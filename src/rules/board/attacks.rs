@@ -4,15 +4,14 @@
 //! use tabiya::{Bitboard, Color, attacks};
 //!
 //! let [a1, a4, b3] = ["a1", "a4", "b3"].map(|name| name.parse().unwrap());
-//! assert!(attacks::knight(a1).contains(b3) && attacks::pawn(Color::Black, a4).contains(b3));
-//! assert_eq!(attacks::rook(a1, Bitboard::of(a4)).count(), 7 + 3);
-//! assert_eq!(attacks::queen(a1, Bitboard::EMPTY).count(), 21);
-//! assert_eq!(attacks::between(a1, a4).count(), 2);
+//! assert!(knight(a1).contains(b3) && pawn(Color::Black, a4).contains(b3));
+//! assert_eq!(rook(a1, Bitboard::of(a4)).count(), 7 + 3);
+//! assert_eq!(queen(a1, Bitboard::EMPTY).count(), 21);
+//! assert_eq!(between(a1, a4).count(), 2);
 //! ```
 
 use super::bitboard::Bitboard;
 use super::piece::{Color, Kind};
-use super::sliders;
 use super::square::Square;
 
 /// Files to the east and ranks to the north.
@@ -56,14 +55,14 @@ pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
 #[inline(always)]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
     let reach = &EMPTY_BOARD[from.index()];
-    let along = |line| sliders::across(from, line, occupied);
+    let along = |line| across(from, line, occupied);
     Bitboard(along(reach.diagonal) | along(reach.bishop_rays ^ reach.diagonal))
 }
 
 /// What a rook attacks: its rank and file, each way up to and including the first occupied square.
 #[inline(always)]
 pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
-    along_rank(from, occupied) | Bitboard(sliders::along_file(from, occupied))
+    along_rank(from, occupied) | Bitboard(along_file(from, occupied))
 }
 
 /// What a bishop or a rook attacks.
@@ -118,7 +117,7 @@ pub fn between(one: Square, other: Square) -> Bitboard {
 #[inline(always)]
 pub(crate) fn along_rank(from: Square, occupied: Bitboard) -> Bitboard {
     let reach = &EMPTY_BOARD[from.index()];
-    Bitboard(sliders::across(from, reach.rook_rays ^ reach.file, occupied))
+    Bitboard(across(from, reach.rook_rays ^ reach.file, occupied))
 }
 
 /// The squares of an empty board that up to `range` repeats of one of the steps reach.
@@ -183,6 +182,43 @@ const fn between_table() -> [[u64; 64]; 64] {
             table[from.index()][to.index()] = passed;
             passed |= Bitboard::of(to).0;
             here = to;
+        }
+        index += 1;
+    }
+    table
+}
+
+const A_FILE: u64 = Bitboard::file(0).0;
+const INNER_A_FILE: u64 = A_FILE & !Bitboard::END_RANKS.0;
+
+/// By the slider's file and the blockers: the files attacked, on every rank.
+static ACROSS: [[u64; 64]; 8] = table(false);
+/// By the slider's rank and the blockers: the squares attacked on the a-file.
+static UP_AND_DOWN: [[u64; 64]; 8] = table(true);
+
+/// The attacks along a rank or diagonal, given as its other squares.
+#[inline(always)]
+fn across(from: Square, line: u64, occupied: Bitboard) -> u64 {
+    // No two squares of the line share a file, so adding all ranks into the top one loses nothing.
+    let blockers = (occupied.0 & line).wrapping_mul(A_FILE << 1) >> 58;
+    ACROSS[usize::from(from.file())][blockers as usize] & line
+}
+
+#[inline(always)]
+fn along_file(from: Square, occupied: Bitboard) -> u64 {
+    /// Its six bits carry a2 to a7 to the top of the word.
+    const GATHER: u64 = 0x0004_0810_2040_8000;
+    let blockers = ((occupied.0 >> from.file()) & INNER_A_FILE).wrapping_mul(GATHER) >> 58;
+    UP_AND_DOWN[usize::from(from.rank())][blockers as usize] << from.file()
+}
+
+const fn table(is_file: bool) -> [[u64; 64]; 8] {
+    let (mut table, mut index) = ([[0; 64]; 8], 0);
+    while index < 8 * 64 * 8 {
+        let (slider, blockers, target) = (index / 512, index / 8 % 64, index % 8);
+        let (low, high) = if slider < target { (slider, target) } else { (target, slider) };
+        if slider != target && (blockers << 1) & ((1 << high) - (2 << low)) == 0 {
+            table[slider][blockers] |= if is_file { 1 << (8 * target) } else { A_FILE << target };
         }
         index += 1;
     }

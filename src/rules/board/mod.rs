@@ -7,7 +7,6 @@ pub(crate) mod kogge_stone;
 mod piece;
 mod piece_set;
 mod placement;
-mod sliders;
 mod square;
 pub(crate) mod zobrist;
 

@@ -7,7 +7,6 @@ mod move_list;
 mod position;
 mod queries;
 mod see;
-mod single_move;
 mod start;
 mod threats;
 

@@ -4,13 +4,12 @@ use std::array::from_fn;
 use std::cmp::Reverse;
 
 use super::definition::Definition;
-use super::goal_route::GoalRoute;
 use super::leg::Purpose;
 use super::movement::Movement;
 use super::pattern::Pattern;
-use super::pawn_paths::{PawnPath, pawn_paths};
 use super::piece_type::{PieceType, Role};
 use super::piece_values::{PieceValues, Tapered};
+use super::routes::{GoalRoute, PawnPath, pawn_paths};
 use super::rule_set::RuleSet;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Piece, Square};
 

@@ -1,8 +1,7 @@
 //! Coordinate notation, as UCI uses it.
 
 use super::drops;
-use super::error::MoveError;
-use super::illegal::why_illegal;
+use super::illegal::{MoveError, why_illegal};
 use super::lookup::{find, landing_square};
 use crate::rules::board::{Color, Kind, Move, Square};
 use crate::rules::position::Position;

@@ -1,4 +1,4 @@
-//! Says in words why a move is illegal. The generator alone decides that it is.
+//! Why text is not a move. The generator alone decides that one is illegal, and this says why in words.
 
 use std::any::Any;
 
@@ -306,4 +306,19 @@ impl<'a> Attempt<'a> {
         let name = |at| format!("the {} on {at}", NAMES[self.board.mover(at).kind().index()]);
         list(&pieces.into_iter().map(name).collect::<Vec<_>>(), "and")
     }
+}
+
+/// Why text names no legal move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The text does not have the form of a move.
+    #[error("'{0}' is not a move")]
+    Syntax(String),
+    /// The move is against the rules, for the reason given second.
+    #[error("{0} is illegal: {1}")]
+    Illegal(String, String),
+    /// The text fits each of the moves listed second.
+    #[error("{} is ambiguous: it could be {}", .0, .1.join(" or "))]
+    Ambiguous(String, Vec<String>),
 }

@@ -13,7 +13,6 @@
 
 mod coordinates;
 mod drops;
-mod error;
 mod illegal;
 mod lookup;
 mod san;
@@ -22,8 +21,7 @@ mod spelling;
 
 pub(crate) use coordinates::why_move_is_illegal;
 pub use coordinates::{coordinates, parse_coordinates};
-pub use error::MoveError;
-pub use illegal::why_illegal;
+pub use illegal::{MoveError, why_illegal};
 
 pub use san::san;
 pub(crate) use san::{move_number, numbered_line};

@@ -1,8 +1,7 @@
 //! Finds the move that algebraic notation names, however loosely it is spelled.
 
 use super::drops;
-use super::error::MoveError;
-use super::illegal::{game_over, name_of, why_illegal};
+use super::illegal::{MoveError, game_over, name_of, why_illegal};
 use super::lookup::find;
 use super::san::san;
 use super::spelling::{Spelling, Travel};

@@ -3,9 +3,9 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use super::bulk::count_replies;
 use super::cache::PerftCache;
 use crate::rules::board::{Color, Move};
+use crate::rules::chess::{BulkCounter, free_registers};
 use crate::rules::position::{Record, Rules, Scope};
 
 /// A subtree of fewer plies is over too soon to be worth cancelling.
@@ -82,4 +82,18 @@ fn prefetch_children(cache: &PerftCache, position: &mut impl Rules, moves: &[Mov
         cache.slot(position, depth).prefetch();
         position.unmake(mv, undo);
     }
+}
+
+/// The number of replies to all of `moves`. Nearly all of a perft's time goes here.
+#[inline(always)]
+fn count_replies<S: Simd>(simd: S, position: &mut impl Rules, us: Color, moves: &[Move]) -> u64 {
+    let mut counter = BulkCounter::new(simd);
+    for &mv in moves {
+        let undo = position.make_as(us, mv, Record::RulesOnly);
+        free_registers();
+        position.generate(!us, Scope::ALL, &mut counter);
+        free_registers();
+        position.unmake_as(us, mv, undo, Record::RulesOnly);
+    }
+    counter.total()
 }

@@ -9,7 +9,6 @@
 //! # Ok::<(), perft::PerftError>(())
 //! ```
 
-mod bulk;
 mod cache;
 mod counter;
 mod divide;

@@ -6,9 +6,8 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::ini::{self, LineError, Section};
+use super::ini::{self, LineError, Origin, Section};
 use super::names::{canonical, synonym};
-use super::origin::Origin;
 use super::refusal::{LoadError, NameTaken, Refusal, UnknownVariant};
 use super::rules::Variant;
 use super::section;

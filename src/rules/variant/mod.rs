@@ -5,7 +5,6 @@ mod catalogue;
 mod ini;
 mod keys;
 mod names;
-mod origin;
 mod pieces;
 mod refusal;
 mod rules;

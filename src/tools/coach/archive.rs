@@ -13,8 +13,8 @@ use crate::engine::Searcher;
 use crate::formats::pgn::Record;
 use crate::support::cancel::Cancel;
 use crate::support::journal::{Appender, Outlast};
+use crate::support::parallel::in_parallel;
 use crate::support::text::excerpt;
-use crate::tools::train::in_parallel;
 
 const MAGIC: &str = "tabiya-reviews";
 const VERSION: &str = "1";

@@ -1,6 +1,6 @@
 //! Follows two engines' counts down to the first position where they part.
 
-use super::difference::{Difference, Fault, WrongMoves};
+use super::difference::{Cause, Difference, WrongMoves};
 use super::error::DiagnoseError;
 use super::perft_client::{Counts, PerftClient};
 use super::test_position::TestPosition;
@@ -55,20 +55,20 @@ impl Descent<'_> {
             Comparison::Subtree { mv, ours, theirs } => {
                 let (next, depth) = (after(position, &mv), depth - 1);
                 self.descend(&next, depth)?.unwrap_or_else(|| {
-                    let fault = Fault::Unmaking { depth, within: theirs, alone: ours };
+                    let fault = Cause::Unmaking { depth, within: theirs, alone: ours };
                     Difference::new(&next, WrongMoves::default(), fault)
                 })
             }
             Comparison::Sum { ours, theirs } => Difference::new(
                 position,
                 WrongMoves::default(),
-                Fault::Summing { depth, total: theirs, sum: ours },
+                Cause::Summing { depth, total: theirs, sum: ours },
             ),
         }))
     }
 
     /// Gives the engine the bare FEN, then ever more of the moves to make, until it goes wrong.
-    fn blame(&mut self, position: &TestPosition, depth: u32) -> Result<Fault, DiagnoseError> {
+    fn blame(&mut self, position: &TestPosition, depth: u32) -> Result<Cause, DiagnoseError> {
         let mut skipped = position.moves().len();
         while skipped > 0
             && !matches!(self.compare(&position.skipping(skipped), depth)?, Comparison::Moves(_))
@@ -76,7 +76,7 @@ impl Descent<'_> {
             skipped -= 1;
         }
         let culprit = position.moves().get(skipped).cloned();
-        Ok(culprit.map_or(Fault::Generating, |culprit| Fault::Making { culprit }))
+        Ok(culprit.map_or(Cause::Generating, |culprit| Cause::Making { culprit }))
     }
 
     fn compare(

@@ -32,7 +32,7 @@ pub struct Difference {
     pub move_count: Option<MoveCount>,
     /// What is to blame.
     #[cfg_attr(feature = "cli", serde(flatten))]
-    pub fault: Fault,
+    pub fault: Cause,
 }
 
 /// The part of an engine that is to blame.
@@ -43,7 +43,7 @@ pub struct Difference {
     serde(tag = "fault", rename_all = "lowercase")
 )]
 #[non_exhaustive]
-pub enum Fault {
+pub enum Cause {
     /// It has the wrong moves even from the bare FEN.
     Generating,
     /// It is right from the FEN after a move, and wrong if it makes that move itself.
@@ -104,7 +104,7 @@ pub(super) struct WrongMoves {
 }
 
 impl Difference {
-    pub(super) fn new(test: &TestPosition, wrong: WrongMoves, fault: Fault) -> Self {
+    pub(super) fn new(test: &TestPosition, wrong: WrongMoves, fault: Cause) -> Self {
         let (position, WrongMoves { missing, extra, counted }) = (test.position(), wrong);
         let mut legal: Vec<_> = position
             .legal_moves()
@@ -174,7 +174,7 @@ impl fmt::Display for Difference {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Generating => {

@@ -27,7 +27,7 @@ mod suite;
 mod suite_reader;
 mod test_position;
 
-pub use difference::{Difference, ExplainedMove, Fault, MoveCount};
+pub use difference::{Cause, Difference, ExplainedMove, MoveCount};
 #[cfg(feature = "fuzzing")]
 pub(crate) use divide_line::DivideLine;
 pub use engine_under_test::EngineUnderTest;

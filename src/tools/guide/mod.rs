@@ -2,7 +2,6 @@
 
 mod new_piece;
 mod rule_set;
-mod start;
 mod variant;
 
 pub(crate) use new_piece::NewPiece;

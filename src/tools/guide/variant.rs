@@ -1,12 +1,13 @@
 //! All that differs from chess in one variant.
 
 use super::new_piece::{NewPiece, is_orthodox};
-use super::{rule_set, start};
-use crate::rules::board::{Bitboard, Color};
-use crate::rules::fairy::{Blueprint, PieceType};
+use super::rule_set;
+use crate::rules::board::{Bitboard, Color, Kind};
+use crate::rules::fairy::{Blueprint, PieceType, Role};
 use crate::rules::position::Position;
-use crate::rules::variant::Variant;
-use crate::tools::pieces::{self, indefinite, listed};
+use crate::rules::variant::{AnyPosition, Variant};
+use crate::tools::pieces;
+use crate::tools::pieces::{indefinite, listed};
 
 const CHESS960: [&str; 3] = [
     "The back rank is shuffled, the same for both sides. The bishops stand on opposite colours, \
@@ -84,7 +85,7 @@ fn differences(
         start.castling_rooks().is_empty().then(|| "There is no castling.".into()),
         (!ours.rules.double_step).then(|| "Pawns have no double step.".into()),
     ];
-    let rules = start::sentences(&start, ours).into_iter().chain(rule_set::sentences(ours));
+    let rules = start_rules(&start, ours).into_iter().chain(rule_set::sentences(ours));
     rules.chain(sentences.into_iter().flatten()).collect()
 }
 
@@ -103,6 +104,36 @@ fn promotions(ours: &Blueprint, chess: &Blueprint) -> Option<String> {
             (both != choices(chess, Color::White)).then(|| format!("Pawns promote to {both}."))
         }
     }
+}
+
+/// The rules that only the starting position states.
+fn start_rules(start: &AnyPosition, blueprint: &Blueprint) -> Vec<String> {
+    let kingless = Color::ALL.map(|side| kingless(start, blueprint, side));
+    checks(start).into_iter().chain(kingless.into_iter().flatten()).collect()
+}
+
+fn checks(start: &AnyPosition) -> Option<String> {
+    let [white, black] = [start.checks_left(Color::White)?, start.checks_left(Color::Black)?];
+    let checks = if white == 1 { "check" } else { "checks" };
+    let rule = if white == black {
+        format!("A side also wins by giving {white} {checks}.")
+    } else {
+        format!("White also wins by giving {white} {checks}, and Black by giving {black}.")
+    };
+    Some(format!("{rule} A double check counts as one."))
+}
+
+/// An army that has no king, in a game where the other one has.
+fn kingless(start: &AnyPosition, blueprint: &Blueprint, side: Color) -> Option<String> {
+    let board = start.board();
+    let king = blueprint.pieces.iter().find(|piece| piece.role == Role::King)?;
+    let kings = board.of_kind(start.kind_of(king.letter)?);
+    let army = board.of_color(side);
+    let men = if army == board.pieces(side, Kind::PAWN) { "pawns" } else { "pieces" };
+    (kings.any() && (kings & army).is_empty()).then(|| {
+        let (count, other) = (army.count(), !side);
+        format!("{side} has {count} {men} and no king, so only {other} can be checked and mated.")
+    })
 }
 
 #[cfg(test)]

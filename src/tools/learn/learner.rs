@@ -17,8 +17,9 @@ use crate::play::arena::Pentanomial;
 use crate::rules::board::zobrist::scramble;
 use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
+use crate::support::parallel::in_parallel;
 use crate::tools::train::{
-    DataFile, Losses, SelfPlay, TestPlay, experience, for_each_game, generate, in_parallel,
+    DataFile, Losses, SelfPlay, TestPlay, experience, for_each_game, generate,
 };
 
 /// How much of a test, and of the count of core-hours, a kill can lose.

@@ -6,9 +6,9 @@ use fearless_simd_macros::simd;
 use super::factors::Factors;
 use super::model::{Block, Model, Table, WEIGHT_LIMIT};
 use super::neurons::Neurons;
-use super::parallel::share_out;
 use crate::engine::eval::Extras;
 use crate::support::cpu;
+use crate::support::parallel::share_out;
 
 const MOMENTUM_MEMORY: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;

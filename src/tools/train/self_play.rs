@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::data::ScoredGame;
-use super::endings::random_ending;
 use crate::engine::Searcher;
 use crate::engine::eval::Network;
 use crate::engine::search::{Limits, Task};
@@ -15,7 +15,7 @@ use crate::formats::score::Score;
 use crate::play::adjudication::{Adjudication, Adjudicator};
 use crate::play::openings::RandomMoves;
 use crate::play::player::{Action, Assessment, Player, PlayerError, play_game};
-use crate::rules::board::Color;
+use crate::rules::board::{Board, Color, Kind, Square};
 use crate::rules::chess::Chess;
 use crate::rules::game::Game;
 use crate::rules::position::Position;
@@ -210,4 +210,27 @@ impl Player for Mover<'_> {
     fn assessment(&self) -> Option<Assessment> {
         self.assessment
     }
+}
+
+/// In about the proportions in which they reach an ending.
+const PIECES: [Kind; 6] =
+    [Kind::ROOK, Kind::ROOK, Kind::ROOK, Kind::BISHOP, Kind::KNIGHT, Kind::QUEEN];
+
+/// Each side has up to three pawns and two pieces. It is `None` if they fall into an illegal position.
+fn random_ending(rng: &mut impl RngExt) -> Option<Chess> {
+    let mut board = Board::EMPTY;
+    for color in Color::ALL {
+        let (pawns, pieces) = (rng.random_range(0..=3), rng.random_range(0..=2));
+        let mut kinds = vec![Kind::PAWN; pawns];
+        kinds.extend(PIECES.sample(rng, pieces));
+        for kind in kinds.into_iter().chain([Kind::KING]) {
+            let square = Square::from_index(rng.random_range(if kind == Kind::PAWN {
+                8..56
+            } else {
+                0..64
+            }));
+            board.piece_at(square).is_none().then(|| board.put(square, kind.of(color)))?;
+        }
+    }
+    Chess::default().with_board(board).ok()
 }

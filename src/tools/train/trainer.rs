@@ -9,13 +9,13 @@ use super::checkpoint::Checkpoint;
 use super::dataset::{DataError, Dataset};
 use super::model::Model;
 use super::optimiser::{Optimiser, Step};
-use super::parallel::share_out;
 use super::recipe::Recipe;
 use super::sample::{Sample, sigmoid};
 use super::{passes, wdl_fit};
 use crate::engine::eval::network::SCORE_SCALE;
 use crate::engine::eval::{Network, NetworkError};
 use crate::support::cpu;
+use crate::support::parallel::share_out;
 
 /// The most positions that the score model is fitted to.
 const FIT_SAMPLES: usize = 100_000;

@@ -2,8 +2,6 @@
 //! depends on many squares at once, so a small network would need a great many games to learn it from
 //! the pieces alone. They are found afresh for each position, and feed only the first 32 neurons.
 
-mod king_safety;
-mod mobility;
 mod numbering;
 mod pawns;
 mod retired;

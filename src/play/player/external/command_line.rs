@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::error::EngineError;
+use super::failure::EngineError;
 
 /// Debian installs engines here, which is often missing from `PATH`.
 const GAMES_FOLDER: &str = "/usr/games";

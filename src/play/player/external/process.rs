@@ -5,8 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, TrySendError};
 use std::time::Duration;
 
 use super::command_line::CommandLine;
-use super::deadline::Deadline;
-use super::error::EngineError;
+use super::failure::{Deadline, EngineError};
 use super::pipes::Pipes;
 use super::process_tree::ProcessTree;
 use crate::formats::uci::{Command, OptionDeclaration, Reply};

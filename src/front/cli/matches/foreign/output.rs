@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::words::Dialect;
 use crate::front::cli::matches::summary::Summary;
-use crate::play::arena::{Estimate, Scoresheet, Sprt, Tally};
+use crate::play::arena::{Estimate, Scoresheet, Sprt, Tally, Z_95};
 use crate::play::player::{Offence, PlayerSpec};
 use crate::rules::game::{Ending, Status};
 
@@ -152,7 +152,7 @@ impl Figures {
             elo: figure(|it| it.elo),
             margin: figure(Estimate::margin),
             normalised,
-            normalised_margin: 1.96 * error,
+            normalised_margin: Z_95 * error,
             superiority: 100.0 * normal_share_below(normalised / error),
         }
     }

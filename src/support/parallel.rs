@@ -1,4 +1,4 @@
-//! Playing games and training on several threads.
+//! Dealing jobs out to threads that last only as long as the work.
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -6,34 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::sync_channel;
 use std::{io, thread};
 
-use super::data::{DataFile, ScoredGame};
-use super::self_play::{SERIES, SelfPlay};
-use crate::rules::board::zobrist::scramble;
-use crate::support::cancel::Cancel;
-use crate::support::crew::STACK_BYTES;
-
-/// Appends up to `games` games to a file, and tells `record` the length of each.
-pub(crate) fn generate(
-    players: Vec<SelfPlay>,
-    file: &mut DataFile,
-    seed: u64,
-    games: u64,
-    cancel: &Cancel,
-    mut record: impl FnMut(usize) -> ControlFlow<()>,
-) -> io::Result<()> {
-    // The file's length is part of the seed, so that a second run does not repeat the first.
-    let first_seed = scramble(scramble(seed) ^ file.len()?);
-    let play = |player: &mut SelfPlay, series: u64| {
-        let length = SERIES.min(games - series * SERIES) as usize;
-        let played: Vec<_> =
-            player.series(first_seed.wrapping_add(series), cancel).take(length).collect();
-        (!played.is_empty()).then_some(played)
-    };
-    in_parallel(players, games.div_ceil(SERIES), play, |played: Vec<ScoredGame>| {
-        played.iter().try_for_each(|game| file.append(game))?;
-        Ok(played.iter().try_for_each(|game| record(game.plies.len())))
-    })
-}
+use super::crew::STACK_BYTES;
 
 /// Gives each worker a thread, and deals out the numbers below `jobs`. A worker ends when it has no
 /// result, and all end when `collect` breaks or fails.
@@ -66,7 +39,7 @@ pub(crate) fn in_parallel<W: Send, R: Send, E: From<io::Error>>(
 }
 
 /// Does some jobs on this thread and on others, and returns the results in any order.
-pub(super) fn share_out<J: Send, R: Send>(
+pub(crate) fn share_out<J: Send, R: Send>(
     jobs: Vec<J>,
     threads: usize,
     work: impl Fn(J) -> R + Sync,

@@ -1,8 +1,9 @@
-//! Where pawns can go in the long run, which defines passed and isolated pawns for any pawn.
+//! Where pieces can go in the long run: the paths that define passed and isolated pawns for any
+//! pawn, and the routes to a goal.
 
 use super::pattern::Pattern;
 use super::piece_values::closure;
-use crate::rules::board::{Bitboard, Square};
+use crate::rules::board::{Bitboard, Kind, Square};
 
 /// What matters to a pawn of one side on one square, if no pawn captures.
 #[derive(Clone, Copy, Debug)]
@@ -40,4 +41,26 @@ fn futures([moves, captures]: [&Pattern; 2]) -> [Future; 64] {
         let walk = closure(Bitboard::of(Square::from_index(index as u8)), |from| moves.range(from));
         (walk, walk.into_iter().fold(Bitboard::EMPTY, |all, from| all | captures.range(from)))
     })
+}
+
+/// No evaluation tells longer ways apart.
+const LONGEST: usize = 8;
+
+pub(crate) struct GoalRoute {
+    pub kind: Kind,
+    /// For each number of moves, the squares that are that far from the goal on an empty board.
+    pub rings: [Bitboard; LONGEST],
+}
+
+impl GoalRoute {
+    pub(super) fn new(kind: Kind, moves: &Pattern, goal: Bitboard) -> Self {
+        let (mut rings, mut seen) = ([goal; LONGEST], goal);
+        for distance in 1..LONGEST {
+            let leads_in = |&from: &_| (moves.range(from) & rings[distance - 1]).any();
+            let ring = (!seen).into_iter().filter(leads_in).collect();
+            rings[distance] = ring;
+            seen |= ring;
+        }
+        Self { kind, rings }
+    }
 }
