@@ -25,6 +25,7 @@
 //! | `syzygy` | yes | Tablebases. It links two GPL-3.0 crates, so a program with it is under GPL-3.0 |
 //! | `cli` | yes | The `tabiya` program |
 //! | `serve` | yes | `tabiya serve` |
+//! | `python` | no | The Python module, for maturin to build |
 //! | `tune` | no | The search constants as UCI options |
 
 // The lower layers hold helpers for the commands, which a smaller build leaves unused. The default

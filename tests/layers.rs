@@ -139,9 +139,9 @@ fn the_modules_of_a_layer_form_no_cycle() {
 }
 
 #[test]
-fn only_the_command_line_and_the_fuzz_targets_know_other_front_ends() {
+fn only_the_command_line_the_fuzz_targets_and_python_know_other_front_ends() {
     for (name, others) in imports_within("front") {
-        let may_know = name == "cli" || name == "fuzzing";
+        let may_know = ["cli", "fuzzing", "python"].contains(&name.as_str());
         assert!(may_know || others.is_empty(), "{name} imports from {others:?}");
     }
 }

@@ -1,10 +1,19 @@
-//! Writing files that must never be seen half-written.
+//! The program's own file, and writing files that must never be seen half-written.
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use atomic_write_file::AtomicWriteFile;
+
+/// The file of the Python module, if that is what runs the program.
+pub(crate) static MODULE: OnceLock<PathBuf> = OnceLock::new();
+
+/// The file that holds this program's code.
+pub(crate) fn own_code() -> io::Result<PathBuf> {
+    MODULE.get().cloned().map_or_else(std::env::current_exe, Ok)
+}
 
 /// Gives a file this content in one step. After a failure or a kill it has its old content.
 pub(crate) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {

@@ -23,17 +23,24 @@ impl fmt::Display for Record {
     }
 }
 
-/// The seven tags that every game must have come first.
+impl Record {
+    /// The seven tags that every game must have, each with the value that stands in for it.
+    pub(crate) fn roster(&self) -> [(&'static str, &'static str); 7] {
+        [
+            ("Event", "?"),
+            ("Site", "?"),
+            ("Date", "????.??.??"),
+            ("Round", "?"),
+            ("White", "?"),
+            ("Black", "?"),
+            ("Result", self.result()),
+        ]
+    }
+}
+
+/// The roster comes first.
 fn write_tags(record: &Record, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let roster = [
-        ("Event", "?"),
-        ("Site", "?"),
-        ("Date", "????.??.??"),
-        ("Round", "?"),
-        ("White", "?"),
-        ("Black", "?"),
-        ("Result", record.result()),
-    ];
+    let roster = record.roster();
     let mut others: Vec<_> = record.tags().collect();
     for (name, unknown) in roster {
         let index = others.iter().position(|(known, _)| known.eq_ignore_ascii_case(name));

@@ -1,5 +1,6 @@
 //! Chooses the command, and turns its result into an exit status.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -67,17 +68,22 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let command = match foreign::Call::recognise(std::env::args_os()) {
+    ExitCode::from(exit_status(std::env::args_os().collect()))
+}
+
+/// Runs the program with these arguments, of which the first is its name.
+pub(crate) fn exit_status(words: Vec<OsString>) -> u8 {
+    let command = match foreign::Call::recognise(words.iter().cloned()) {
         Some(call) => translate(call),
-        None => start_log(Logging::Off).map(|()| Arguments::parse().command),
+        None => start_log(Logging::Off).map(|()| Arguments::parse_from(words).command),
     };
     match command.and_then(run) {
-        Ok(Verdict::Clean) => ExitCode::SUCCESS,
-        Ok(Verdict::Faulty) => ExitCode::from(1),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Ok(Verdict::Clean) => 0,
+        Ok(Verdict::Faulty) => 1,
+        Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             complain(format_args!("error: {error:#}"));
-            ExitCode::from(2)
+            2
         }
     }
 }

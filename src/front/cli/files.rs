@@ -23,8 +23,8 @@ pub(super) fn open_text(path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
 
 /// The same, for files that are in `encoding` unless they have a byte order mark.
 pub(super) fn open_encoded(path: &Path, encoding: Encoding) -> anyhow::Result<Box<dyn BufRead>> {
-    archive::unpack(open_unbuffered(path)?, encoding, u64::MAX)
-        .with_context(|| format!("cannot read {}", path.display()))
+    let text = archive::unpack(open_unbuffered(path)?, encoding, u64::MAX);
+    Ok(text.with_context(|| format!("cannot read {}", path.display()))?)
 }
 
 fn open_unbuffered(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {

@@ -20,6 +20,8 @@ mod serve;
 mod terminal;
 mod tune;
 
+#[cfg(feature = "python")]
+pub(crate) use commands::exit_status;
 pub use commands::main;
 #[cfg(feature = "fuzzing")]
 pub(crate) use net::progress_svg;

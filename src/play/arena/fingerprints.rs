@@ -12,6 +12,7 @@ use twox_hash::XxHash64;
 use crate::play::openings::Openings;
 use crate::play::player::{PlayerKind, PlayerSpec};
 use crate::rules::variant::{Variant, Variants};
+use crate::support::files;
 use crate::support::text::excerpt;
 
 /// The players' programs and files, the rules and the openings. A run's file keeps them as
@@ -50,7 +51,7 @@ impl Fingerprints {
                 format!("player {number}'s {}", part.replace([';', '"', '\\', ']'], "_"))
             };
             if player.kind == PlayerKind::Minimax {
-                let own = std::env::current_exe().and_then(|path| checksum(&path));
+                let own = files::own_code().and_then(|path| checksum(&path));
                 prints.extend(own.map(|checksum| fixed(name("program"), checksum)));
             }
             prints.extend(player.files().into_iter().filter_map(|(part, path)| {

@@ -185,9 +185,14 @@ impl Game {
                 MoveError::Illegal(notation::coordinates(&self.position, mv), reason).into()
             );
         }
+        self.branch(mv);
+        Ok(())
+    }
+
+    /// Like `advance`, and it clears what `redo` would replay.
+    pub(crate) fn branch(&mut self, mv: Move) {
         self.undone.clear();
         self.advance(mv);
-        Ok(())
     }
 
     /// Plays a move that `Position::make` accepts, even after a draw by rule: an engine's client
@@ -237,8 +242,7 @@ impl Game {
         if Color::ALL.into_iter().all(|color| position.cannot_mate(color)) {
             return Status::InsufficientMaterial;
         }
-        let reversible = self.keys.iter().rev().take(position.reversible_plies());
-        match 1 + reversible.filter(|&&key| key == position.key()).count() {
+        match self.occurrences() {
             5.. => Status::FivefoldRepetition,
             _ if clock >= 150 => Status::SeventyFiveMoves,
             3.. => Status::ThreefoldRepetition,
@@ -246,6 +250,24 @@ impl Game {
             _ if in_check => Status::Check,
             _ => Status::Active,
         }
+    }
+
+    /// How often the position on the board has stood, this time included.
+    pub(crate) fn occurrences(&self) -> usize {
+        let reversible = self.keys.iter().rev().take(self.position.reversible_plies());
+        1 + reversible.filter(|&&key| key == self.position.key()).count()
+    }
+
+    /// The draw that the side to move may claim, as things stand or by naming its next move.
+    #[cfg(feature = "python")]
+    pub(crate) fn claimable_draw(&self) -> Option<Status> {
+        let claim = |game: &Self| Some(game.status()).filter(|it| it.is_claimable_draw());
+        let mut trial = self.clone();
+        let after = |mv| {
+            trial.branch(mv);
+            (claim(&trial), trial.undo()).0
+        };
+        claim(self).or_else(|| self.legal_moves().into_iter().find_map(after))
     }
 
     /// The result, if the game is over. A draw that must be claimed is not yet one.

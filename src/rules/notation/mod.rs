@@ -19,6 +19,8 @@ mod san;
 mod san_reader;
 mod spelling;
 
+#[cfg(feature = "python")]
+pub(crate) use coordinates::Coordinates;
 pub(crate) use coordinates::why_move_is_illegal;
 pub use coordinates::{coordinates, parse_coordinates};
 pub use illegal::{MoveError, why_illegal};

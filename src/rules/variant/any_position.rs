@@ -6,6 +6,8 @@ use crate::rules::board::{Bitboard, Color, Move, Square};
 use crate::rules::chess::Chess;
 use crate::rules::fairy::Fairy;
 use crate::rules::position::{GameEnd, GameValue, Pocket, Position, Sealed, Setup, Undo};
+#[cfg(feature = "python")]
+use crate::rules::{board::attacks, position::castling_king};
 
 /// A position of whichever variant was chosen at run time. It prints as a text board.
 ///
@@ -58,6 +60,24 @@ impl AnyPosition {
             _ => format!("{left} checks to win"),
         });
         hand.into_iter().chain(checks).reduce(|hand, checks| format!("{hand}, {checks}"))
+    }
+}
+
+#[cfg(feature = "python")]
+impl AnyPosition {
+    /// The squares that the piece on `from` attacks, pinned or not.
+    pub(crate) fn attacks(&self, from: Square) -> Bitboard {
+        let occupied = self.board().occupied();
+        self.board().piece_at(from).map_or(Bitboard::EMPTY, |piece| match self {
+            Self::Chess(_) => attacks::of_kind(piece.kind(), piece.color(), from, occupied),
+            Self::Fairy(fairy) => fairy.tables().moves_and_attacks(piece, from, occupied).1,
+        })
+    }
+
+    /// Whether `color` still has the right to castle towards the h-file, or else the a-file.
+    pub(crate) fn may_castle(&self, color: Color, is_kingside: bool) -> bool {
+        let mut rooks = (self.castling_rooks() & self.board().of_color(color)).into_iter();
+        rooks.any(|rook| (rook > castling_king(self.board(), color)) == is_kingside)
     }
 }
 

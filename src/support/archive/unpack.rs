@@ -20,7 +20,7 @@ pub(crate) fn unpack(
     source: impl Read + Send + 'static,
     encoding: Encoding,
     limit: u64,
-) -> io::Result<Box<dyn BufRead>> {
+) -> io::Result<Box<dyn BufRead + Send>> {
     let (packing, mut source) = identify(source)?;
     if packing.is_none() {
         return Ok(Box::new(encoding.decode(source)));
