@@ -31,10 +31,12 @@ same_perft() {
     "$@" perft 5 | grep 4865609
 }
 
+# WebAssembly is built too, for the tests of its package.
 check() {
     use_conda_rust
     cargo check --locked --target $windows --target aarch64-apple-darwin
-    cargo check --locked --target $wasm --no-default-features
+    rm -rf target/dev-dist
+    scripts/package.py $wasm --dev
 }
 
 # Microsoft's libraries are not here, so mingw-w64's lists of imports and a start-up object stand in.
@@ -106,9 +108,10 @@ run_arm() {
 run_wasm() {
     install chromium
     use_conda_rust
-    scripts/package.py $wasm
+    local package
+    package=$(scripts/package.py $wasm | grep '\.tgz$')
     npm ci --prefix tests/browser --no-audit --no-fund --ignore-scripts
-    WASM=$work/$wasm/release/tabiya.wasm CHROMIUM=$(command -v chromium) node --test tests/browser/wasm/*.test.js
+    tests/browser/wasm/run.sh "$package"
 }
 
 case ${1-} in

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Builds one target, and packs it with its licences into an archive in target/dist.
 
-The folder's SHA256SUMS then lists every archive that is there.
+WebAssembly also gives npm's package. The folder's SHA256SUMS then lists all that is there.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 WASM = "wasm32-unknown-unknown"
+LICENCES = [ROOT / "LICENSE-MIT", ROOT / "LICENSE-APACHE"]
 NOTICE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice|unlicense", re.IGNORECASE)
 GPL_NOTE = """\
 This program links shakmaty and shakmaty-syzygy, so as a whole it is under the GNU General Public
@@ -32,17 +33,20 @@ def output_of(*command: str) -> str:
     return done.stdout
 
 
-def build(target: str, built: Path) -> list[Path]:
+def build(target: str, built: Path, is_dev: bool) -> list[Path]:
     """The files that make up the program."""
     if target == WASM:
-        output_of("cargo", "wasm", "--release")
-        return [built / "tabiya.wasm", *(ROOT / "assets/wasm").iterdir()]
+        output_of("cargo", "wasm", "--profile", "dev" if is_dev else "wasm")
+        engine = built / ("debug" if is_dev else "wasm") / "tabiya.wasm"
+        networks = [it for it in (ROOT / "assets/variants").iterdir() if it.stem != "start"]
+        return [engine, *(ROOT / "assets/wasm").iterdir(), *networks]
     output_of("cargo", "build", "--locked", "--release", "--target", target)
-    return [built / ("tabiya.exe" if "windows" in target else "tabiya")]
+    return [built / "release" / ("tabiya.exe" if "windows" in target else "tabiya")]
 
 
-def linked_crates(target: str, packages: list[Package]) -> list[Package]:
-    features = ["--no-default-features"] if target == WASM else []
+def linked_crates(target: str, packages: list[Package], is_wheel: bool) -> list[Package]:
+    features = ["--no-default-features"] if is_wheel or target == WASM else []
+    features += ["--features", "python"] if is_wheel else []
     flags = ["--locked", "--edges", "normal,no-proc-macro", "--prefix", "none", *features]
     tree = output_of("cargo", "tree", "--target", target, *flags)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
@@ -63,17 +67,23 @@ def notices(crates: list[Package]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def gather(files: list[Path], folder: Path) -> None:
+    for file in files:
+        place = folder / "networks" if file.suffix == ".nnue" else folder
+        place.mkdir(exist_ok=True)
+        shutil.copy(file, place)
+
+
 def pack(target: str, version: str, files: list[Path], crates: list[Package], dist: Path) -> str:
     name, note = f"tabiya-{version}-{target}", ""
-    files += [ROOT / it for it in ["README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE"]]
+    files = [*files, ROOT / "README.md", ROOT / "CHANGELOG.md", *LICENCES]
     if any("GPL" in crate["license"] for crate in crates):
         files.append(ROOT / "assets/LICENSE-GPL")
         note = GPL_NOTE.format(version=version)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, name)
         shutil.copytree(ROOT / "docs", folder / "docs")
-        for file in files:
-            shutil.copy(file, folder)
+        gather(files, folder)
         (folder / "NOTICES.txt").write_text(note + notices(crates), "utf-8")
         kind = "zip" if "windows" in target or target == WASM else "gztar"
         archive = shutil.make_archive(str(folder), kind, scratch, name)
@@ -86,18 +96,58 @@ def write_checksums(dist: Path) -> None:
     (dist / "SHA256SUMS").write_text("".join(lines), newline="\n")
 
 
+def pack_npm(version: str, files: list[Path], crates: list[Package], dist: Path) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        gather([*files, *LICENCES], folder)
+        shutil.copy(ROOT / "docs/javascript.md", folder / "README.md")
+        (folder / "NOTICES.txt").write_text(notices(crates), "utf-8")
+        manifest = json.loads((folder / "package.json").read_text()) | {"version": version}
+        (folder / "package.json").write_text(json.dumps(manifest, indent=2))
+        npm = shutil.which("npm") or "npm"
+        name = output_of(npm, "pack", "--silent", "--pack-destination", str(dist), scratch)
+        return str(dist / name.strip())
+
+
+def pack_wheel(crates: list[Package], dist: Path, flags: list[str]) -> None:
+    listed = ROOT / "assets/python/tabiya/NOTICES.txt"
+    listed.write_text(notices(crates), "utf-8")
+    try:
+        output_of("maturin", "build", "--release", "--out", str(dist), *flags)
+    finally:
+        listed.unlink()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("target", nargs="?", help="a Rust target [default: this machine's]")
-    target = parser.parse_args().target or output_of("rustc", "--print", "host-tuple").strip()
-    metadata = json.loads(output_of("cargo", "metadata", "--locked", "--format-version", "1"))
+    parser.add_argument(
+        "--wheel",
+        nargs=argparse.REMAINDER,
+        help="build Python's wheel, with these flags of maturin",
+    )
+    parser.add_argument("--dev", action="store_true", help="for tests: an unoptimised npm package")
+    args = parser.parse_args()
+    target = args.target or output_of("rustc", "--print", "host-tuple").strip()
+    if args.dev and target != WASM:
+        parser.error(f"--dev is for {WASM}")
+    flags = ["--locked", "--all-features", "--filter-platform", target, "--format-version", "1"]
+    metadata = json.loads(output_of("cargo", "metadata", *flags))
     version = next(it["version"] for it in metadata["packages"] if it["name"] == "tabiya")
-    files = build(target, Path(metadata["target_directory"], target, "release"))
-    dist = ROOT / "target/dist"
+    dist = ROOT / ("target/dev-dist" if args.dev else "target/dist")
     dist.mkdir(parents=True, exist_ok=True)
-    print(pack(target, version, files, linked_crates(target, metadata["packages"]), dist))
-    source = f"tabiya-{version}-source"
-    output_of("git", "archive", f"--prefix={source}/", f"--output={dist / source}.tar.gz", "HEAD")
+    crates = linked_crates(target, metadata["packages"], args.wheel is not None)
+    if args.wheel is not None:
+        pack_wheel(crates, dist, [*(["--target", target] if args.target else []), *args.wheel])
+    else:
+        files = build(target, Path(metadata["target_directory"], target), args.dev)
+        if target == WASM:
+            print(pack_npm(version, files, crates, dist))
+        if args.dev:
+            return
+        print(pack(target, version, files, crates, dist))
+        source = f"tabiya-{version}-source"
+        output_of("git", "archive", f"--prefix={source}/", f"-o{dist / source}.tar.gz", "HEAD")
     write_checksums(dist)
 
 

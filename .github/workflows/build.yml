@@ -43,3 +43,46 @@ jobs:
           name: tabiya-${{ runner.os }}-${{ runner.arch }}
           if-no-files-found: error
           path: target/dist
+
+  wheels:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # Zig links against an old glibc, so that the wheel installs on older systems.
+          - { os: ubuntu-24.04, flags: --zig --compatibility manylinux2014 }
+          - { os: ubuntu-24.04-arm, flags: --zig --compatibility manylinux2014 }
+          - { os: windows-latest }
+          - { os: macos-latest }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: pip install --requirement .ci/requirements.txt "maturin[zig]"
+      - run: python scripts/package.py --wheel ${{ matrix.flags }}
+      - run: pip install target/dist/*.whl && pytest
+      - uses: actions/upload-artifact@v6
+        with:
+          name: tabiya-wheel-${{ runner.os }}-${{ runner.arch }}
+          if-no-files-found: error
+          path: target/dist
+
+  npm:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown && rustup default stable
+      - run: scripts/package.py wasm32-unknown-unknown
+      - run: npm ci --prefix tests/browser --no-audit --no-fund --ignore-scripts
+      - run: CHROMIUM=google-chrome tests/browser/wasm/run.sh target/dist/*.tgz
+      - uses: actions/upload-artifact@v6
+        with:
+          name: tabiya-wasm
+          if-no-files-found: error
+          path: target/dist

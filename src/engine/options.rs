@@ -153,6 +153,8 @@ fn set_chess960(to: &mut Target, on: bool) {
 
 fn set_variant(to: &mut Target, name: &str) -> Outcome {
     to.engine.settings.variant = to.engine.settings.variants.get(name)?;
+    // A Web Worker fetches it, which had better not happen on the clock.
+    Network::built_in_for(&to.engine.settings.variant.start());
     to.engine.clear();
     to.client.variant_changed(&to.engine.settings);
     Ok(())

@@ -17,6 +17,7 @@ export default [
       ],
     },
   },
-  { files: ["assets/wasm/*.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
+  { files: ["assets/wasm/*.js"], languageOptions: { globals: { ...globals.worker, ...globals.nodeBuiltin } } },
+  { files: ["assets/wasm/tabiya.js"], languageOptions: { sourceType: "script" } },
   { files: ["tests/browser/**/*.js"], languageOptions: { globals: globals.node } },
 ];

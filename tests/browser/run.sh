@@ -20,4 +20,5 @@ tools=tests/browser/node_modules/.bin
 npm ci --prefix tests/browser --no-audit --no-fund --ignore-scripts
 "$tools/eslint" --max-warnings 0 --config tests/browser/eslint.config.js assets tests/browser
 "$tools/tsc" --project tests/browser
+"$tools/tsc" --project tests/browser/wasm
 node --test --test-concurrency 1 tests/browser/*.test.js

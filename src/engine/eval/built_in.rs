@@ -14,14 +14,24 @@ const CHESS: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));
 #[cfg(not(custom_network))]
 const CHESS: &[u8] = include_bytes!("../../../assets/tabiya.nnue");
 
-const VARIANTS: [(&str, &[u8]); 7] = [
-    ("3check", include_bytes!("../../../assets/variants/3check.nnue")),
-    ("antichess", include_bytes!("../../../assets/variants/antichess.nnue")),
-    ("atomic", include_bytes!("../../../assets/variants/atomic.nnue")),
-    ("crazyhouse", include_bytes!("../../../assets/variants/crazyhouse.nnue")),
-    ("horde", include_bytes!("../../../assets/variants/horde.nnue")),
-    ("kingofthehill", include_bytes!("../../../assets/variants/kingofthehill.nnue")),
-    ("racingkings", include_bytes!("../../../assets/variants/racingkings.nnue")),
+/// Each variant's name and network. A Web Worker holds none, and fetches one when it needs it.
+macro_rules! variants {
+    ($($name:literal),*) => {
+        [$(($name, match cfg!(web_worker) {
+            true => &[],
+            false => include_bytes!(concat!("../../../assets/variants/", $name, ".nnue")),
+        })),*]
+    };
+}
+
+const VARIANTS: [(&str, &[u8]); 7] = variants![
+    "3check",
+    "antichess",
+    "atomic",
+    "crazyhouse",
+    "horde",
+    "kingofthehill",
+    "racingkings"
 ];
 
 impl Network {
@@ -40,7 +50,7 @@ impl Network {
 
     /// The network for a position's rules, if there is one.
     pub fn built_in_for(position: &AnyPosition) -> Option<Arc<Self>> {
-        static NETWORKS: [OnceLock<Arc<Network>>; VARIANTS.len()] =
+        static NETWORKS: [OnceLock<Option<Arc<Network>>>; VARIANTS.len()] =
             [const { OnceLock::new() }; VARIANTS.len()];
         let AnyPosition::Fairy(fairy) = position else { return Some(Self::embedded()) };
         // A user's file may give one of these names to other rules.
@@ -48,15 +58,35 @@ impl Network {
             return None;
         }
         let mut variants = VARIANTS.iter().zip(&NETWORKS);
-        let ((_, bytes), network) = variants.find(|((name, _), _)| *name == fairy.army().name())?;
-        Some(unpacked(network, bytes))
+        let (&(name, bytes), network) =
+            variants.find(|((name, _), _)| *name == fairy.army().name())?;
+        network.get_or_init(|| of_variant(name, bytes)).clone()
     }
 }
 
 /// Each is unpacked when it is first needed, so that starting is quick.
 fn unpacked(network: &OnceLock<Arc<Network>>, bytes: &[u8]) -> Arc<Network> {
-    let unpack = || Arc::new(Network::from_bytes(bytes).expect("a built-in network is sound"));
-    network.get_or_init(unpack).clone()
+    network.get_or_init(|| unpack(bytes)).clone()
+}
+
+fn unpack(bytes: &[u8]) -> Arc<Network> {
+    Arc::new(Network::from_bytes(bytes).expect("a built-in network is sound"))
+}
+
+#[cfg(not(web_worker))]
+fn of_variant(_: &str, bytes: &[u8]) -> Option<Arc<Network>> {
+    Some(unpack(bytes))
+}
+
+#[cfg(web_worker)]
+fn of_variant(name: &str, _: &[u8]) -> Option<Arc<Network>> {
+    crate::support::host::load(&format!("networks/{name}.nnue"), |bytes| {
+        let network = Network::from_bytes(bytes).map_err(|error| error.to_string())?;
+        match network.features.name() {
+            found if found == name => Ok(Arc::new(network)),
+            found => Err(format!("it is for {found}")),
+        }
+    })
 }
 
 #[cfg(test)]

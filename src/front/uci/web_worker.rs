@@ -1,6 +1,6 @@
-//! The two functions that `assets/wasm/tabiya.js` calls, in place of the two threads.
+//! The functions that `assets/wasm/tabiya.js` calls, in place of the two threads.
 
-// SAFETY: no other symbol has either name.
+// SAFETY: no other symbol has any of these names.
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
@@ -22,6 +22,12 @@ thread_local! {
 #[unsafe(no_mangle)]
 extern "C" fn tabiya_receive(length: usize) {
     read_lines(&host::message(length)[..], &INBOX, &OUTPUT);
+}
+
+/// No more messages will come, so a search that would wait for one ends.
+#[unsafe(no_mangle)]
+extern "C" fn tabiya_close() {
+    INBOX.close();
 }
 
 /// Runs commands until none is waiting.

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-// SAFETY: the script defines each with this signature, and only `read`, `write` and `random` touch
-// memory, within the range that they are given.
+// SAFETY: the script defines each with this signature, and each touches memory only
+// within the range that it is given.
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
     safe fn milliseconds() -> f64;
@@ -15,6 +15,8 @@ unsafe extern "C" {
     safe fn pause(blocks: bool);
     fn read(start: *mut u8, length: usize);
     fn write(start: *const u8, length: usize);
+    /// Readies a file for `read`, and returns its length. After a failure, which it reports, that is 0.
+    fn fetch(name: *const u8, length: usize) -> usize;
     fn random(start: *mut u8, length: usize);
 }
 
@@ -55,6 +57,16 @@ pub(crate) fn message(length: usize) -> Vec<u8> {
     // SAFETY: the range is that of `bytes`.
     unsafe { read(bytes.as_mut_ptr(), length) };
     bytes
+}
+
+/// What `parse` makes of a file that comes with the script. The client is told of a failure.
+pub(crate) fn load<T>(name: &str, parse: impl FnOnce(&[u8]) -> Result<T, String>) -> Option<T> {
+    // SAFETY: the range is that of `name`.
+    let length = Some(unsafe { fetch(name.as_ptr(), name.len()) }).filter(|&length| length > 0)?;
+    let tell = |why: &String| {
+        _ = Stdout.write(format!("info string cannot load {name}: {why}\n").as_bytes());
+    };
+    parse(&message(length)).inspect_err(tell).ok()
 }
 
 /// Long work calls this often, with no lock held, so that `stop` is heard.

@@ -1,4 +1,4 @@
-// The WebAssembly engine and its example page. scripts/cross.sh sets WASM and CHROMIUM.
+// The WebAssembly engine and its example page. run.sh sets INSTALLED and CHROMIUM.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -8,16 +8,21 @@ import { after, before, test } from "node:test";
 
 import { chromium } from "playwright-core";
 
-const script = readFileSync("assets/wasm/tabiya.js");
-const FILES = {
-  "/": ["text/html", readFileSync("assets/wasm/index.html")],
-  "/tabiya.js": ["text/javascript", script],
-  "/without-jspi.js": ["text/javascript", `delete WebAssembly.Suspending;\n${script}`],
-  "/tabiya.wasm": ["application/wasm", readFileSync(process.env.WASM)],
+const packed = (/** @type {string} */ name) => readFileSync(`${process.env.INSTALLED}/node_modules/tabiya/${name}`);
+/** @type {Record<string, string | Buffer>} */
+const REPLACED = {
+  "/": packed("index.html"),
+  "/without-jspi.js": `delete WebAssembly.Suspending;\n${packed("tabiya.js")}`,
+  "/networks/horde.nnue": "<!doctype html>",
+  "/networks/atomic.nnue": packed("networks/3check.nnue"),
 };
-const server = createServer(({ url }, response) => {
-  const [type, body] = FILES[url] ?? ["text/plain", ""];
-  response.writeHead(body ? 200 : 404, { "content-type": type }).end(body);
+/** @type {string[]} */
+const requested = [];
+const server = createServer(({ url = "" }, response) => {
+  requested.push(url);
+  if (/favicon|racingkings/.test(url)) return void response.writeHead(404).end();
+  const type = url.endsWith(".js") ? "text/javascript" : "text/html";
+  response.writeHead(200, { "content-type": type }).end(REPLACED[url] ?? packed(url));
 });
 let browser, page;
 
@@ -81,4 +86,26 @@ test("a search hears isready and stop, and bad commands change nothing", async (
 
 test("without promise integration, an endless search still ends", async () => {
   assert.match(await converse([[["go infinite"], "bestmove"]], "without-jspi.js"), /depth 9 [^]*bestmove [a-h]/);
+});
+
+test("a variant's network is fetched only when it is chosen, and a bad one is reported", async () => {
+  const networks = () => requested.filter((url) => url.endsWith(".nnue"));
+  requested.length = 0;
+  await converse([[["go depth 2"], "bestmove"]]);
+  assert.deepEqual(networks(), []);
+  const choices = ["3check", "horde", "atomic", "racingkings", "3check"];
+  const commands = choices.map((name) => `setoption name UCI_Variant value ${name}\ngo depth 2`);
+  const replies = await converse(commands.map((command) => [[command], "bestmove"]));
+  assert.equal(networks().length, 4);
+  assert.match(replies, /horde.nnue: it is not a Tabiya network[^]*atomic.nnue: it is for 3check[^]*status 404/);
+});
+
+test("the module starts the worker in a page", async () => {
+  const replies = await page.evaluate(async (path) => {
+    const engine = await (await import(path)).start();
+    const asked = engine.ask("setoption name UCI_Variant value antichess\ngo infinite");
+    engine.stop();
+    return asked;
+  }, "/index.js");
+  assert.match(replies.join("\n"), /^(info depth .*\n)+bestmove [a-h]/);
 });
