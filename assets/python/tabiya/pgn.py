@@ -41,23 +41,31 @@ def _sound_games(reader: Reader, on_error: Callable[[ValueError], object]) -> It
             yield game
 
 
-# For each open file: its reader, which reads ahead, and the place where that left the file.
-_readers: weakref.WeakKeyDictionary[IO[Any], tuple[Reader, int]] = weakref.WeakKeyDictionary()
+class _Source:
+    """An open file, which its reader reads ahead in but must not keep alive."""
+
+    def __init__(self, file: IO[Any]) -> None:
+        self.file = weakref.proxy(file)
+        self.can_seek = file.seekable()
+        self.left_at = self.place()
+
+    def place(self) -> int:
+        """It changes with a `seek`. A text file's own `tell` is slow."""
+        return getattr(self.file, "buffer", self.file).tell() if self.can_seek else 0
+
+    def __call__(self, size: int) -> str | bytes:
+        chunk: str | bytes = self.file.read(size)
+        self.left_at = self.place()
+        return chunk
+
+
+_readers: weakref.WeakKeyDictionary[IO[Any], tuple[_Source, Reader]] = weakref.WeakKeyDictionary()
 
 
 def read_game(handle: IO[Any]) -> Game | None:
     """The next game of an open file, or None at its end. A faulty game raises ValueError."""
-    reader, left_at = _readers.get(handle, (None, None))
-    if reader is None or left_at != _place(handle):
-        # A strong reference would keep the file open for ever.
-        file = weakref.proxy(handle)
-        reader = Reader(lambda size: file.read(size), "utf-8")
-    try:
-        return next(reader, None)
-    finally:
-        _readers[handle] = reader, _place(handle)
-
-
-def _place(handle: IO[Any]) -> int:
-    """It changes with a `seek`. A text file's own `tell` is slow."""
-    return getattr(handle, "buffer", handle).tell() if handle.seekable() else 0
+    known = _readers.get(handle)
+    if known is None or known[0].left_at != known[0].place():
+        source = _Source(handle)
+        known = _readers[handle] = source, Reader(source, "utf-8")
+    return next(known[1], None)

@@ -59,6 +59,7 @@ impl Board {
         self.game.position()
     }
 
+    #[inline]
     fn play(&mut self, mv: Move) {
         self.written.push(Shared::of(self.position(), mv));
         self.game.branch(mv);

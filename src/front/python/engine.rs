@@ -44,7 +44,7 @@ impl options::Client for Silent {
     }
 }
 
-/// The move to play and the reply that is expected. There is no move if the game is over.
+/// The move to play and the reply that is expected. Both are `None` if no move is legal.
 #[pyclass(module = "tabiya.engine", frozen, get_all)]
 pub(super) struct PlayResult {
     r#move: Option<Shared>,

@@ -1,5 +1,9 @@
 //! What the module holds.
 
+/// Games of PGN are many small allocations, and glibc's take a fifth of the time of reading them.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _native {
     use std::ffi::OsString;

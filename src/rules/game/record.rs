@@ -58,11 +58,12 @@ impl<F: FnMut(&Game, &GameEvent) + Send> Observer for F {
 }
 
 /// A played move, with what it takes to undo it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Ply {
     mv: Move,
     undo: Undo,
-    dials: Option<[Dial; 2]>,
+    /// Boxed, since most games have no clock.
+    dials: Option<Box<[Dial; 2]>>,
 }
 
 /// A game of any variant. It checks every move, and prints as a text board.
@@ -201,12 +202,11 @@ impl Game {
         let mover = self.side_to_move();
         self.keys.push(self.position.key());
         let undo = self.position.make(mv);
-        let dials = self.clock.as_mut().map(|clock| clock.press(mover));
+        let dials = self.clock.as_mut().map(|clock| Box::new(clock.press(mover)));
         self.played.push(Ply { mv, undo, dials });
-        let watched = self.clock.is_some() || !self.observers().is_empty();
-        self.announce(&GameEvent::MovePlayed(mv));
-        if watched && let Some(outcome) = self.outcome() {
-            self.announce_end(outcome);
+        if self.clock.is_some() || !self.observers().is_empty() {
+            self.announce(&GameEvent::MovePlayed(mv));
+            self.outcome().into_iter().for_each(|outcome| self.announce_end(outcome));
         }
     }
 
@@ -218,9 +218,11 @@ impl Game {
         self.undone.push(ply.mv);
         self.declared = None;
         if let Some(clock) = &mut self.clock {
-            clock.take_back(self.position.side_to_move(), ply.dials);
+            clock.take_back(self.position.side_to_move(), ply.dials.map(|dials| *dials));
         }
-        self.announce(&GameEvent::MoveUndone(ply.mv));
+        if !self.observers().is_empty() {
+            self.announce(&GameEvent::MoveUndone(ply.mv));
+        }
         Some(ply.mv)
     }
 

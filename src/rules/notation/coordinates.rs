@@ -20,6 +20,7 @@ pub(crate) enum Coordinates {
 }
 
 impl Coordinates {
+    #[inline]
     pub fn of(position: &impl Position, mv: Move) -> Self {
         let letter = |kind: Kind| position.letter(kind.of(Color::Black));
         match mv.dropped() {
