@@ -60,7 +60,9 @@ def notices(crates: list[Package]) -> str:
     for crate in crates:
         name, authors = f"{crate['name']} {crate['version']}", ", ".join(crate["authors"])
         lines.append(f"{name}: {crate['license']}" + (f", by {authors}" if authors else ""))
-        for file in sorted(Path(crate["manifest_path"]).parent.iterdir()):
+        # A crate that wraps C has that library's licence a folder down.
+        folder = Path(crate["manifest_path"]).parent
+        for file in sorted([*folder.iterdir(), *folder.glob("*/LICENSE")]):
             if file.is_file() and NOTICE_FILE.match(file.name):
                 texts.setdefault(file.read_text("utf-8", "replace").strip(), []).append(name)
     lines += (f"\n==== {', '.join(names)} ====\n\n{text}" for text, names in texts.items())
