@@ -9,8 +9,8 @@ use crate::tools::pieces::{self, indefinite, listed};
 /// Pieces whose values differ by less than this are an even trade.
 pub(super) const EVEN: i32 = 50;
 
-/// A gain must stand after one of these numbers of plies, and last until the next.
-const HORIZONS: [usize; 3] = [4, 8, 12];
+/// A gain must stand after the first of two numbers of plies, and last until the second.
+const HORIZONS: [(usize, usize); 2] = [(4, 8), (8, 12)];
 
 /// The names, values and attacks of a variant's pieces.
 pub(super) struct Material<'a> {
@@ -29,6 +29,13 @@ pub(super) struct Balance {
     pub gain: i32,
     /// The length of the line that was counted.
     pub plies: usize,
+}
+
+struct Capture {
+    /// In its line.
+    index: usize,
+    square: Square,
+    victim: Kind,
 }
 
 impl<'a> Material<'a> {
@@ -69,20 +76,34 @@ impl<'a> Material<'a> {
         attacks.unwrap_or(Bitboard::EMPTY)
     }
 
-    /// The lasting result of a line, without what its first `skipped` plies take. It is counted only
-    /// where no exchange is half done, and of a near and a far count it is the more modest.
-    pub fn balance(&self, line: &[Move], skipped: usize) -> Balance {
+    /// The lasting results of a line, nearest first, without what its first `skipped` plies take. Each
+    /// is counted where no exchange is half done, and of a near and a far count it is the more modest.
+    pub fn balances(&self, line: &[Move], skipped: usize) -> [Balance; 2] {
         let quiet = self.quiet_plies(line);
         let count = |horizon| {
             let plies = quiet.iter().find(|&&plies| plies >= horizon).or(quiet.last());
             self.count(&line[..plies.copied().unwrap_or(0)], skipped)
         };
-        let lasting = HORIZONS.array_windows().find_map(|&[near, far]| {
+        let [near, far] = HORIZONS.map(|(near, far)| {
             let (near, far) = (count(near), count(far));
-            let stands = near.gain.abs() > EVEN && near.gain.signum() == far.gain.signum();
-            stands.then(|| if far.gain.abs() + EVEN < near.gain.abs() { far } else { near })
+            if near.gain.abs() <= EVEN || near.gain.signum() != far.gain.signum() {
+                Balance::default()
+            } else if far.gain.abs() + EVEN < near.gain.abs() {
+                far
+            } else {
+                near
+            }
         });
-        lasting.unwrap_or_default()
+        // Engines disagree about a lone pawn that falls deep in a line.
+        let is_a_pawn = [&far.won[..], &far.lost].concat() == [Kind::PAWN];
+        [
+            near,
+            if is_a_pawn && far.promoted.iter().all(Vec::is_empty) {
+                Balance::default()
+            } else {
+                far
+            },
+        ]
     }
 
     /// The lengths of the line after which nobody is in check or about to take something.
@@ -105,9 +126,10 @@ impl<'a> Material<'a> {
     fn count(&self, line: &[Move], skipped: usize) -> Balance {
         let mut position = self.position.clone();
         let mut balance = Balance { plies: line.len(), ..Balance::default() };
+        let mut captures = Vec::new();
         for (index, &mv) in line.iter().enumerate() {
             if let Some(victim) = position.board().victim(mv).filter(|_| index >= skipped) {
-                [&mut balance.won, &mut balance.lost][index % 2].push(victim);
+                captures.push(Capture { index, square: mv.to(), victim });
                 balance.gain += [1, -1][index % 2] * self.value(victim);
             }
             if let Some(kind) = mv.promotion() {
@@ -116,18 +138,32 @@ impl<'a> Material<'a> {
             }
             position.make(mv);
         }
-        let Balance { won, lost, .. } = &mut balance;
-        // From the end, since the first piece that falls is the one that the line is about.
-        won.reverse();
-        lost.reverse();
-        won.retain(|&ours| {
-            let is_even = |&theirs: &Kind| (self.value(ours) - self.value(theirs)).abs() < EVEN;
-            lost.iter().position(is_even).map(|index| lost.remove(index)).is_none()
+        // A capture and its recapture cancel first, so that what remains is the piece that was won.
+        self.cancel(&mut captures, |one, other| {
+            one.square == other.square && one.index + 1 == other.index
         });
-        for kinds in [won, lost] {
-            kinds.sort_by_key(|&kind| (-self.value(kind), kind));
+        self.cancel(&mut captures, |one, other| one.victim == other.victim);
+        self.cancel(&mut captures, |_, _| true);
+        captures.sort_by_key(|it| (-self.value(it.victim), it.victim));
+        for Capture { index, victim, .. } in captures {
+            [&mut balance.won, &mut balance.lost][index % 2].push(victim);
         }
         balance
+    }
+
+    /// Removes the even trades that `are_paired`, from the end: the first piece to fall is the point.
+    fn cancel(&self, captures: &mut Vec<Capture>, are_paired: fn(&Capture, &Capture) -> bool) {
+        let is_trade = |one: &Capture, other: &Capture| {
+            one.index % 2 != other.index % 2
+                && (self.value(one.victim) - self.value(other.victim)).abs() < EVEN
+                && are_paired(one, other)
+        };
+        while let Some((earlier, later)) = (0..captures.len()).rev().find_map(|later| {
+            Some((captures[..later].iter().rposition(|it| is_trade(it, &captures[later]))?, later))
+        }) {
+            captures.remove(later);
+            captures.remove(earlier);
+        }
     }
 }
 

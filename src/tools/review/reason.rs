@@ -11,7 +11,7 @@ use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant};
 use crate::tools::pieces::{blueprint, indefinite, listed};
 
-/// Material explains a fault only if it is at least this share, in percent, of the score that is lost.
+/// Without a tactic, material explains a fault only if it is this share, in percent, of the score lost.
 const LEAST_SHARE: i32 = 25;
 /// Beyond this, a score grows much faster than the material behind it.
 const MOST_TO_EXPLAIN: i32 = 600;
@@ -89,27 +89,43 @@ impl Case<'_> {
         })
     }
 
-    /// Names the greater of what the move loses and what the best move would have won.
+    /// The nearest count of material that shows a tactic, or else that explains the fault.
     fn material(&self) -> Option<(Claim, bool)> {
         let (board, best) = (self.position.board(), self.best.line[0]);
         // What both moves take is no difference between them.
         let skipped = usize::from(board.victim(best).is_some() && best.to() == self.played.to());
         let line = [&[self.played], &self.refutation.line[..]].concat();
         let [actual, possible] =
-            [&line, &self.best.line].map(|it| self.material.balance(it, skipped));
-        let score_lost = centipawns(self.best.score) + centipawns(self.refutation.score);
-        let explains = |value: i32| {
-            value > EVEN && 100 * value >= LEAST_SHARE * score_lost.min(MOST_TO_EXPLAIN)
-        };
-        if !self.material.counts() || !explains(possible.gain - actual.gain) {
-            None
-        } else if -actual.gain > EVEN && -actual.gain + EVEN >= possible.gain {
-            Some((self.loss(&actual)?, false))
+            [&line, &self.best.line].map(|it| self.material.balances(it, skipped));
+        let claims = [0, 1].map(|horizon| {
+            let counted =
+                |it: &[Balance; 2]| if it[horizon].plies > 0 { horizon } else { 1 - horizon };
+            self.difference(&actual[counted(&actual)], &possible[counted(&possible)])
+        });
+        claims.into_iter().flatten().min_by_key(|((_, tactic), _)| tactic.is_none())
+    }
+
+    /// Names what the move loses, unless the best move would have won far more.
+    fn difference(&self, actual: &Balance, possible: &Balance) -> Option<(Claim, bool)> {
+        let difference = possible.gain - actual.gain;
+        let (claim, told, is_missed) = if !self.material.counts() || difference <= EVEN {
+            return None;
+        } else if -actual.gain > EVEN && -2 * actual.gain >= possible.gain {
+            (self.loss(actual)?, actual, false)
         } else if possible.gain > EVEN && 2 * actual.gain < possible.gain {
-            Some((self.missed_gain(&possible)?, true))
+            (self.missed_gain(possible)?, possible, true)
         } else {
-            None
-        }
+            return None;
+        };
+        (claim.1.is_some() || self.explains(told, difference)).then_some((claim, is_missed))
+    }
+
+    /// A long list of pieces that nearly cancel explains nothing.
+    fn explains(&self, told: &Balance, difference: i32) -> bool {
+        let score_lost = centipawns(self.best.score) + centipawns(self.refutation.score);
+        let pieces = (told.won.len() + told.lost.len()) as i32;
+        100 * difference >= LEAST_SHARE * score_lost.min(MOST_TO_EXPLAIN)
+            && told.gain.abs() >= EVEN * (pieces - 1)
     }
 
     fn loss(&self, balance: &Balance) -> Option<Claim> {
@@ -165,7 +181,13 @@ impl Case<'_> {
     ) -> Option<(Tactic, usize)> {
         let [taken, given] =
             [taken, given].map(|it| it.iter().map(|&it| self.material.value(it)).sum::<i32>());
-        if taken > given { attack.tactic() } else { attack.promotion() }
+        // A later tactic is seldom the reason why a line ends a mere pawn up.
+        let is_the_point = |&(tactic, ply): &(Tactic, usize)| {
+            ply == 0
+                || tactic == Tactic::Promotion
+                || taken - given > self.material.value(Kind::PAWN) + EVEN
+        };
+        if taken > given { attack.tactic().filter(is_the_point) } else { attack.promotion() }
     }
 
     /// `a rook for a knight`.
@@ -321,6 +343,58 @@ mod tests {
                 ("Bxa2 b3 Kf8 Kb2 Ke7 Kxa2 Kd6", up),
                 ("Kf8 Kd2", level),
                 "Bxa2 loses a bishop for a pawn after b3 (trapped piece with Kb2).",
+            ),
+            // The fork is carried out after a move in between.
+            (
+                "6k1/pr1r1pp1/N6p/8/2pp1P1b/P6P/1PP3P1/1R1R2K1 b - -",
+                ("Bg3 Nc5 Bxf4 Kf1 Be3 Nxd7 Rxd7 c3 Rd6 cxd4 Bxd4 Rd2 Kh7 a4", Centipawns(130)),
+                ("Be7 b4", Centipawns(150)),
+                "Bg3 allows Nc5, a fork of two rooks.",
+            ),
+            // A forked piece sells its life.
+            (
+                "6k1/7p/8/2n1b3/8/2PP4/7P/6K1 b - -",
+                ("h6 d4 Bxd4+ cxd4 Ne6 d5 Nf4", level),
+                ("Ne6 Kg2", up),
+                "h6 allows d4, a fork of knight and bishop.",
+            ),
+            // The knight that is attacked too is guarded, so this is no fork. The pawn is pinned.
+            (
+                "r5k1/2pq1pp1/1bn1b1n1/1p1pP1NQ/3P4/2P1B3/1P4PP/1N3RK1 b - -",
+                ("Ra1 Qh7+ Kf8 Qxg6 Ke8 h4 Na5", up),
+                ("Bf5 h4", level),
+                "Ra1 loses a knight after Qh7+ (pin with Qxg6).",
+            ),
+            (
+                "4Qbk1/2p4p/5r2/pp1P4/1Pb5/K2n3P/P3R1B1/1R6 w - -",
+                ("Reb2 axb4+ Rxb4 Ra6#", Mate(2)),
+                ("Qe3", level),
+                "Reb2 allows mate in 2, starting with axb4+ (pin).",
+            ),
+            (
+                "3qk3/p4p2/8/8/2B5/8/P7/3QK3 b - -",
+                ("a6 Bxf7+ Kxf7 Qxd8 Ke6 a3", up),
+                ("Qxd1+ Kxd1", Centipawns(-300)),
+                "a6 loses a queen and a pawn for a bishop after Bxf7+ (removed defender).",
+            ),
+            // An even trade is not set against the knight, whether it comes before or after.
+            (
+                "r2qkb1r/pp3ppp/5n2/2ppn3/6b1/1BPP1N2/PP1N1PPP/R1BQ1RK1 b kq -",
+                ("Nxd3 Ba4+ Bd7 Qe2+ Be7 Bxd7+ Qxd7 Qxd3 O-O Re1 Bd6 Nf1", up),
+                ("Nc6 h3", level),
+                "Nxd3 loses a knight for a pawn after Ba4+ (fork with Qe2+).",
+            ),
+            (
+                "4k3/7p/6p1/1b1n4/8/2N5/7P/3RK3 b - -",
+                ("h6 Rxd5 Bc6 Rd4 Kf7 Ne4 Bxe4 Rxe4 Kf6 h3", up),
+                ("Nf6 h3", level),
+                "h6 hangs a knight to Rxd5.",
+            ),
+            (
+                "r1k5/pppp3p/2n3p1/1b3p2/5P2/1PP1r1NP/PK4P1/2RR4 w q -",
+                ("Re1 Rxg3 c4 Rxg2+ Kb1 Ba6 Re8+ Nd8 Rce1 b5", Centipawns(900)),
+                ("Nf1 Re2+", Centipawns(-400)),
+                "Re1 hangs a knight to Rxg3.",
             ),
             // Both moves take the bishop, so that is not the difference.
             (

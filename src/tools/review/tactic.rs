@@ -79,9 +79,15 @@ impl<'a> Attack<'a> {
         if self.ends_in_mate && self.is_back_rank_mate() {
             return Some((Tactic::BackRankMate, self.line.len() - 1));
         }
-        let mut plies = (0..self.line.len()).step_by(2);
-        let first = plies.find_map(|ply| Some((self.tactic_at(ply)?, ply)));
-        first.filter(|&(_, ply)| ply <= LATEST_START).or_else(|| self.promotion())
+        let plies = (0..self.line.len().min(LATEST_START + 1)).step_by(2);
+        let mut plies = plies.take_while(|&ply| ply < 4 || !self.has_cashed_in(ply - 2));
+        plies.find_map(|ply| Some((self.tactic_at(ply)?, ply))).or_else(|| self.promotion())
+    }
+
+    /// What follows the win of a piece is beside the point, unless it is mate.
+    fn has_cashed_in(&self, ply: usize) -> bool {
+        let is_kept = self.line[ply + 1].to() != self.line[ply].to();
+        !self.ends_in_mate && is_kept && self.capture(ply).is_some_and(|(_, it)| it != Kind::PAWN)
     }
 
     pub fn promotion(&self) -> Option<(Tactic, usize)> {
@@ -89,75 +95,64 @@ impl<'a> Attack<'a> {
         Some((Tactic::Promotion, plies.find(|&ply| self.line[ply].promotion().is_some())?))
     }
 
+    /// Where a move does several things, the name is that of the most specific.
     fn tactic_at(&self, ply: usize) -> Option<Tactic> {
         type Test<'a> = fn(&Attack<'a>, usize) -> bool;
-        let tests: [(Tactic, Test<'a>); 8] = [
+        let tests: [(Tactic, Test<'a>); 9] = [
             (Tactic::Promotion, |it, ply| it.line[ply].promotion().is_some()),
             (Tactic::DiscoveredAttack, Self::discovers),
             (Tactic::Fork, |it, ply| it.forked(ply).is_some()),
             (Tactic::Skewer, Self::skewers),
             (Tactic::HangingPiece, Self::takes_for_nothing),
-            (Tactic::Pin, Self::uses_a_pin),
+            (Tactic::Pin, Self::uses_a_pin_to_the_king),
             (Tactic::TrappedPiece, Self::traps),
             (Tactic::RemovedDefender, Self::removes_a_defender),
+            (Tactic::Pin, |it, ply| it.pinned_and_lost(ply).next().is_some()),
         ];
-        // What is taken on the way to a mate is beside the point.
-        let is_for_material =
-            |tactic| matches!(tactic, Tactic::Fork | Tactic::Skewer | Tactic::TrappedPiece);
-        let mut tests =
-            tests.into_iter().filter(|&(it, _)| !(self.ends_in_mate && is_for_material(it)));
-        tests.find(|(_, test)| test(self, ply)).map(|(tactic, _)| tactic)
+        tests.into_iter().find(|(_, test)| test(self, ply)).map(|(tactic, _)| tactic)
     }
 
-    /// The dearest other target of a fork, and the one that is taken.
+    /// Two pieces that the move threatens at once: the dearest other one, and the one that falls.
     pub fn forked(&self, ply: usize) -> Option<[Kind; 2]> {
-        let (from, after) = (self.line[ply].to(), ply + 1);
-        let (forker, (capture, taken)) = (self.kind(after, from)?, self.capture(ply + 2)?);
-        let is_threatened = |&square: &Square| {
-            let is_dear = self.worth(after, square) - EVEN > self.worth(after, from);
-            let is_loose = self.attackers(after, square, self.defender).is_empty();
-            self.kind(after, square) != Some(Kind::PAWN) && (is_dear || is_loose)
-        };
-        let targets = self.reach(after, from) & self.board(after).of_color(self.defender);
-        let others = (targets & !Bitboard::of(capture.to())).into_iter().filter(is_threatened);
-        let other = others.max_by_key(|&square| self.worth(after, square))?;
-        let is_fork = forker != Kind::KING
-            && taken != Kind::PAWN
-            && targets.contains(capture.to())
-            && self.line[after].to() != from
-            && self.line[after].to() != capture.to();
-        is_fork.then_some([self.kind(after, other)?, taken])
+        let (forker, after) = (self.line[ply].to(), ply + 1);
+        self.kind(after, forker).filter(|&kind| kind != Kind::KING)?;
+        let targets = self.reach(after, forker) & self.pieces(after);
+        let targets = || targets.into_iter().filter(|&it| self.threatens(after, forker, it));
+        let fallen = targets().find(|&target| self.falls_to(after, target, forker))?;
+        let other = targets().filter(|&it| it != fallen).max_by_key(|&it| self.worth(after, it))?;
+        Some([self.kind(after, other)?, self.kind(after, fallen)?])
     }
 
+    /// The move opens a line to the king, to a piece that then falls, or to a man taken with mate.
     fn discovers(&self, ply: usize) -> bool {
         let (mv, after) = (self.line[ply], ply + 1);
-        let is_opened = |from: Square, to: Square| {
-            from != mv.to()
-                && attacks::between(from, to).contains(mv.from())
-                && self.reach(after, from).contains(to)
+        let mate =
+            self.capture(ply + 2).filter(|_| self.ends_in_mate && ply + 3 == self.line.len());
+        let is_struck = |from, target| {
+            Some(target) == self.king(after)
+                || self.pieces(after).contains(target) && self.falls_to(after, target, from)
+                || mate.is_some_and(|(it, _)| (it.from(), it.to()) == (from, target))
         };
-        let checks = self.king(after).is_some_and(|king| {
-            self.attackers(after, king, !self.defender).into_iter().any(|it| is_opened(it, king))
-        });
-        let takes = self.capture(ply + 2).is_some_and(|(capture, taken)| {
-            let is_recapture = self.line[after].to() == capture.to();
-            taken != Kind::PAWN && !is_recapture && is_opened(capture.from(), capture.to())
-        });
-        let mates = self.ends_in_mate
-            && self.line.get(ply + 2).is_some_and(|next| {
-                let is_through = attacks::between(next.from(), next.to()).contains(mv.from());
-                is_through && next.from() != mv.to()
-            });
-        checks || takes || mates
+        self.board(after).of_color(self.defender).into_iter().any(|target| {
+            let mut attackers = self.attackers(after, target, !self.defender).into_iter();
+            attackers.any(|from| {
+                from != mv.to()
+                    && attacks::between(from, target).contains(mv.from())
+                    && is_struck(from, target)
+            })
+        })
     }
 
+    /// A piece steps off the line of the one that has just moved, which takes a cheaper one behind.
     fn skewers(&self, ply: usize) -> bool {
         self.capture(ply + 2).is_some_and(|(capture, taken)| {
             let (after, front) = (ply + 1, self.line[ply + 1].from());
             capture.from() == self.line[ply].to()
                 && attacks::between(capture.from(), capture.to()).contains(front)
+                && self.line[after].to() != capture.to()
+                && self.is_dearest_since(ply, ply + 2)
                 && self.worth(after, front) - EVEN > self.material.value(taken)
-                && self.worth(after, front) - EVEN > self.worth(after, capture.from())
+                && self.threatens(after, capture.from(), front)
         })
     }
 
@@ -168,26 +163,33 @@ impl<'a> Attack<'a> {
             && self.attackers(ply + 1, square, self.defender).is_empty()
     }
 
-    /// A pinned piece is taken, or cannot take the piece that has just moved.
-    fn uses_a_pin(&self, ply: usize) -> bool {
-        let (mv, after) = (self.line[ply], ply + 1);
-        let guards = self.attackers(after, mv.to(), self.defender);
+    /// A man that shields its king is lost, or may not make the move that would save the day.
+    fn uses_a_pin_to_the_king(&self, ply: usize) -> bool {
+        let (moved, after) = (self.line[ply].to(), ply + 1);
+        let Some(king) = self.king(after) else { return false };
+        let is_mate = self.ends_in_mate && after == self.line.len();
+        let blocks = if is_mate { attacks::between(moved, king) } else { Bitboard::EMPTY };
         let is_helpless = |guard| {
             self.pin(after, guard).is_some_and(|(pinner, behind)| {
-                let stays = attacks::between(pinner, behind).contains(mv.to()) || pinner == mv.to();
-                Some(behind) == self.king(after) && !stays
+                let free = attacks::between(pinner, king) | Bitboard::of(pinner);
+                let reach = self.reach(after, guard) & !free;
+                let could_take = reach.contains(moved) && self.threatens(after, guard, moved);
+                let could_block =
+                    self.kind(after, guard) != Some(Kind::PAWN) && (reach & blocks).any();
+                let is_won = pinner == moved && self.threatens(after, pinner, guard);
+                behind == king && (could_take || could_block || is_won)
             })
         };
-        let is_lost = |later: usize| {
-            self.capture(later).is_some_and(|(capture, taken)| {
-                // It may take the pinning piece, and be taken there.
-                let reply = self.line[later - 1];
-                let square = if reply.to() == capture.to() { reply.from() } else { capture.to() };
-                let is_attacked = self.reach(after, mv.to()).contains(square);
-                taken != Kind::PAWN && is_attacked && self.pin(after, square).is_some()
-            })
-        };
-        is_lost(ply + 2) || is_lost(ply + 4) || guards.into_iter().any(is_helpless)
+        self.pinned_and_lost(ply).any(|behind| behind == king)
+            || self.board(after).of_color(self.defender).into_iter().any(is_helpless)
+    }
+
+    /// What stands behind each pinned piece that the move attacks, and that soon falls.
+    fn pinned_and_lost(&self, ply: usize) -> impl Iterator<Item = Square> {
+        let after = ply + 1;
+        let attacked = self.reach(after, self.line[ply].to()) & self.pieces(after);
+        let lost = attacked.into_iter().filter(move |&it| self.soon_taken(after, it).is_some());
+        lost.filter_map(move |square| Some(self.pin(after, square)?.1))
     }
 
     /// The piece that pins a defender, and the dearer one behind it.
@@ -203,43 +205,112 @@ impl<'a> Attack<'a> {
         })
     }
 
+    /// An attacked piece is lost wherever it goes, and the line takes it.
     fn traps(&self, ply: usize) -> bool {
-        let Some((capture, taken)) = self.capture(ply + 2) else { return false };
-        let (position, reply) = (&self.positions[ply + 1], self.line[ply + 1]);
-        let square = if reply.to() == capture.to() { reply.from() } else { capture.to() };
+        let (after, position) = (ply + 1, &self.positions[ply + 1]);
         let is_safe = |mv| with_rules!(position, position => position.see_at_least(mv, -EVEN));
-        taken != Kind::PAWN
-            && !position.in_check()
-            && self.pin(ply + 1, square).is_none()
-            && self.attackers(ply + 1, square, !self.defender).any()
-            && !position
-                .legal_moves_between(Bitboard::of(square), Bitboard::FULL)
-                .into_iter()
-                .any(is_safe)
-            && (square != capture.to() || wins_exchange(&self.positions[ply + 2], capture))
+        let is_trapped = |square: Square| {
+            let mut attackers = self.attackers(after, square, !self.defender).into_iter();
+            let moves = || position.legal_moves_between(Bitboard::of(square), Bitboard::FULL);
+            attackers.any(|from| self.threatens(after, from, square))
+                && self.pin(after, square).is_none()
+                && self.taken(after, square).is_some()
+                && !moves().into_iter().any(is_safe)
+        };
+        !position.in_check() && self.pieces(after).into_iter().any(is_trapped)
     }
 
+    /// The move takes a guard or forces it away, and the next one strikes where it stood guard.
     fn removes_a_defender(&self, ply: usize) -> bool {
         let Some(&[mv, reply, blow]) = self.line.get(ply..ply + 3) else { return false };
         let (target, guards) = (blow.to(), self.attackers(ply, blow.to(), self.defender));
         let is_forced = reply.to() == mv.to() || self.positions[ply + 1].in_check();
-        let is_removed = guards.contains(mv.to()) || is_forced && guards.contains(reply.from());
-        let is_worth_it = self.capture(ply + 2).is_some_and(|(_, taken)| taken != Kind::PAWN);
-        is_removed
+        let is_drawn_away = is_forced
+            && guards.contains(reply.from())
+            && !self.reach(ply + 2, reply.to()).contains(target);
+        let is_worth_it = blow.promotion().is_some()
+            || self.capture(ply + 2).is_some_and(|(_, it)| it != Kind::PAWN || self.ends_in_mate);
+        let is_unguarded = self.attackers(ply + 3, target, self.defender).is_empty()
+            || self.worth(ply + 2, target) - EVEN < self.worth(ply + 2, blow.from())
+                && wins_exchange(&self.positions[ply + 2], blow);
+        (guards.contains(mv.to()) || is_drawn_away)
             && is_worth_it
-            && target != mv.to()
-            && target != reply.to()
-            && self.attackers(ply + 3, target, self.defender).is_empty()
+            && is_unguarded
+            && ![mv.to(), reply.to()].contains(&target)
     }
 
+    /// The king is mated along its first rank, and only its own men keep it from stepping forward.
     fn is_back_rank_mate(&self) -> bool {
         let (end, defender) = (self.line.len(), self.defender);
         let Some(king) = self.king(end) else { return false };
         let is_on_rank = |square: Square| square.relative_to(defender).rank() == 0;
-        let mut in_front = attacks::king(king).into_iter().filter(|&square| !is_on_rank(square));
+        let checkers = self.attackers(end, king, !defender);
+        let is_walled = |square| {
+            self.board(end).of_color(defender).contains(square)
+                && (self.attackers(end, square, !defender) & !checkers).is_empty()
+        };
         is_on_rank(king)
-            && self.attackers(end, king, !defender).into_iter().any(is_on_rank)
-            && in_front.all(|square| self.board(end).of_color(defender).contains(square))
+            && checkers.into_iter().any(is_on_rank)
+            && attacks::king(king).into_iter().filter(|&it| !is_on_rank(it)).all(is_walled)
+    }
+
+    /// Whether an attack is a threat: the target is dearer, or is unguarded and cannot strike first.
+    fn threatens(&self, ply: usize, from: Square, target: Square) -> bool {
+        let owner = self.board(ply).piece_at(target).map_or(self.defender, |piece| piece.color());
+        let strikes_first = owner == self.defender && self.reach(ply, target).contains(from);
+        self.worth(ply, target) - EVEN > self.worth(ply, from)
+            || self.attackers(ply, target, owner).is_empty() && !strikes_first
+    }
+
+    /// The ply that takes the defender's piece on `square` before `ply`, wherever it has gone by then.
+    fn taken(&self, ply: usize, mut square: Square) -> Option<usize> {
+        (ply..self.line.len()).find(|&later| {
+            let mv = self.line[later];
+            if later % 2 == 1 && mv.from() == square {
+                square = mv.to();
+            }
+            later % 2 == 0 && mv.to() == square
+        })
+    }
+
+    /// The same within two moves, for a piece that stays or sells its life.
+    fn soon_taken(&self, ply: usize, square: Square) -> Option<usize> {
+        self.taken(ply, square).filter(|&at| {
+            at <= ply + 3
+                && (self.line[at].to() == square || self.is_sold_at_a_loss(at, square))
+                && self.is_dearest_since(ply + 1, at)
+        })
+    }
+
+    /// A capture is not the point of a line that has just taken something dearer.
+    fn is_dearest_since(&self, first: usize, ply: usize) -> bool {
+        let prize = |ply| self.capture(ply).map_or(0, |(_, kind)| self.material.value(kind));
+        (first..ply).step_by(2).all(|earlier| prize(earlier) - EVEN < prize(ply))
+    }
+
+    /// Whether the piece that is taken at `ply` has just left `square` to take a cheaper one.
+    fn is_sold_at_a_loss(&self, ply: usize, square: Square) -> bool {
+        self.capture(ply - 1).is_some_and(|(mv, price)| {
+            mv.from() == square && self.worth(ply - 1, square) - EVEN > self.material.value(price)
+        })
+    }
+
+    /// Whether a piece is soon lost to the attack from `attacker`.
+    fn falls_to(&self, ply: usize, target: Square, attacker: Square) -> bool {
+        self.soon_taken(ply, target).is_some_and(|at| {
+            let blow = self.line[at];
+            let is_recapture = self.line[at - 1].to() == target;
+            if blow.to() == target {
+                blow.from() == attacker && !is_recapture
+            } else {
+                at == ply + 1
+            }
+        })
+    }
+
+    /// The defender's men but for the pawns.
+    fn pieces(&self, ply: usize) -> Bitboard {
+        self.board(ply).of_color(self.defender) & !self.board(ply).of_kind(Kind::PAWN)
     }
 
     fn board(&self, ply: usize) -> &Board {
