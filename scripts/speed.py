@@ -29,6 +29,8 @@ PERFTS = [
     ("rnbq1k1r/pp1Pbppp/2p5/8/2B5/8/PPP1NnPP/RNBQK2R w KQ - 1 8", 5),
     ("r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10", 5),
 ]
+PLAYER = "Rapport,R"
+SICILIAN = "rnbqkbnr/pp2pppp/3p4/8/3NP3/8/PPP2PPP/RNBQKB1R b KQkq - 0 4"
 PYTHON_CHESS = """
 import sys, chess.pgn
 with open(sys.argv[1], encoding="utf-8") as games:
@@ -101,6 +103,37 @@ def read_pgn(command: list[str], samples: list[Path], megabytes: int) -> Figures
     return speeds
 
 
+def filter_pgn(command: list[str], filters: dict[str, list[str]], samples: list[Path]) -> Figures:
+    return {
+        f"{name}, {sample}": speed
+        for name, flags in filters.items()
+        for sample, speed in read_pgn([*command, *flags], samples, 20).items()
+    }
+
+
+def filter_with_tabiya(tabiya: str, samples: list[Path]) -> Figures:
+    filters = {
+        "player": ["--player", PLAYER],
+        "date": ["--date", "..2000"],
+        "ECO": ["--eco", "B90"],
+        "position": ["--reaches", SICILIAN],
+    }
+    return filter_pgn([tabiya, "pgn", "--to", "pgn"], filters, samples)
+
+
+def filter_with_pgn_extract(samples: list[Path]) -> Figures:
+    with tempfile.TemporaryDirectory() as folder:
+        criteria = Path(folder, "criteria")
+        criteria.write_text(f'FEN "{SICILIAN}"\n')
+        filters = {
+            "player": [f"-Tp{PLAYER}"],
+            "date": ["-Tdb2001"],
+            "ECO": ["-TeB90"],
+            "position": [f"-t{criteria}"],
+        }
+        return filter_pgn(["pgn-extract", "--quiet"], filters, samples)
+
+
 def play(runner: str, engine: list[str], games: int, concurrency: int, *flags: str) -> float:
     """The seconds that a match of an engine against itself takes, at depth 1."""
     engines = ["-engine", "name=A", "-engine", "name=B", "-each", *engine, "depth=1", "tc=inf"]
@@ -141,6 +174,11 @@ def peers_of(args: argparse.Namespace) -> Peers:
         return {it: partial(perft, it, args.variants, args.depth, counts) for it in args.engines}
     if args.task == "runner":
         return {it: partial(run_matches, it, args.engine, args.book) for it in args.runners}
+    if args.task == "filter":
+        return {
+            args.tabiya: partial(filter_with_tabiya, args.tabiya, args.samples),
+            "pgn-extract": partial(filter_with_pgn_extract, args.samples),
+        }
     return {
         args.tabiya: partial(read_pgn, [args.tabiya, "pgn"], args.samples, 100),
         "pgn-extract": partial(read_pgn, ["pgn-extract", "-r", "--quiet"], args.samples, 100),
@@ -158,9 +196,10 @@ def main() -> None:
     task.add_argument("engines", nargs="+")
     task.add_argument("--variants", nargs="+", default=[], help="count from their starts instead")
     task.add_argument("--depth", type=int, default=6, help="for the variants")
-    task = tasks.add_parser("pgn", help="checking every move of a file")
-    task.add_argument("tabiya")
-    task.add_argument("samples", nargs="+", type=Path)
+    for name, job in (("pgn", "checking every move of a file"), ("filter", "choosing games")):
+        task = tasks.add_parser(name, help=job)
+        task.add_argument("tabiya")
+        task.add_argument("samples", nargs="+", type=Path)
     task = tasks.add_parser("runner", help="the delay of programs with the flags of fastchess")
     task.add_argument("engine", help="the path of the engine that plays")
     task.add_argument("book", type=Path, help="openings in EPD")

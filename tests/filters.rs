@@ -17,9 +17,13 @@ const GAMES: &str = r#"
 "#;
 
 fn run(arguments: &str) -> Result<String, String> {
+    run_on(GAMES, arguments)
+}
+
+fn run_on(games: &str, arguments: &str) -> Result<String, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tabiya"));
     let output =
-        command.args(shlex::split(arguments).unwrap()).write_stdin(GAMES).output().unwrap();
+        command.args(shlex::split(arguments).unwrap()).write_stdin(games).output().unwrap();
     let [out, error] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     if output.status.success() { Ok(out) } else { Err(error) }
 }
@@ -46,6 +50,29 @@ fn each_filter_chooses_its_games() {
         let found: String = output.split("[Round \"").skip(1).map(|rest| &rest[..1]).collect();
         assert_eq!(found, rounds, "{flags}");
     }
+}
+
+#[test]
+fn a_game_that_is_passed_over_ends_where_it_would_if_it_were_read() {
+    let games = "1. e4 e5 2. Nf3 Nc6 1-0 1. d4 d5 2. c4 {1-0} e6 (2... c6 0-1) 3. Nc3 1/2\n\
+                 1. c4 e5 2. g3 {Over\n[Event \"A quote\"]\nthree lines} Nf6 3. Bg2 ; 1-0 {\nd5\n\
+                 1. e4\n1. e5 2. Nf3 Nf6 3. Be2 Be7 4. 0-0 0-0 [White \"Al\"] 1. f4 f5 2. g3 ½-½\n\
+                 1. b3 b6 2. Bb2 Bb7 *\n1. a3 a6 2. a4 0:1";
+    let all = run_on(games, "pgn - --to uci").unwrap();
+    assert_eq!(all.lines().count(), 7);
+    for (number, game) in (1..).zip(all.lines()) {
+        let chosen = run_on(games, &format!("pgn - --to uci --games {number}"));
+        assert_eq!(chosen.unwrap().trim_end(), game);
+    }
+    assert_eq!(run_on(games, "pgn - --to uci --result draw").unwrap().lines().count(), 2);
+}
+
+#[test]
+fn only_the_games_that_the_tags_admit_are_checked() {
+    let games = "[White \"Al\"] 1. e4 e5 2. Ke3\nNf6\n3. d4\n*\n\n[White \"Bo\"] 1. d4 *\n[White \"Cy\"] 1. d5 *";
+    assert!(run_on(games, "pgn - --games 2").unwrap().contains("2 games, 0 faulty, 1 chosen"));
+    assert!(run_on(games, "pgn - --player Cy").unwrap_err().starts_with("-:7: game 3"));
+    assert!(run_on(games, "pgn - --player Al").unwrap_err().contains("Ke3"));
 }
 
 #[test]

@@ -315,6 +315,24 @@ fn a_review_gives_reasons_and_accuracy_for_the_chosen_game() {
 }
 
 #[test]
+fn several_files_are_analysed_together_if_they_are_of_one_kind() {
+    let suite = "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8;";
+    let marked = "[White \"B\"] 1. e4?! e5 *";
+    let folder =
+        Folder::with(&[("a.pgn", SCHOLAR), ("b.pgn", marked), ("a.epd", suite), ("b.epd", suite)]);
+    let run = |arguments: &str| folder.run(&format!("analyse --depth 4 {arguments}"), "");
+    let games = objects(&run("a.pgn b.pgn --json").out);
+    let places: Vec<_> = games.iter().map(|game| [&game["file"], &game["game"]]).collect();
+    assert_eq!(json!(places), json!([["a.pgn", 1], ["b.pgn", 1]]));
+    assert_says(&run("a.pgn b.pgn").err, &["b.pgn\nGame 1", "are not counted: 1", "All games"]);
+    assert_says(&run("a.epd b.epd").out, &["Solved: 2 of 2"]);
+    assert_says(&run("a.pgn a.epd").err, &["one is EPD and the other PGN"]);
+    assert_says(&run("a.pgn b.pgn --game 1").err, &["write --games"]);
+    let slip = run("a.pgn c.pgn");
+    assert!(slip.out.is_empty() && slip.err.contains("cannot open c.pgn"), "{}", slip.err);
+}
+
+#[test]
 fn a_review_of_release_0_2_is_reviewed_again_with_nothing_lost() {
     let old = include_str!("fixtures/review-v1.pgn");
     let [before, after]: [Record; 2] =

@@ -115,6 +115,9 @@
  * @property {boolean} reviewed
  */
 
+/** @typedef {{variant: string, fen: string, ply: number, tags: [string, string][], played: Played, best: Played, reason: string}} Puzzle */
+/** @typedef {{player: string, games: number, reviewed: number, puzzles: Puzzle[] | null}} Report */
+
 /** @typedef {{result: string, moves: (Played & {result: string, dtz: number | null})[]}} Tablebase */
 
 /**

@@ -242,8 +242,8 @@ pub fn resume(input: &[u8]) {
 
 /// What the analysis board sends to the server, and what the server stores of it.
 pub fn analysis(input: &[u8]) {
-    super::server::fuzz_analysis(input, &VARIANTS);
-    super::server::fuzz_notebook(input, &VARIANTS);
+    crate::tools::study::fuzz_analysis(input, &VARIANTS);
+    crate::tools::study::fuzz_notebook(input, &VARIANTS);
 }
 
 fn count_games(file: &NamedTempFile) -> Option<u64> {

@@ -5,6 +5,8 @@ pub(crate) mod affinity;
 #[cfg(feature = "cli")]
 pub(crate) mod archive;
 pub(crate) mod cancel;
+#[cfg(feature = "cli")]
+pub(crate) mod chart;
 pub(crate) mod cpu;
 pub(crate) mod crew;
 #[cfg(feature = "cli")]

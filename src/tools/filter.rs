@@ -7,12 +7,12 @@ use std::str::FromStr;
 use crate::formats::pgn::{Record, exported_date};
 use crate::rules::board::{Board, Color};
 use crate::rules::position::Position;
-use crate::support::text::{excerpt, plain_name};
+use crate::support::text::{excerpt, one_line, plain_name};
 
 /// A game must meet every condition that is set. One that lacks a tag does not meet a condition on it.
 #[derive(Default)]
 pub(crate) struct Filter {
-    pub player: Option<String>,
+    pub player: Option<Name>,
     /// That player's.
     pub colour: Option<Color>,
     pub result: Option<Ending>,
@@ -51,19 +51,26 @@ impl Filter {
     }
 
     pub fn admits(&mut self, record: &Record, number: u64) -> bool {
-        let ratings = || ["WhiteElo", "BlackElo"].map(|tag| record.tag(tag)?.trim().parse().ok());
-        let date = || ["Date", "UTCDate"].into_iter().find_map(|it| record.tag(it)?.parse().ok());
-        let eco = || record.tag("ECO")?.get(..3)?.parse().ok();
-        self.games.as_ref().is_none_or(|span| span.holds(Some(number)))
+        self.may_admit(record, number)
             && self.side_in(record).is_some()
+            && self.reaches.as_ref().is_none_or(|(board, turn)| reaches(record, board, *turn))
+            && self.seen.as_mut().is_none_or(|seen| seen.insert(identity(record)))
+    }
+
+    /// As far as the tags can tell. A result that they leave open may yet follow the moves.
+    pub fn may_admit(&self, record: &Record, number: u64) -> bool {
+        let ratings = || ["WhiteElo", "BlackElo"].map(|tag| record.tag(tag)?.trim().parse().ok());
+        let date = || record.date().map(Date::known);
+        let eco = || record.tag("ECO")?.get(..3)?.parse().ok();
+        let is_open = || self.result.is_some() && record.result() == "*";
+        self.games.as_ref().is_none_or(|span| span.holds(Some(number)))
             && self
                 .rating
                 .as_ref()
                 .is_none_or(|span| ratings().into_iter().all(|it| span.holds(it)))
             && self.date.as_ref().is_none_or(|span| span.holds_start_of(date()))
             && self.eco.as_ref().is_none_or(|span| span.holds_start_of(eco()))
-            && self.reaches.as_ref().is_none_or(|(board, turn)| reaches(record, board, *turn))
-            && self.seen.as_mut().is_none_or(|seen| seen.insert(identity(record)))
+            && (is_open() || self.side_in(record).is_some())
     }
 
     /// The side that meets the conditions on the player and the result.
@@ -78,18 +85,43 @@ impl Filter {
             });
             self.colour.is_none_or(|colour| colour == side)
                 && result.is_none_or(|result| result == record.result())
-                && self.player.as_ref().is_none_or(|it| folded(it) == name(record, side))
+                && self.player.as_ref().is_none_or(|it| it.matches(name(record, side)))
         };
         Color::ALL.into_iter().find(fits)
     }
 }
 
-fn folded(name: &str) -> String {
-    plain_name(name).to_lowercase()
+/// A player's name, which matches in any case and spacing.
+#[derive(Clone)]
+pub(crate) struct Name {
+    pub typed: String,
+    folded: String,
 }
 
-fn name(record: &Record, side: Color) -> String {
-    folded(record.tag(side.choose("White", "Black")).unwrap_or("?"))
+impl From<&str> for Name {
+    fn from(typed: &str) -> Self {
+        Self { typed: typed.into(), folded: folded(typed) }
+    }
+}
+
+impl Name {
+    fn matches(&self, name: &str) -> bool {
+        // Most names need no folding but for their case.
+        let is_plain = name.bytes().all(|byte| byte.is_ascii_graphic());
+        if is_plain { name.eq_ignore_ascii_case(&self.folded) } else { folded(name) == self.folded }
+    }
+}
+
+fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        one_line(name).to_ascii_lowercase()
+    } else {
+        plain_name(name).to_lowercase()
+    }
+}
+
+fn name(record: &Record, side: Color) -> &str {
+    record.tag(side.choose("White", "Black")).unwrap_or("?")
 }
 
 fn reaches(record: &Record, board: &Board, turn: Color) -> bool {
@@ -104,9 +136,8 @@ fn reaches(record: &Record, board: &Board, turn: Color) -> bool {
 /// Short draws are played again and again, so the players and the day count too.
 fn identity(record: &Record) -> u64 {
     let mut hasher = DefaultHasher::new();
-    let (names, day) =
-        (Color::ALL.map(|it| name(record, it)), record.tag("Date").and_then(exported_date));
-    (names, day, record.start().key(), record.result()).hash(&mut hasher);
+    let names = Color::ALL.map(|side| folded(name(record, side)));
+    (names, record.date(), record.start().key(), record.result()).hash(&mut hasher);
     record.moves().for_each(|mv| mv.bits().hash(&mut hasher));
     hasher.finish()
 }
@@ -153,11 +184,17 @@ impl<T: FromStr<Err: ToString>> FromStr for Span<T> {
 #[derive(Clone)]
 pub(crate) struct Date(String);
 
+impl Date {
+    fn known(exported: String) -> Self {
+        Self(exported.trim_end_matches(['.', '?']).into())
+    }
+}
+
 impl FromStr for Date {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let date = exported_date(text).map(|date| Self(date.trim_end_matches(['.', '?']).into()));
+        let date = exported_date(text).map(Self::known);
         date.ok_or_else(|| format!("write '{}' as in 2024, 2024.06 or 2024.06.30", excerpt(text)))
     }
 }

@@ -15,6 +15,8 @@ pub(crate) mod hosting;
 pub(crate) mod learn;
 mod pieces;
 pub mod review;
+#[cfg(feature = "serve")]
+pub(crate) mod study;
 #[cfg(feature = "cli")]
 pub(crate) mod train;
 #[cfg(feature = "cli")]

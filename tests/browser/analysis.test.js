@@ -91,9 +91,12 @@ test("on a phone, a game is chosen from a file, reviewed and tried again", async
   await graph.tap({ position: { x: (width * 6) / 7, y: 20 } });
   await current(page, "Nf6?!");
   await shows(page, "#verdict", "Nf6 allows mate with Qxf7#.");
+  await shows(page, "#verdict", "The ?! came with the game.");
+  await shows(page, "#faults", "3… Nf6??");
+  assert.ok(await page.isVisible("#given-marks"));
   await page.locator(".arrow.better").waitFor();
   assert.match(await page.textContent("#tallies"), /^Accuracy\d+%\d+%.*Blunders01$/);
-  assert.match(await exported(page), /Nf6 \$6 { \[%eval #1\] } { Blunder\. \w+ was best\. Nf6 allows mate with Qxf7#\. \[%review \w+\] } \( 3\.\.\./);
+  assert.match(await exported(page), /Nf6 \$6 { \[%eval #1\] } { Tabiya's review: Blunder\. \w+ was best\. Nf6 allows mate with Qxf7#\. The \?! came with the game\. \[%review \w+\] } \( 3\.\.\./);
   await fitsItsWidth(page);
 
   await page.tap("#latest");

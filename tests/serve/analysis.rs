@@ -90,8 +90,9 @@ fn the_stored_analysis_of_version_1_exports_whole() {
     let stored = serde_json::from_str(include_str!("../fixtures/analysis-v1.json")).unwrap();
     let pgn =
         export(&Server::start(&[]), &stored).1.split_whitespace().collect::<Vec<_>>().join(" ");
-    let moves = "2. g4 $6 { Too bold. } { [%eval #-1] } { Blunder. e4 was best. g4 allows mate with \
-                 Qh4#. [%review 69b6c8e4] } ( 2. e4 ) 2... Qh4# 0-1";
+    let moves = "2. g4 $6 { Too bold. } { [%eval #-1] } { Tabiya's review: Blunder. e4 was best. g4 \
+                 allows mate with Qh4#. The ?! came with the game. [%review 06144bb2] } ( 2. e4 ) \
+                 2... Qh4# 0-1";
     assert!(pgn.ends_with(moves), "{pgn}");
 }
 

@@ -7,5 +7,6 @@ mod analysis;
 mod caps;
 mod client;
 mod play;
+mod reports;
 mod seats;
 mod storage;

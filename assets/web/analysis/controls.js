@@ -2,14 +2,17 @@
 
 /** @import {Side} from "../types.js" */
 /** @import {AnalysisPage} from "./page.js" */
+/** @import {Exercise} from "./retry.js" */
 
 import { ask, byId, complain, copy, field, make, notify } from "../dom.js";
 import { other } from "../players.js";
 import { onKey, onTypedMove, showSteps } from "../steps.js";
+import { showPuzzles } from "./coach.js";
 import { editComments } from "./comment.js";
 import { Editor } from "./editor.js";
 import { openTree, read } from "./open.js";
-import { Retry } from "./retry.js";
+import { nextRound } from "./puzzles.js";
+import { Retry, exerciseOf } from "./retry.js";
 import { faults } from "./review.js";
 import { branchOf, endOfLine } from "./tree.js";
 
@@ -66,21 +69,26 @@ function wireMoves(page) {
   };
   page.board.onMove = play;
   onTypedMove((move) => (notify(""), play(move)));
+  /** @type {(title: string, exercises: Exercise[]) => void} */
+  const practise = (title, exercises) => {
+    if (exercises.length === 0) return showPuzzles();
+    page.mode = "retry";
+    retry = new Retry(page, title, exercises, ({ node }) => {
+      [retry, page.mode] = [undefined, "browse"];
+      page.change(async () => node).catch(complain);
+      showPuzzles();
+    });
+    retry.ask().catch(complain);
+    byId("next-fault").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  };
   for (const side of /** @type {Side[]} */ (["white", "black"])) {
     byId(`retry-${side}`).onclick = () => {
-      const { analysis, engine } = page;
-      page.mode = "retry";
-      analysis.bottom = side;
-      const finish = (/** @type {typeof analysis.root} */ node) => {
-        [retry, page.mode] = [undefined, "browse"];
-        page.change(async () => node).catch(complain);
-      };
-      retry = new Retry({ analysis, engine, draw: page.draw.bind(page), finish }, faults(analysis, side));
-      retry.ask().catch(complain);
-      byId("next-fault").focus({ preventScroll: true });
-      scrollTo(0, 0);
+      page.analysis.bottom = side;
+      practise("Try again", faults(page.analysis, side).map((node) => exerciseOf(page.analysis, node)));
     };
   }
+  byId("train").onclick = () => practise("Puzzle", nextRound(page.variants));
   byId("reveal").onclick = () => retry?.reveal().catch(complain);
   byId("next-fault").onclick = () => retry?.next().catch(complain);
   byId("stop-retry").onclick = () => retry?.stop();

@@ -8,6 +8,7 @@
 
 import { explain, notify } from "../dom.js";
 import { call, send } from "../server.js";
+import { wireCoach } from "./coach.js";
 import { restoreEngineSettings, wireControls } from "./controls.js";
 import { create, knownAs } from "./library.js";
 import { leftBehind, migrate } from "./migration.js";
@@ -52,6 +53,7 @@ async function main() {
   const page = new AnalysisPage(variants, blank);
   wireControls(page);
   wireOpening(page, variants);
+  wireCoach(variants);
   const failure = wanted ? await openWanted(page).catch(explain) : "";
   if (page.notebook === blank) await page.open(blank);
   if (failure) notify(`${failure}. Here is a new board.`);

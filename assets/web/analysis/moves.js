@@ -12,11 +12,17 @@ const GLYPHS = new Map(
 
 export const JUDGEMENT_GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
+/** @param {Node} node the `!`, `?` or the like that came with the game, or "" */
+export const givenGlyph = ({ nags }) => GLYPHS.get(String(nags.find((nag) => nag >= 1 && nag <= 6))) ?? "";
+
+/** @param {Node} node whether the game came with `?!`, `?` or `??` on it */
+export const isFaultedByOthers = (node) => Object.values(JUDGEMENT_GLYPHS).includes(givenGlyph(node));
+
 /** @param {Node} node its move with its glyphs, of which the annotator's outranks the review's */
-export function annotated({ san, nags, review }) {
-  const own = nags.map((nag) => GLYPHS.get(String(nag)) ?? "");
-  const fault = nags.some((nag) => nag >= 1 && nag <= 6) ? undefined : review?.fault;
-  return san + (fault ? JUDGEMENT_GLYPHS[fault.judgement] : "") + own.join("");
+export function annotated(node) {
+  const own = node.nags.map((nag) => GLYPHS.get(String(nag)) ?? "");
+  const fault = givenGlyph(node) ? undefined : node.review?.fault;
+  return node.san + (fault ? JUDGEMENT_GLYPHS[fault.judgement] : "") + own.join("");
 }
 
 /** @param {string[]} comments */

@@ -3,8 +3,9 @@
 /** @import {Imported, Variant} from "../types.js" */
 /** @import {AnalysisPage} from "./page.js" */
 
-import { ask, byId, explain, field, make, setText } from "../dom.js";
+import { ask, byId, explain, field, make, onPress, setText } from "../dom.js";
 import { send } from "../server.js";
+import { listPlayers, startReport } from "./coach.js";
 import { create, rows } from "./library.js";
 import { describe, filter, listGames, listSaved } from "./listing.js";
 import { Notebook } from "./notebook.js";
@@ -54,6 +55,16 @@ function complain(error) {
   byId("open-error").scrollIntoView({ block: "nearest" });
 }
 
+/**
+ * @param {string | Blob} source
+ * @param {Record<string, string>} choice
+ */
+async function report(source, choice) {
+  await startReport(source, choice);
+  /** @type {HTMLDialogElement} */ (byId("opening")).close();
+  byId("coach").scrollIntoView({ block: "nearest" });
+}
+
 /** Keeps a double click from making two copies. */
 let isOpening = false;
 
@@ -70,8 +81,11 @@ async function open(page, source, choice) {
   try {
     const chosen = { variant: field("variant").value, ...choice };
     const imported = await read(source, chosen);
-    if (imported.games) listGames(imported.games, imported.more, (number) => open(page, source, { ...chosen, game: String(number) }));
-    else await openTree(page, imported);
+    if (imported.games) {
+      listPlayers(imported.games);
+      onPress("start-report", () => report(source, chosen).catch(complain));
+      listGames(imported.games, imported.more, (number) => open(page, source, { ...chosen, game: String(number) }));
+    } else await openTree(page, imported);
   } catch (error) {
     if (error instanceof Error && error.cause === "wrong-encoding") offerEncodings(page, source);
     complain(error);

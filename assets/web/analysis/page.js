@@ -17,6 +17,8 @@ import { JUDGEMENT_GLYPHS, MoveList } from "./moves.js";
 import { markReview, numbered, showReview } from "./review.js";
 import { branchOf, endOfLine, playersTitle, surviving, tag } from "./tree.js";
 
+/** @typedef {{tags: [string, string][], bottom: Side, variant: Variant}} Scene The game that a position is from. */
+
 /** How often a page that is in view asks what others have changed. */
 const REFRESH_MS = 2000;
 
@@ -234,14 +236,16 @@ export class AnalysisPage {
    * @param {Step} step
    * @param {string[]} legal
    * @param {Arrow[]} arrows
+   * @param {Scene} [scene]
    */
-  draw({ position, outcome }, legal, arrows) {
-    const { tags, bottom } = this.analysis;
+  draw({ position, outcome }, legal, arrows, scene) {
+    const { tags, bottom } = scene ?? this.analysis;
+    const { variant } = scene ?? this;
     const player = (/** @type {Side} */ side) => ({ name: tag(tags, side) ?? capitalised(side), level: null, online: true });
     this.board.bottom = bottom;
-    this.board.show(position, this.variant, legal);
+    this.board.show(position, variant, legal);
     this.board.decorate(arrows);
-    showPlayers({ players: { white: player("white"), black: player("black") }, clock: null, outcome }, position, bottom, this.variant);
+    showPlayers({ players: { white: player("white"), black: player("black") }, clock: null, outcome }, position, bottom, variant);
     setText(byId("outcome"), outcome?.text ?? "");
   }
 

@@ -4,7 +4,7 @@
 /** @import {Analysis, Node} from "./tree.js" */
 
 import { byId, capitalised, field, make, setText, shape } from "../dom.js";
-import { annotated } from "./moves.js";
+import { JUDGEMENT_GLYPHS, annotated, givenGlyph, isFaultedByOthers } from "./moves.js";
 import { endOfLine, moveNumber, mover } from "./tree.js";
 
 /** @type {Side[]} */
@@ -21,6 +21,9 @@ export const faults = (analysis, side) => analysis.reviewed.filter((node) => nod
 
 /** @param {Node} node */
 export const numbered = (node) => `${moveNumber(node.ply)} ${annotated(node)}`;
+
+/** @param {Node} node its move with the review's glyph alone */
+export const judged = ({ ply, san, review }) => `${moveNumber(ply)} ${san}${review?.fault ? JUDGEMENT_GLYPHS[review.fault.judgement] : ""}`;
 
 /**
  * @param {Node[]} nodes the start, and then each move
@@ -79,9 +82,10 @@ export function showReview(analysis, visit) {
   if (!hasReview) return;
   byId("graph").replaceChildren(drawGraph([root, ...reviewed], review.chances, visit));
   byId("tallies").replaceChildren(...tallyRows(review));
+  byId("given-marks").hidden = !reviewed.some(isFaultedByOthers);
   for (const side of SIDES) field(`retry-${side}`).disabled = faults(analysis, side).length === 0;
   const items = faults(analysis).map((node) => {
-    const move = make("b", { className: node.review?.fault?.judgement }, numbered(node));
+    const move = make("b", { className: node.review?.fault?.judgement }, judged(node));
     const reason = node.review?.fault?.reason.slice(node.san.length) ?? "";
     const onclick = () => {
       visit(node);
@@ -103,10 +107,15 @@ export function markReview({ current, reviewed }) {
     button.setAttribute("aria-current", String(isCurrent));
     if (isCurrent) list.scrollTop = button.offsetTop - (list.clientHeight - button.offsetHeight) / 2;
   }
-  const fault = current.review?.fault;
-  const verdict = byId("verdict");
-  verdict.hidden = !fault;
-  if (!fault) return;
+  showVerdict(current);
+}
+
+/** @param {Node} node */
+function showVerdict(node) {
+  const [fault, verdict] = [node.review?.fault, byId("verdict")];
+  verdict.hidden = !fault && !(node.review && isFaultedByOthers(node));
+  const source = givenGlyph(node) ? make("small", {}, `Tabiya's review. The ${givenGlyph(node)} came with the game.`) : "";
+  if (!fault) return verdict.replaceChildren(make("p", {}, "No fault."), source);
   const title = make("b", { className: fault.judgement }, `${capitalised(fault.judgement)}. `);
-  verdict.replaceChildren(make("p", {}, title, `${fault.better[0].san} was best.`), make("p", {}, fault.reason));
+  verdict.replaceChildren(make("p", {}, title, `${fault.better[0].san} was best.`), make("p", {}, fault.reason), source);
 }

@@ -25,7 +25,7 @@ export const prose = (comments) =>
 export const withProse = (comments, text) => [(comments.join(" ").match(COMMAND) ?? []).join(" "), text.trim()].filter(Boolean);
 
 /**
- * @param {Node} node
+ * @param {{ply: number}} node
  * @returns {Side} who made its move
  */
 export const mover = ({ ply }) => (ply % 2 === 1 ? "white" : "black");

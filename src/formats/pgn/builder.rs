@@ -4,6 +4,7 @@ use super::draft::Allowance;
 use super::error::Fault;
 use super::line::{Line, LineId, Ply};
 use super::record::Record;
+use super::tag::Tags;
 use crate::rules::board::{Bitboard, Kind, Move};
 use crate::rules::game::Outcome;
 use crate::rules::notation::{move_number, parse_san};
@@ -31,7 +32,7 @@ struct Place {
 }
 
 impl Builder {
-    pub fn new(tags: Vec<(String, String)>, start: AnyPosition) -> Self {
+    pub fn new(tags: Tags, start: AnyPosition) -> Self {
         let here = Place { line: 0, position: start.clone(), last: None };
         let lines = vec![Line { plies: Vec::with_capacity(128), ..Line::default() }];
         let record = Record { tags, end: start.clone(), start, lines };

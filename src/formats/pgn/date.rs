@@ -18,6 +18,13 @@ pub(super) fn of(time: SystemTime) -> String {
 
 /// A typed date in PGN's form, if it can mean only one.
 pub(crate) fn exported(typed: &str) -> Option<String> {
+    // Nearly every date is in that form already, and trying each other one takes long.
+    if typed.len() == 10
+        && Date::strptime(EXPORT, typed).is_ok_and(|day| day.year() > 999)
+        && !typed.contains([' ', '+'])
+    {
+        return Some(typed.into());
+    }
     let parts = typed.split(['.', '-', '/', ',', ' ']).filter(|part| !part.is_empty());
     let mut parts: Vec<_> = parts.take(4).collect();
     if let [digits] = parts[..]

@@ -7,12 +7,19 @@ pub(super) struct Draft<T> {
     pub content: Result<T, Box<Fault>>,
     /// The offset in the source beyond which it is too large.
     pub deadline: u64,
+    /// Nobody wants the rest, so only its end is looked for.
+    pub is_passed_over: bool,
 }
 
 impl<T> Draft<T> {
+    pub fn new(content: Result<T, Box<Fault>>, deadline: u64) -> Self {
+        Self { content, deadline, is_passed_over: false }
+    }
+
     #[inline]
     pub fn update(&mut self, line: u64, change: impl FnOnce(&mut T) -> Result<(), Box<Fault>>) {
-        if let Ok(content) = &mut self.content
+        if !self.is_passed_over
+            && let Ok(content) = &mut self.content
             && let Err(mut fault) = change(content)
         {
             fault.line = line;
@@ -21,7 +28,9 @@ impl<T> Draft<T> {
     }
 
     pub fn fail(&mut self, line: u64, cause: &str) {
-        self.update(line, |_| Err(Fault::new(cause).into()));
+        if self.content.is_ok() {
+            self.content = Err(Fault { line, ..Fault::new(cause) }.into());
+        }
     }
 
     #[inline]

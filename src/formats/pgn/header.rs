@@ -3,13 +3,14 @@
 use super::builder::Builder;
 use super::draft::Allowance;
 use super::error::Fault;
-use super::{tag, word};
+use super::tag::{self, Tags};
+use super::word;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::text::excerpt;
 
 /// A game's tags, and the lines of the two that can be wrong.
 pub(super) struct Header {
-    pub tags: Vec<(String, String)>,
+    pub tags: Tags,
     pub variant: Option<(String, u64)>,
     pub fen: Option<(String, u64)>,
     allowance: Allowance,
@@ -17,7 +18,7 @@ pub(super) struct Header {
 
 impl Header {
     pub fn new() -> Self {
-        Self { tags: Vec::new(), variant: None, fen: None, allowance: Allowance::TAGS }
+        Self { tags: Tags::roomy(), variant: None, fen: None, allowance: Allowance::TAGS }
     }
 
     pub fn add(&mut self, text: &str, line: u64) -> Result<(), Box<Fault>> {
@@ -31,15 +32,12 @@ impl Header {
         } else if name.eq_ignore_ascii_case("Variant") {
             self.variant = given();
         }
-        self.tags.push((name, value));
+        self.tags.push(name, &value);
         Ok(())
     }
 
     pub fn is_double_forfeit(&self) -> bool {
-        let mut tags = self.tags.iter();
-        tags.any(|(name, value)| {
-            word::is_double_forfeit(value) && name.eq_ignore_ascii_case("Result")
-        })
+        self.tags.get("Result").is_some_and(word::is_double_forfeit)
     }
 
     /// The game before its first move. `usual` has the rules of one that names none, and their start.
@@ -50,8 +48,8 @@ impl Header {
     ) -> Result<Builder, Box<Fault>> {
         if self.variant.is_none() && !matches!(usual, Variant::Chess) {
             // Written out, the game must say by itself what it is.
-            self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case("Variant"));
-            self.tags.push(("Variant".into(), usual.name().into()));
+            self.tags.remove("Variant");
+            self.tags.push("Variant", usual.name());
         }
         let fault = |line, cause| Box::new(Fault { line, ..Fault::new(cause) });
         let named = self.variant.map(|(name, line)| {
@@ -72,7 +70,7 @@ impl Header {
     /// Only a tag such as Annotator may come twice, and not as the first or after a blank line.
     pub fn is_followed_by(&self, text: &str, after_blank_line: bool) -> bool {
         let Some(name) = tag::name(text) else { return false };
-        let earlier = self.tags.iter().position(|(known, _)| known == name);
+        let earlier = self.tags.position(|known| known == name.as_bytes());
         earlier.is_some_and(|index| index == 0 || after_blank_line || tag::is_unique(name))
             || (self.fen.is_some() && name.eq_ignore_ascii_case("FEN"))
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use memchr::{memchr, memchr_iter, memchr2};
+use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
 use super::tag;
 use crate::support::text::{Encoding, EncodingError, Window};
@@ -26,6 +26,27 @@ const ENDS_WORD: [bool; 256] = {
     }
     table
 };
+
+/// What may stand in a run of moves and their numbers, but in no result, tag, comment or bracket.
+const IS_PLAIN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 128 {
+        let symbol = byte as u8;
+        table[byte] = symbol.is_ascii_alphanumeric()
+            || matches!(symbol, b' ' | b'.' | b'+' | b'#' | b'=' | b'!' | b'?');
+        byte += 1;
+    }
+    table
+};
+
+/// It tests several bytes at once, which spares most of the branches.
+#[inline]
+fn plain_length(bytes: &[u8]) -> usize {
+    let is_plain = |byte: &u8| IS_PLAIN[usize::from(*byte)];
+    let are_plain = |chunk: &&[u8; 8]| chunk.iter().fold(true, |all, byte| all & is_plain(byte));
+    let whole = 8 * bytes.as_chunks().0.iter().take_while(are_plain).count();
+    whole + bytes[whole..].iter().take_while(|byte| is_plain(byte)).count()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -191,6 +212,38 @@ impl<R: BufRead> Lexer<R> {
         Ok(Token::UnclosedComment)
     }
 
+    /// After a token, skips the words and one-line comments that cannot end a game.
+    pub fn skip_plain(&mut self) {
+        if self.line_ends > 0 {
+            return;
+        }
+        let (bytes, mut end) = (self.window.bytes(), 0);
+        let length = loop {
+            let rest = &bytes[end..];
+            let run = plain_length(rest);
+            let passed = match &rest[run..] {
+                [b'{', inside @ ..] => memchr3(b'}', b'{', b'\n', inside)
+                    .filter(|&at| inside[at] == b'}')
+                    .map(|at| at + 2),
+                // A line that starts with the first move may start a game.
+                [b'\n', b'0' | b'1', b'.', ..] => None,
+                [b'\n', first, _, ..] if first.is_ascii_alphanumeric() => {
+                    self.line += 1;
+                    Some(1)
+                }
+                _ => None,
+            };
+            match passed {
+                Some(length) => end += run + length,
+                // The last word may go on as a result.
+                None => {
+                    break end + rest[..run].iter().rposition(|&byte| byte == b' ').unwrap_or(0);
+                }
+            }
+        };
+        self.take(length);
+    }
+
     /// Skips text that is no part of a game: to the end of the line, or to where a tag may start.
     pub fn skip_prose(&mut self) -> io::Result<()> {
         self.skip(self.window.text().ceil_char_boundary(1));
@@ -237,7 +290,11 @@ impl<R: BufRead> Lexer<R> {
 
     fn take_lines(&mut self, length: usize) -> &str {
         self.check_decoded(length);
-        self.line += memchr_iter(b'\n', &self.window.bytes()[..length]).count() as u64;
+        let bytes = &self.window.bytes()[..length];
+        // Counting is slow to start, and most comments have one line.
+        if memchr(b'\n', bytes).is_some() {
+            self.line += memchr_iter(b'\n', bytes).count() as u64;
+        }
         self.take(length)
     }
 }

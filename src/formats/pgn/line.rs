@@ -167,6 +167,20 @@ impl Ply {
         }
     }
 
+    pub(crate) fn remove_nag(&mut self, nag: u8) {
+        self.notes.edit().nags.retain(|&old| old != nag);
+    }
+
+    /// Gives each command `[%old VALUE]` the name `new`.
+    pub(crate) fn rename_command(&mut self, old: &str, new: &str) {
+        for comment in self.comments_mut() {
+            while let Some((place, value)) = commands::find(comment, old) {
+                let renamed = format!("[%{new} {value}]");
+                comment.replace_range(place, &renamed);
+            }
+        }
+    }
+
     pub(crate) fn comments_mut(&mut self) -> &mut [String] {
         &mut self.notes.edit().comments
     }

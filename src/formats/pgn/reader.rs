@@ -10,7 +10,6 @@ use super::error::{Fault, ReadError};
 use super::format::is_pgn_taken_for_utf16;
 use super::header::Header;
 use super::lexer::{GAME_LIMIT, Lexer, Token};
-use super::need::Need;
 use super::record::Record;
 use super::tag::starts_tag;
 use super::word::{Word, is_double_forfeit, is_move_zero, starts_moves};
@@ -48,6 +47,28 @@ pub struct Reader<R> {
     gathers_comments: bool,
     /// The lines of the last game, unless it shares one with other text.
     lines: Option<RangeInclusive<u64>>,
+}
+
+/// How much of a game the reader's user needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    Everything,
+    /// No text, so the code page does not matter.
+    Moves,
+    /// The players' names and the result.
+    Outcome,
+}
+
+impl Need {
+    /// Whether something is missing from a game in which some bytes did not decode.
+    fn lacks_text(self, record: &Record) -> bool {
+        let is_spoiled = |name| record.tag(name).is_some_and(|value| value.contains(REPLACEMENT));
+        match self {
+            Self::Everything => true,
+            Self::Moves => false,
+            Self::Outcome => is_spoiled("White") || is_spoiled("Black"),
+        }
+    }
 }
 
 impl<R: BufRead> Reader<R> {
@@ -118,7 +139,24 @@ impl<R: BufRead> Reader<R> {
         self.lines.clone()
     }
 
-    fn read(&mut self) -> Result<Option<Record>, ReadError> {
+    /// The next game. If `is_wanted` turns it down by its tags, most of its moves are passed over
+    /// unchecked, and the record lacks them.
+    pub(crate) fn next_skimming(
+        &mut self,
+        is_wanted: &mut dyn FnMut(&Record) -> bool,
+    ) -> Option<Result<Record, ReadError>> {
+        if self.broken {
+            return None;
+        }
+        let next = self.read(is_wanted);
+        self.broken = matches!(next, Err(ReadError::Io(_)));
+        next.transpose()
+    }
+
+    fn read(
+        &mut self,
+        is_wanted: &mut dyn FnMut(&Record) -> bool,
+    ) -> Result<Option<Record>, ReadError> {
         if !self.find_game()? && self.unclosed_comment.is_none() {
             return Ok(None);
         }
@@ -134,7 +172,7 @@ impl<R: BufRead> Reader<R> {
             self.preface.clear();
         }
         let first_line = (self.lexer.line_ends > 0).then_some(self.lexer.line);
-        let mut draft = self.read_game()?;
+        let mut draft = self.read_game(is_wanted)?;
         let ends_line = self.lexer.peek()?.is_none() || self.lexer.line > self.lexer.last_line;
         self.lines = first_line.filter(|_| ends_line).map(|first| first..=self.lexer.last_line);
         let undecoded = self.lexer.undecoded.take();
@@ -153,21 +191,25 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// From the first tag to the comments after the result.
-    fn read_game(&mut self) -> io::Result<Draft<Builder>> {
+    fn read_game(
+        &mut self,
+        is_wanted: &mut dyn FnMut(&Record) -> bool,
+    ) -> io::Result<Draft<Builder>> {
         let stray_line = self.starts_midway()?.then_some(self.lexer.line);
-        let Draft { content: header, deadline } = self.read_tags()?;
+        let Draft { content: header, deadline, .. } = self.read_tags()?;
         let tags_suffice = self.need == Need::Outcome;
         let spare_tags = header.as_ref().ok().filter(|_| tags_suffice).map(|it| it.tags.clone());
         let is_double_forfeit = header.as_ref().is_ok_and(Header::is_double_forfeit);
         let content = header.and_then(|header| header.set_up(&self.variants, &self.usual));
-        let mut draft = Draft { content, deadline };
+        let mut draft = Draft::new(content, deadline);
         if let Some(line) = stray_line {
             draft.fail(line, "these moves have no tags and do not start at move 1");
         }
         for comment in self.preface.drain(..) {
             draft.update(self.lexer.line, |builder| builder.comment(&comment));
         }
-        let result = self.read_moves(&mut draft, is_double_forfeit)?;
+        let skims = draft.content.as_ref().is_ok_and(|builder| !is_wanted(builder.record()));
+        let result = self.read_moves(&mut draft, is_double_forfeit, skims)?;
         if let Some(tags) = spare_tags.filter(|_| draft.content.is_err()) {
             draft.content = Ok(Builder::new(tags, AnyPosition::default()));
         }
@@ -235,7 +277,7 @@ impl<R: BufRead> Reader<R> {
 
     fn read_tags(&mut self) -> io::Result<Draft<Header>> {
         let deadline = self.lexer.offset + GAME_LIMIT as u64;
-        let mut draft = Draft { content: Ok(Header::new()), deadline };
+        let mut draft = Draft::new(Ok(Header::new()), deadline);
         let mut comments = Allowance::NOTES;
         loop {
             let (first, line) = (self.lexer.peek()?, self.lexer.line);
@@ -283,10 +325,11 @@ impl<R: BufRead> Reader<R> {
         &mut self,
         draft: &mut Draft<Builder>,
         is_forfeited: bool,
+        skims: bool,
     ) -> io::Result<Option<&'static str>> {
         let (mut depth, mut opened_on) = (0_u64, 0);
         let first_number = if is_move_zero(self.lexer.glimpse()?) { b'0' } else { b'1' };
-        while let Some(first) = self.lexer.peek()? {
+        while let Some(first) = self.next_of_note(draft, skims)? {
             if self.lexer.at_tag(first)?
                 || (first == first_number && depth == 0 && self.starts_anew(draft)?)
             {
@@ -330,6 +373,17 @@ impl<R: BufRead> Reader<R> {
         Ok(None)
     }
 
+    /// The first byte of the next token that matters. The first two moves always do, since they
+    /// decide where a game without tags or result ends.
+    #[inline]
+    fn next_of_note(&mut self, draft: &mut Draft<Builder>, skims: bool) -> io::Result<Option<u8>> {
+        if skims && is_past_first_move(draft) {
+            draft.is_passed_over = true;
+            self.lexer.skip_plain();
+        }
+        self.lexer.peek()
+    }
+
     /// Takes a `0-0` where the Result tag says the same, and says whether it is that result. It is
     /// castling if more than comments follow.
     fn ends_or_castles(&mut self, draft: &mut Draft<Builder>) -> io::Result<bool> {
@@ -352,11 +406,7 @@ impl<R: BufRead> Reader<R> {
 
     /// Whether a line starts again from the first move, as in a list of games without tags or results.
     fn starts_anew(&mut self, draft: &Draft<Builder>) -> io::Result<bool> {
-        let past_first_move = match &draft.content {
-            Ok(builder) => builder.record().moves().len() >= 2,
-            Err(fault) => fault.at_move.is_some(),
-        };
-        if self.lexer.line_ends == 0 || !past_first_move {
+        if self.lexer.line_ends == 0 || !is_past_first_move(draft) {
             return Ok(false);
         }
         let line = self.lexer.glimpse()?;
@@ -390,6 +440,13 @@ impl<R: BufRead> Reader<R> {
 
 const UNCLOSED_COMMENT: &str = "the comment that opens here is never closed";
 
+fn is_past_first_move(draft: &Draft<Builder>) -> bool {
+    match &draft.content {
+        Ok(builder) => builder.record().moves().len() >= 2,
+        Err(fault) => fault.at_move.is_some(),
+    }
+}
+
 #[inline]
 fn add_word(builder: &mut Builder, word: Word) -> Result<(), Box<Fault>> {
     match word {
@@ -409,12 +466,7 @@ impl<R: BufRead> Iterator for Reader<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.broken {
-            return None;
-        }
-        let next = self.read();
-        self.broken = matches!(next, Err(ReadError::Io(_)));
-        next.transpose()
+        self.next_skimming(&mut |_| true)
     }
 }
 

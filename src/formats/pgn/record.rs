@@ -4,6 +4,7 @@ use std::time::SystemTime;
 
 use super::date;
 use super::line::{Annotations, Line, LineId, Ply};
+use super::tag::Tags;
 use super::word::Word;
 use crate::rules::board::Move;
 use crate::rules::game::{Ending, Game};
@@ -30,7 +31,7 @@ use crate::rules::variant::{AnyPosition, Variant};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Record {
-    pub(super) tags: Vec<(String, String)>,
+    pub(super) tags: Tags,
     pub(super) start: AnyPosition,
     pub(super) end: AnyPosition,
     /// The main line, and then every variation.
@@ -43,7 +44,7 @@ impl Record {
     pub fn from_game(game: &Game) -> Self {
         let (start, end) = (game.start().clone(), game.start().clone());
         let lines = vec![Line::default()];
-        let mut record = Self { tags: Vec::new(), start, end, lines };
+        let mut record = Self { tags: Tags::default(), start, end, lines };
         record.set_tag("Result", "*");
         record.describe_start();
         record.follow(game);
@@ -67,6 +68,28 @@ impl Record {
         if let Some(outcome) = outcome {
             self.set_tag("Termination", termination(&outcome.ending));
         }
+    }
+
+    /// Like [`follow`](Self::follow), but the moves that `game` has left stay as a variation. Only a
+    /// game without moves has no place for them.
+    pub(crate) fn branch_to(&mut self, game: &Game) {
+        let shared = self.shared_plies(game);
+        let mut left = self.lines[0].plies.split_off(shared);
+        self.follow(game);
+        let Some(last) = game.moves().len().checked_sub(1).filter(|_| !left.is_empty()) else {
+            return;
+        };
+        let id = LineId(self.lines.len());
+        let fork = &mut self.lines[0].plies[shared.min(last)];
+        let mut siblings = Vec::new();
+        if shared > last {
+            // A variation replaces a move, so one that goes on from the end repeats the last.
+            left.insert(0, Ply::new(fork.mv()));
+        } else if left[0].notes.get().late_comments.is_empty() {
+            siblings = std::mem::take(&mut left[0].notes.edit().variations);
+        }
+        fork.notes.edit().variations.extend([id].into_iter().chain(siblings));
+        self.lines.push(Line { plies: left, ..Line::default() });
     }
 
     /// How many moves of the main line `game` begins with.
@@ -96,27 +119,30 @@ impl Record {
 
     /// The value of a tag, whose name may be in any case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        self.tags.get(name)
     }
 
     /// Every tag's name and value, in the order in which they came.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.tags.iter()
     }
 
     /// Adds a tag or replaces its value. Any text is safe. FEN and Variant only describe the
     /// start, and setting them does not change it.
     pub fn set_tag(&mut self, name: &str, value: impl ToString) {
-        match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((_, old)) => *old = value.to_string(),
-            None => self.tags.push((name.into(), value.to_string())),
-        }
+        self.tags.set(name, &value.to_string());
     }
 
     /// Removes a tag, and returns its value.
     pub fn remove_tag(&mut self, name: &str) -> Option<String> {
-        let found = self.tags.extract_if(.., |(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, value)| value).reduce(|first, _| first)
+        let value = self.tag(name)?.into();
+        self.tags.remove(name);
+        Some(value)
+    }
+
+    /// The day from the tag Date or else UTCDate, as in `2024.06.30`, with `?` for what is not known.
+    pub(crate) fn date(&self) -> Option<String> {
+        ["Date", "UTCDate"].into_iter().find_map(|tag| date::exported(self.tag(tag)?))
     }
 
     /// Sets the Date tag to the day of `time` in UTC.

@@ -3,7 +3,6 @@
 
 mod analyse;
 mod args;
-mod chart;
 mod check;
 mod commands;
 mod distinct;

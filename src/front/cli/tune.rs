@@ -7,13 +7,13 @@ use anyhow::Context;
 use clap::value_parser;
 use serde_json::json;
 
-use super::chart::{self, History, Panel};
 use super::files::open_text;
 use super::marked_file::PLOT;
 use super::matches::{GameArgs, Progress, file_to_write};
 use super::terminal::{self, Verdict, complain};
 use crate::play::arena::{Fingerprints, Rules};
 use crate::play::player::{PlayerError, PlayerSpec};
+use crate::support::chart::{self, History, Panel};
 use crate::tools::tune::{Iteration, Parameter, StateFile, Tuner, read_parameters};
 
 const EXAMPLES: &str = "\

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use axum::extract::WebSocketUpgrade;
 use axum::extract::ws::{Message, Utf8Bytes, WebSocket};
 use axum::response::Response;
-use serde::de::DeserializeOwned;
 use tokio::time::{Interval, MissedTickBehavior, interval_at, sleep, timeout};
 
 use crate::tools::hosting::limits::RateLimit;
@@ -101,10 +100,6 @@ pub(super) fn heartbeats() -> Interval {
     let mut beats = interval_at((Instant::now() + HEARTBEAT).into(), HEARTBEAT);
     beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
     beats
-}
-
-pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
-    serde_json::from_str(text).map_err(Refusal::bad_request)
 }
 
 /// Whether the fault is the connection's, such as its time-out, and not a message's.

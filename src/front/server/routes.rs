@@ -10,10 +10,10 @@ use axum::{Json, Router, middleware};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::body::JsonBody;
 use super::connection::Connection;
 use super::guard::guard;
-use super::{analysis, notebook, page, socket};
+use super::http::JsonBody;
+use super::{analysis, notebooks, reports, socket};
 use crate::engine::search::Strength;
 use crate::tools::hosting::limits::MESSAGE_BYTES;
 use crate::tools::hosting::lobby::Lobby;
@@ -26,13 +26,19 @@ use crate::tools::hosting::view;
 type Shared = State<Arc<Lobby>>;
 type Body<T> = JsonBody<T, MESSAGE_BYTES>;
 
+/// A release build holds the pages, and a debug build reads them at each request.
+#[derive(rust_embed::Embed)]
+#[folder = "assets/web"]
+struct Assets;
+
 pub(super) fn router(lobby: Arc<Lobby>) -> Router {
+    let (play, analyse) = (async || asset("index.html"), async || asset("analysis.html"));
     Router::new()
-        .route("/", get(page::play))
-        .route("/game/{id}", get(page::play))
-        .route("/analysis", get(page::analysis))
-        .route("/analysis/{id}", get(page::analysis))
-        .route("/assets/{*name}", get(page::asset))
+        .route("/", get(play))
+        .route("/game/{id}", get(play))
+        .route("/analysis", get(analyse))
+        .route("/analysis/{id}", get(analyse))
+        .route("/assets/{*name}", get(async |Path(name): Path<String>| asset(&name)))
         .route("/api/variants", get(variants))
         .route("/api/levels", get(levels))
         .route("/api/games", post(create))
@@ -44,12 +50,19 @@ pub(super) fn router(lobby: Arc<Lobby>) -> Router {
         .route("/api/games/{id}/positions", get(positions))
         .route("/api/games/{id}/pgn", get(pgn))
         .nest("/api/analysis", analysis::router(Arc::clone(&lobby.context)))
-        .nest("/api/analyses", notebook::router(Arc::clone(&lobby.context)))
+        .nest("/api/analyses", notebooks::router(Arc::clone(&lobby.context)))
+        .nest("/api/reports", reports::router(Arc::clone(&lobby.context)))
         .fallback(async || Refusal::NoSuchRoute)
         // Each route has a limit of its own.
         .layer(DefaultBodyLimit::disable())
         .layer(middleware::from_fn_with_state(Arc::clone(&lobby), guard))
         .with_state(lobby)
+}
+
+fn asset(name: &str) -> Result<Response, Refusal> {
+    let file = Assets::get(name).ok_or(Refusal::NoSuchRoute)?;
+    let kind = format!("{}; charset=utf-8", file.metadata.mimetype());
+    Ok(([(header::CONTENT_TYPE, kind)], file.data).into_response())
 }
 
 async fn variants(State(lobby): Shared) -> Json<Vec<Value>> {

@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 
-use super::connection::{CLIENT_TIMEOUT, Connection, End, heartbeats, parse};
+use super::connection::{CLIENT_TIMEOUT, Connection, End, heartbeats};
 use crate::tools::hosting::lobby::Lobby;
 use crate::tools::hosting::record::Side;
-use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::refusal::{Refusal, parse};
 use crate::tools::hosting::room::Command;
 use crate::tools::hosting::secret::Token;
 

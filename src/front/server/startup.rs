@@ -1,13 +1,15 @@
-//! Starting the server.
+//! Starts the server, and accepts its connections.
 
+use std::io;
 use std::net::SocketAddr;
+use std::pin::Pin;
 use std::time::Duration;
 
 use anyhow::Context as _;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{Builder, Runtime};
+use tokio_io_timeout::TimeoutStream;
 
-use super::listener::Listener;
 use super::routes::router;
 use crate::support::crew::STACK_BYTES;
 use crate::support::open_files;
@@ -64,5 +66,48 @@ impl Server {
         });
         self.runtime.shutdown_background();
         Ok(served?)
+    }
+}
+
+/// Ends connections that fall silent, such as a phone's that left the network.
+struct Listener {
+    tcp: TcpListener,
+    /// How long a connection may send nothing.
+    read_timeout: Duration,
+}
+
+impl axum::serve::Listener for Listener {
+    type Io = Pin<Box<TimeoutStream<TcpStream>>>;
+    type Addr = SocketAddr;
+
+    async fn accept(&mut self) -> (Self::Io, SocketAddr) {
+        let (stream, address) = axum::serve::Listener::accept(&mut self.tcp).await;
+        // A move must not wait to share a packet.
+        let _ = stream.set_nodelay(true);
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_read_timeout(Some(self.read_timeout));
+        (Box::pin(stream), address)
+    }
+
+    fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.tcp.local_addr()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_silent_connection_is_closed() {
+        let tcp = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut client = std::net::TcpStream::connect(tcp.local_addr().unwrap()).unwrap();
+        client.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        let listener = Listener { tcp, read_timeout: Duration::from_millis(20) };
+        tokio::spawn(axum::serve(listener, axum::Router::new()).into_future());
+        let read = tokio::task::spawn_blocking(move || client.read(&mut [0]));
+        assert_eq!(read.await.unwrap().unwrap(), 0);
     }
 }

@@ -15,7 +15,10 @@ use crate::support::cancel::Cancel;
 use crate::support::journal::{Appender, Outlast};
 use crate::support::parallel::in_parallel;
 use crate::support::text::excerpt;
+use crate::tools::review::MultiPv;
 
+/// Its name, unless the user gives another.
+pub(crate) const REVIEWS_FILE: &str = "tabiya.reviews";
 const MAGIC: &str = "tabiya-reviews";
 const VERSION: &str = "1";
 
@@ -24,11 +27,13 @@ pub(crate) struct Archive {
     /// What the file lacks before the next line.
     opening: String,
     digests: HashMap<String, Digest>,
+    /// For each position. A review with fewer does not count.
+    nodes: u64,
 }
 
 impl Archive {
     /// A line that cannot be read, as after a kill, stays where it is. Its game is reviewed again.
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
+    pub fn open(path: &Path, nodes: u64) -> anyhow::Result<Self> {
         let mut file = File::options().read(true).append(true).create(true).open(path)?;
         ensure!(file.metadata()?.is_file(), "it is not a plain file");
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -46,35 +51,36 @@ impl Archive {
         };
         let digests = lines.filter_map(|line| serde_json::from_str::<Digest>(line).ok());
         let digests = digests.map(|digest| (digest.key.clone(), digest)).collect();
-        Ok(Self { file: Appender::new(file, Outlast::Kill), opening, digests })
+        Ok(Self { file: Appender::new(file, Outlast::Kill), opening, digests, nodes })
     }
 
-    /// A game's review with at least so many nodes.
-    pub fn find(&self, record: &Record, nodes: u64) -> Option<&Digest> {
+    pub(super) fn find(&self, record: &Record) -> Option<&Digest> {
         let digest = self.digests.get(&key(record))?;
-        (digest.nodes >= nodes && digest.plies.len() == record.moves().len()).then_some(digest)
+        (digest.nodes >= self.nodes && digest.plies.len() == record.moves().len()).then_some(digest)
     }
 
-    /// The games that have none, each once.
-    pub fn lacks<'a>(&self, records: &'a [Record], nodes: u64) -> Vec<&'a Record> {
+    /// The games that have no review, each once.
+    pub fn lacks<'a>(&self, records: &'a [Record]) -> Vec<&'a Record> {
         let mut seen = HashSet::new();
-        let is_new =
-            |record: &&Record| self.find(record, nodes).is_none() && seen.insert(key(record));
+        let is_new = |record: &&Record| self.find(record).is_none() && seen.insert(key(record));
         records.iter().filter(is_new).collect()
     }
 
-    /// Reviews games on several threads until it is cancelled, and keeps each as it ends.
+    /// Reviews games until it is cancelled, and keeps each as it ends. There is a thread for each of
+    /// `pauses`, which it calls before every search.
     pub fn review(
         &mut self,
         records: &[&Record],
-        (nodes, threads): (u64, usize),
+        pauses: impl Iterator<Item: FnMut() + Send>,
         cancel: &Cancel,
         after_game: impl Fn(),
     ) -> anyhow::Result<()> {
-        let searchers = (0..threads.min(records.len())).map(|_| Searcher::new()).collect();
-        let work =
-            |searcher: &mut _, job| Digest::of(records[job as usize], searcher, nodes, cancel);
-        in_parallel(searchers, records.len() as u64, work, |digest| {
+        let nodes = self.nodes;
+        let workers = pauses.take(records.len()).map(|pause| (Searcher::new(), pause)).collect();
+        let work = |(searcher, pause): &mut (Searcher, _), job| {
+            review_game(records[job as usize], searcher, nodes, pause, cancel)
+        };
+        in_parallel(workers, records.len() as u64, work, |digest| {
             after_game();
             self.keep(digest).map(ControlFlow::Continue)
         })
@@ -86,4 +92,19 @@ impl Archive {
         self.digests.insert(digest.key.clone(), digest);
         Ok(())
     }
+}
+
+fn review_game(
+    record: &Record,
+    searcher: &mut Searcher,
+    nodes: u64,
+    mut pause: impl FnMut(),
+    cancel: &Cancel,
+) -> Option<Digest> {
+    searcher.clear();
+    Digest::of(record, nodes, &mut |game, limits, lines| {
+        pause();
+        searcher.set_lines(lines);
+        MultiPv::search(searcher, game, limits, cancel)
+    })
 }

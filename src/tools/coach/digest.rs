@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Searcher;
 use crate::engine::search::Limits;
 use crate::formats::pgn::Record;
 use crate::formats::uci::Command;
@@ -11,15 +10,19 @@ use crate::rules::game::Game;
 use crate::rules::notation::coordinates;
 use crate::rules::position::Position;
 use crate::rules::variant::Variant;
-use crate::support::cancel::Cancel;
-use crate::tools::review::{Effort, Fault, Judgement, MultiPv, Review, winning_chances};
+use crate::tools::review::{Effort, Fault, Judgement, Pv, Review, winning_chances};
 
+/// For each position.
+pub(crate) const USUAL_NODES: u64 = 40_000;
 /// In a puzzle, every other move loses at least this much of the winning chances.
 const CLEARLY_BEST: f64 = 0.3;
 /// A puzzle does not ask for the slowest way to lose.
 const LEAST_CHANCES: f64 = -0.2;
 /// How much longer a possible puzzle is searched.
 const PUZZLE_EFFORT: u64 = 4;
+
+/// Gives so many of the best lines, unless it is cancelled.
+type Search<'a> = dyn FnMut(&Game, &Limits, usize) -> Option<Vec<Pv>> + 'a;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Digest {
@@ -63,25 +66,14 @@ pub(crate) fn key(record: &Record) -> String {
 
 impl Digest {
     /// Reviews a game, unless it is cancelled.
-    pub fn of(
-        record: &Record,
-        searcher: &mut Searcher,
-        nodes: u64,
-        cancel: &Cancel,
-    ) -> Option<Self> {
-        searcher.clear();
-        searcher.set_lines(1);
-        let search = |game: &Game, limits: &Limits, _| {
-            MultiPv::search(searcher, game, limits, cancel).ok_or(())
-        };
-        let review =
-            Review::of_record(record, &Effort::Fixed(Limits::nodes(nodes)), search).ok()?;
-        searcher.set_lines(2);
+    pub fn of(record: &Record, nodes: u64, search: &mut Search) -> Option<Self> {
+        let best = |game: &Game, limits: &Limits, _| search(game, limits, 1).ok_or(());
+        let review = Review::of_record(record, &Effort::Fixed(Limits::nodes(nodes)), best).ok()?;
         let (mut game, mut plies) = (Game::from_position(record.start().clone()), Vec::new());
         for reviewed in review.moves() {
             let mistake = match reviewed.fault.as_ref() {
                 Some(fault) if fault.judgement >= Judgement::Mistake => {
-                    Some(Mistake::of(fault, &game, searcher, nodes, cancel)?)
+                    Some(Mistake::of(fault, &game, nodes, search)?)
                 }
                 _ => None,
             };
@@ -95,16 +87,10 @@ impl Digest {
 }
 
 impl Mistake {
-    fn of(
-        fault: &Fault,
-        game: &Game,
-        searcher: &mut Searcher,
-        nodes: u64,
-        cancel: &Cancel,
-    ) -> Option<Self> {
+    fn of(fault: &Fault, game: &Game, nodes: u64, search: &mut Search) -> Option<Self> {
         let (better, limits) =
             (&fault.better[0].0, Limits::nodes(nodes.saturating_mul(PUZZLE_EFFORT)));
-        let is_puzzle = match &MultiPv::search(searcher, game, &limits, cancel)?[..] {
+        let is_puzzle = match &search(game, &limits, 2)?[..] {
             [best, second] if best.line.first() == better.first() => {
                 let [best, second] = [best, second].map(|pv| winning_chances(pv.score));
                 best >= LEAST_CHANCES && best - second >= CLEARLY_BEST

@@ -92,7 +92,8 @@ impl Findings {
             labels.into_iter().enumerate().map(group).filter(|group| group.moves > 0).collect()
         };
         let tree = |side| openings::tree(games.iter().filter(|game| game.side == side));
-        let month = |game: &Played| game.date().map_or("no date".into(), |date| date[..7].into());
+        let month =
+            |game: &Played| game.record.date().map_or("no date".into(), |date| date[..7].into());
         Self {
             total: Games::of("all".into(), &games.iter().collect::<Vec<_>>()),
             by_month: grouped(games, month),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::digest::{Digest, Mistake, Ply};
-use crate::formats::pgn::{Record, exported_date};
+use crate::formats::pgn::Record;
 use crate::rules::board::{Color, Kind, Move};
 use crate::rules::game::{Game, TimeControl};
 use crate::rules::notation::parse_coordinates;
@@ -21,6 +21,16 @@ pub(crate) struct Played<'a> {
     pub record: &'a Record,
     pub digest: &'a Digest,
     pub side: Color,
+}
+
+/// A position where the player erred, and one move is clearly best.
+pub(crate) struct Puzzle<'a> {
+    pub source: &'a Record,
+    pub played: Move,
+    pub best: Move,
+    pub reason: &'a str,
+    /// It starts in that position, with the best move.
+    pub solution: Game,
 }
 
 /// One of the player's own moves.
@@ -44,14 +54,10 @@ impl<'a> Played<'a> {
         }
     }
 
-    /// As in `2024.06.30`, with `?` for what is not known.
-    pub fn date(&self) -> Option<String> {
-        ["Date", "UTCDate"].into_iter().find_map(|tag| exported_date(self.record.tag(tag)?))
-    }
-
     pub(super) fn title(&self) -> String {
         let [white, black] = ["White", "Black"].map(|tag| self.record.tag(tag).unwrap_or("?"));
-        format!("{white} - {black}{}", self.date().map(|it| format!(", {it}")).unwrap_or_default())
+        let date = self.record.date().map(|date| format!(", {date}")).unwrap_or_default();
+        format!("{white} - {black}{date}")
     }
 
     fn control(&self) -> Option<TimeControl> {
@@ -92,21 +98,31 @@ impl<'a> Played<'a> {
         turns
     }
 
-    /// A record for each position where the player erred and one move is clearly best.
-    pub fn puzzles(&self) -> impl Iterator<Item = Record> {
+    pub fn puzzles(&self) -> impl Iterator<Item = Puzzle<'a>> {
         self.turns().into_iter().filter_map(|turn| {
             let mistake = turn.review.mistake.as_ref().filter(|mistake| mistake.is_puzzle)?;
-            let mut record = Record::from_game(&turn.solution(mistake));
-            for name in ["Site", "Date", "White", "Black"] {
-                self.record.tag(name).into_iter().for_each(|value| record.set_tag(name, value));
-            }
-            record.set_tag("Event", "Find the best move");
-            record
-                .plies_mut()
-                .first_mut()?
-                .add_comment(&format!("In the game, {}", mistake.reason));
-            Some(record)
+            let solution = turn.solution(mistake);
+            let best = solution.moves().next()?;
+            Some(Puzzle {
+                source: self.record,
+                played: turn.mv,
+                best,
+                reason: &mistake.reason,
+                solution,
+            })
         })
+    }
+}
+
+impl Puzzle<'_> {
+    pub fn pgn(&self) -> String {
+        let mut record = Record::from_game(&self.solution);
+        for name in ["Site", "Date", "White", "Black"] {
+            self.source.tag(name).into_iter().for_each(|value| record.set_tag(name, value));
+        }
+        record.set_tag("Event", "Find the best move");
+        record.plies_mut()[0].add_comment(&format!("In the game, {}", self.reason));
+        record.to_string()
     }
 }
 

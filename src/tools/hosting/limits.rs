@@ -34,6 +34,9 @@ pub(crate) const ANALYSIS_BYTES: u64 = 16 << 20;
 /// One change to an analysis. A review is the largest.
 pub(crate) const EDIT_BYTES: usize = 2 << 20;
 pub(crate) const TITLE_CHARACTERS: usize = 100;
+/// The games in a report, and the finished reports that stay in memory.
+pub(crate) const REPORT_GAMES: usize = 2000;
+pub(crate) const REPORTS: usize = 16;
 /// Each has a thread and a transposition table.
 pub(crate) const ANALYSIS_PAGES: usize = 16;
 pub(crate) const ANALYSIS_LINES: usize = 5;

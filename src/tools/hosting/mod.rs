@@ -8,7 +8,6 @@ pub(crate) mod context;
 mod engine;
 pub(crate) mod limits;
 pub(crate) mod lobby;
-pub(crate) mod pool;
 pub(crate) mod record;
 pub(crate) mod referee;
 pub(crate) mod refusal;

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use serde::de::DeserializeOwned;
+
 use super::limits::{ANALYSES, ANALYSIS_BYTES, MESSAGES_A_SECOND, OFFERS};
 use crate::support::text::EncodingError;
 
@@ -21,6 +23,10 @@ pub(crate) enum Refusal {
     NoSuchGame,
     #[error("there is no such analysis")]
     NoSuchAnalysis,
+    #[error("the server no longer has this report; open the file and ask for it again")]
+    NoSuchReport,
+    #[error("the server is making another report; try again when that is done")]
+    ReportBusy,
     #[error("this token holds no seat in this game")]
     WrongToken,
     #[error("this invitation is wrong or has been used; you can still watch")]
@@ -93,6 +99,8 @@ impl Refusal {
             Self::NoSuchRoute => "no-such-route",
             Self::NoSuchGame => "no-such-game",
             Self::NoSuchAnalysis => "no-such-analysis",
+            Self::NoSuchReport => "no-such-report",
+            Self::ReportBusy => "report-busy",
             Self::WrongToken => "wrong-token",
             Self::WrongInvitation => "wrong-invitation",
             Self::Watching => "watching",
@@ -128,6 +136,11 @@ impl Refusal {
     pub fn json(&self) -> String {
         self.value().to_string()
     }
+}
+
+/// A message in JSON.
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
+    serde_json::from_str(text).map_err(Refusal::bad_request)
 }
 
 impl From<io::Error> for Refusal {

@@ -47,7 +47,7 @@ impl TryFrom<String> for GameId {
     }
 }
 
-/// Names an analysis and its file, and lets anyone who knows it read and change it. Its maker
+/// Names an analysis or a report, and lets anyone who knows it read and change it. Its maker
 /// draws it, so that a request to make it can safely be repeated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AnalysisId(u128);
@@ -63,7 +63,8 @@ impl FromStr for AnalysisId {
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
         let id = u128::from_str_radix(text, 16).map(Self).ok();
-        let malformed = || Refusal::bad_request("the id of an analysis is 32 of 0-9 and a-f");
+        let malformed =
+            || Refusal::bad_request("the id of an analysis or a report is 32 of 0-9 and a-f");
         id.filter(|id| id.to_string() == text).ok_or_else(malformed)
     }
 }

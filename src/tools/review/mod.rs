@@ -22,7 +22,6 @@ pub(crate) mod analyst;
 mod annotate;
 mod game;
 mod judgement;
-mod marks;
 mod material;
 #[cfg(feature = "cli")]
 pub(crate) mod problem;
@@ -31,10 +30,12 @@ mod reason;
 mod schedule;
 mod tactic;
 
+#[cfg(feature = "cli")]
+pub(crate) use annotate::faults_by_others;
+pub(crate) use annotate::{EVALS_TAG, Marks, mark};
 pub use game::{Fault, Review, ReviewedMove};
 pub(crate) use judgement::winning_chances;
 pub use judgement::{Judgement, Tally};
-pub(crate) use marks::{EVALS_TAG, Marks, mark};
 #[cfg(feature = "cli")]
 pub(crate) use pv::score_json;
 pub(crate) use pv::{MultiPv, Pv};

@@ -1,6 +1,7 @@
 //! Finds out what is to be analysed, and with what.
 
 use std::io::BufRead;
+use std::iter::once;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +15,6 @@ use crate::front::cli::args::{self, LimitArgs, PositionArgs, TextArgs};
 use crate::front::cli::pgn::{FilterArgs, GameFile};
 use crate::front::cli::terminal::{Verdict, cancel_on_interrupt};
 use crate::play::player::{PlayerKind, PlayerSetup, PlayerSpec};
-use crate::rules::game::Game;
 use crate::tools::review::Effort;
 use crate::tools::review::analyst::Analyst;
 
@@ -24,9 +24,9 @@ const TIME_FOR_EACH: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
-    /// A FEN, an EPD suite, a PGN file, or - for standard input [default: the starting position]
+    /// A FEN, or files of EPD or of PGN; - is standard input [default: the starting position]
     #[arg(value_name = "FEN|FILE", conflicts_with = "fen")]
-    input: Option<PathBuf>,
+    inputs: Vec<PathBuf>,
     #[command(flatten)]
     text: TextArgs,
     #[command(flatten)]
@@ -58,43 +58,31 @@ pub(in crate::front::cli) struct Args {
     filter: FilterArgs,
 }
 
+type Source = Box<dyn BufRead>;
+
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     let named = args.position.rules.files().played_by([&args.engine]);
-    named.reads("the input", args.input.as_ref()).writes("--plot", args.plot.as_ref()).check()?;
-    let is_file = |path: &&Path| path.exists() || !looks_like_fen(&path.to_string_lossy());
-    let Some(path) = args.input.as_deref().filter(is_file) else {
-        args.refuse_game_flags("")?;
-        let game = args.game()?;
-        let lines = usize::from(args.lines.unwrap_or(3)).min(game.legal_moves().len()).max(1);
-        let limits = args.limits_or(TIME_FOR_ONE);
-        return position::analyse(&game, args.analyst(lines)?, &limits, lines, args.json);
+    named.reads("the input", &args.inputs).writes("--plot", args.plot.as_ref()).check()?;
+    let is_fen = |path: &Path| !path.exists() && looks_like_fen(&path.to_string_lossy());
+    let (first, others) = match &args.inputs[..] {
+        [] => return args.analyse_position(),
+        [only] if is_fen(only) => return args.analyse_position(),
+        [first, others @ ..] => (first, others),
     };
     ensure!(args.position.moves.is_none(), "--moves is for a position, not a file");
-    let (format, source) =
-        Format::of(args.text.open(path)?).map_err(|error| args.text.cannot_read(path, error))?;
-    let format = format
-        .with_context(|| format!("{} holds neither EPD positions nor PGN games", path.display()))?;
-    let source: Box<dyn BufRead> = Box::new(source);
-    if format == Format::Epd {
-        args.refuse_game_flags(", and this is EPD")?;
-        ensure!(args.lines.is_none(), "--lines is for a position or games, and this is EPD");
-        let variant = args.position.rules.chosen()?;
-        let limits = args.limits_or(TIME_FOR_EACH);
-        let analyst = args.analyst(1)?;
-        suite::analyse(path, source, args.text, variant.as_ref(), analyst, &limits, args.json)
-    } else {
-        let file = GameFile::new(path, source, args.text, &args.position.rules)?;
-        let lines = usize::from(args.lines.unwrap_or(1));
-        let options = games::Options {
-            effort: args.effort(lines),
-            only: args.game,
-            plot: args.plot.as_deref(),
-            json: args.json,
-        };
-        let filter = args.filter.filter(&args.position.rules)?;
-        ensure!(args.game.is_none() || !filter.is_set(), "with other filters, write --games");
-        games::analyse(path, file, filter, args.analyst(lines)?, &options)
+    // A slip in a name should not wait for the files before it.
+    for path in others.iter().filter(|&path| path != "-") {
+        path.metadata().with_context(|| format!("cannot open {}", path.display()))?;
     }
+    let (format, source) = args.open(first)?;
+    let others = others.iter().map(|path| {
+        let (own, source) = args.open(path)?;
+        let [one, other] = [first, path].map(|it| it.display());
+        ensure!(own == format, "of {one} and {other}, one is EPD and the other PGN");
+        Ok((path.as_path(), source))
+    });
+    let files = once(Ok((first.as_path(), source))).chain(others);
+    if format == Format::Epd { args.analyse_suites(files) } else { args.analyse_games(files) }
 }
 
 /// A path has slashes too, but a FEN has no dot.
@@ -103,9 +91,57 @@ fn looks_like_fen(text: &str) -> bool {
 }
 
 impl Args {
-    fn game(&self) -> anyhow::Result<Game> {
-        let given = self.input.as_ref().map(|fen| fen.to_string_lossy().into_owned());
-        PositionArgs { fen: given.or(self.position.fen.clone()), ..self.position.clone() }.game()
+    fn open(&self, path: &Path) -> anyhow::Result<(Format, Source)> {
+        let sniffed = Format::of(self.text.open(path)?);
+        let (format, source) = sniffed.map_err(|error| self.text.cannot_read(path, error))?;
+        let neither = || format!("{} holds neither EPD positions nor PGN games", path.display());
+        Ok((format.with_context(neither)?, Box::new(source)))
+    }
+
+    fn analyse_position(&self) -> anyhow::Result<Verdict> {
+        self.refuse_game_flags("")?;
+        let given = self.inputs.first().map(|fen| fen.to_string_lossy().into_owned());
+        let fen = given.or(self.position.fen.clone());
+        let game = PositionArgs { fen, ..self.position.clone() }.game()?;
+        let lines = usize::from(self.lines.unwrap_or(3)).min(game.legal_moves().len()).max(1);
+        let limits = self.limits_or(TIME_FOR_ONE);
+        position::analyse(&game, self.analyst(lines)?, &limits, lines, self.json)
+    }
+
+    fn analyse_suites<'a>(
+        &self,
+        files: impl Iterator<Item = anyhow::Result<(&'a Path, Source)>>,
+    ) -> anyhow::Result<Verdict> {
+        self.refuse_game_flags(", and this is EPD")?;
+        ensure!(self.lines.is_none(), "--lines is for a position or games, and this is EPD");
+        let options = suite::Options {
+            text: self.text,
+            variant: self.position.rules.chosen()?,
+            limits: self.limits_or(TIME_FOR_EACH),
+            json: self.json,
+        };
+        suite::analyse(files, self.analyst(1)?, &options)
+    }
+
+    fn analyse_games<'a>(
+        &self,
+        files: impl Iterator<Item = anyhow::Result<(&'a Path, Source)>>,
+    ) -> anyhow::Result<Verdict> {
+        let (rules, lines) = (&self.position.rules, usize::from(self.lines.unwrap_or(1)));
+        let (filter, names_files) = (self.filter.filter(rules)?, self.inputs.len() > 1);
+        let is_plain = !(filter.is_set() || names_files);
+        ensure!(self.game.is_none() || is_plain, "with other filters or files, write --games");
+        let options = games::Options {
+            effort: self.effort(lines),
+            only: self.game,
+            plot: self.plot.as_deref(),
+            json: self.json,
+            names_files,
+        };
+        let files = files.map(|file| {
+            file.and_then(|(path, source)| GameFile::new(path, source, self.text, rules))
+        });
+        games::analyse(files, filter, self.analyst(lines)?, &options)
     }
 
     fn refuse_game_flags(&self, because: &str) -> anyhow::Result<()> {

@@ -18,7 +18,7 @@ use crate::rules::position::Position;
 use crate::support::text::excerpt;
 use crate::tools::filter::Filter;
 use crate::tools::review::analyst::Analyst;
-use crate::tools::review::{Effort, Judgement, Review, Tally, score_json};
+use crate::tools::review::{Effort, Judgement, Review, Tally, faults_by_others, score_json};
 
 pub(super) struct Options<'a> {
     pub effort: Effort,
@@ -26,52 +26,80 @@ pub(super) struct Options<'a> {
     pub only: Option<u64>,
     pub plot: Option<&'a Path>,
     pub json: bool,
+    /// Whether a game's number is not enough to find it.
+    pub names_files: bool,
+}
+
+/// What is gathered from all the games.
+#[derive(Default)]
+struct Totals {
+    games: u64,
+    players: BTreeMap<String, Tally>,
+    graphs: Vec<Graph>,
+    skipped_a_game: bool,
 }
 
 pub(super) fn analyse(
-    path: &Path,
-    mut file: GameFile,
+    files: impl Iterator<Item = anyhow::Result<GameFile>>,
     mut filter: Filter,
     mut analyst: Analyst,
     options: &Options,
 ) -> anyhow::Result<Verdict> {
-    let plot = options.plot;
-    plot.map(|path| PLOT.check(path)).transpose()?;
-    let (mut graphs, mut overall, mut analysed) = (Vec::new(), BTreeMap::<String, Tally>::new(), 0);
-    while let Some(mut record) = next_game(path, &mut file, &mut filter, options.only)? {
-        let Some(review) = review(&record, &mut analyst, &options.effort, file.games)? else {
-            complain(format_args!("stopped in game {}", file.games));
+    options.plot.map(|path| PLOT.check(path)).transpose()?;
+    let mut totals = Totals::default();
+    for file in files {
+        review_file(file?, &mut filter, &mut analyst, options, &mut totals)?;
+        if analyst.is_cancelled() {
+            break;
+        }
+    }
+    if totals.games > 1 && !options.json {
+        complain(summary("All games", totals.players));
+    }
+    if let Some(file) = options.plot.filter(|_| totals.games > 0) {
+        PLOT.write(file, plot::draw(&totals.graphs)?)?;
+    }
+    Ok(if totals.skipped_a_game || analyst.is_cancelled() {
+        Verdict::Faulty
+    } else {
+        Verdict::Clean
+    })
+}
+
+fn review_file(
+    mut file: GameFile,
+    filter: &mut Filter,
+    analyst: &mut Analyst,
+    options: &Options,
+    totals: &mut Totals,
+) -> anyhow::Result<()> {
+    while let Some(mut record) = next_game(&mut file, filter, options.only)? {
+        let Some(review) = review(&record, analyst, &options.effort, file.games)? else {
+            complain(format_args!("stopped in game {} of {}", file.games, file.path.display()));
             break;
         };
         review.annotate(&mut record);
         credit(&mut record, &analyst.name);
-        print(&record, &review, file.games, options.json)?;
+        print(&record, &review, &file, options)?;
         for side in Color::ALL {
-            *overall.entry(name(&record, side)).or_default() += review.tally(side);
+            *totals.players.entry(name(&record, side)).or_default() += review.tally(side);
         }
-        graphs.extend(plot.is_some().then(|| graph(&record, &review)));
-        analysed += 1;
+        totals.graphs.extend(options.plot.is_some().then(|| graph(&record, &review)));
+        totals.games += 1;
     }
-    if analysed > 1 && !options.json {
-        complain(summary("All games", overall));
-    }
-    if let Some(file) = plot.filter(|_| analysed > 0) {
-        PLOT.write(file, plot::draw(&graphs)?)?;
-    }
-    let skipped_a_game = file.faulty > 0 && options.only.is_none();
-    Ok(if skipped_a_game || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })
+    totals.skipped_a_game |= file.faulty > 0 && options.only.is_none();
+    Ok(())
 }
 
 fn next_game(
-    path: &Path,
     file: &mut GameFile,
     filter: &mut Filter,
     only: Option<u64>,
 ) -> anyhow::Result<Option<Record>> {
     let Some(number) = only else { return file.next_chosen(filter) };
     while file.games < number {
-        let missing = || format!("{} has no game {number}", path.display());
-        let game = file.next_any()?.with_context(missing)?;
+        let game = file.next_any()?;
+        let game = game.with_context(|| format!("{} has no game {number}", file.path.display()))?;
         if file.games == number {
             return game.map(Some).map_err(|fault| anyhow!(file.describe(&fault)));
         }
@@ -93,17 +121,31 @@ fn review(
     })
 }
 
-fn print(record: &Record, review: &Review, number: u64, json: bool) -> io::Result<()> {
-    if json {
+fn print(record: &Record, review: &Review, file: &GameFile, options: &Options) -> io::Result<()> {
+    let (path, number) = (file.path.to_string_lossy(), file.games);
+    if options.json {
         let [white, black] = Color::ALL.map(|side| review.tally(side).json());
-        let (pgn, faults) = (record.to_string(), faults(record, review));
-        let game =
-            json!({ "game": number, "white": white, "black": black, "faults": faults, "pgn": pgn });
+        let game = json!({
+            "file": path,
+            "game": number,
+            "white": white,
+            "black": black,
+            "faults": faults(record, review),
+            "pgn": record.to_string(),
+        });
         return writeln!(io::stdout(), "{game}");
     }
     write!(io::stdout(), "{record}")?;
+    if options.names_files {
+        complain(path);
+    }
     let heading = format!("Game {number}: {}", record.result());
     complain(summary(&heading, Color::ALL.map(|side| (name(record, side), review.tally(side)))));
+    if let count @ 1.. = faults_by_others(record) {
+        complain(format_args!(
+            "  Marks of ?!, ? or ?? that came with the game, and are not counted: {count}"
+        ));
+    }
     Ok(())
 }
 

@@ -18,19 +18,43 @@ use crate::tools::review::analyst::Analyst;
 use crate::tools::review::problem::{Mark, Problem, Totals};
 use crate::tools::review::{Pv, score_json};
 
-pub(super) fn analyse(
+pub(super) struct Options {
+    pub text: TextArgs,
+    pub variant: Option<Variant>,
+    pub limits: Limits,
+    pub json: bool,
+}
+
+pub(super) fn analyse<'a>(
+    files: impl Iterator<Item = anyhow::Result<(&'a Path, impl BufRead)>>,
+    mut analyst: Analyst,
+    options: &Options,
+) -> anyhow::Result<Verdict> {
+    let (mut totals, json) = (Totals::default(), options.json);
+    for file in files {
+        let (path, source) = file?;
+        solve(path, source, &mut analyst, options, &mut totals)?;
+        if analyst.is_cancelled() {
+            break;
+        }
+    }
+    let summary =
+        if json { json!({ "total": totals }).to_string() } else { summary(&totals, &analyst.name) };
+    writeln!(io::stdout(), "{summary}")?;
+    Ok(if totals.faulty > 0 || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })
+}
+
+fn solve(
     path: &Path,
     source: impl BufRead,
-    text: TextArgs,
-    variant: Option<&Variant>,
-    mut analyst: Analyst,
-    limits: &Limits,
-    json: bool,
-) -> anyhow::Result<Verdict> {
-    let (mut totals, name) = (Totals::default(), path.display());
+    analyst: &mut Analyst,
+    Options { text, variant, limits, json }: &Options,
+    totals: &mut Totals,
+) -> anyhow::Result<()> {
+    let name = path.display();
     for record in epd::records(source) {
         let (line, problem) = match record {
-            Ok(epd) => (epd.line, Problem::new(&epd, variant)),
+            Ok(epd) => (epd.line, Problem::new(&epd, variant.as_ref())),
             Err(EpdError::Record { line, problem }) => (line, Err(anyhow!(problem))),
             Err(EpdError::Io(error)) => return Err(text.cannot_read(path, error)),
             Err(EpdError::Encoding(error)) => return Err(text.cannot_read(path, error)),
@@ -49,13 +73,10 @@ pub(super) fn analyse(
             break;
         };
         let mark = problem.mark(best.line.first().copied(), best.score);
-        writeln!(io::stdout(), "{}", row(&problem, &best, &mark, json))?;
+        writeln!(io::stdout(), "{}", row(&problem, &best, &mark, *json))?;
         totals.add(&mark);
     }
-    let summary =
-        if json { json!({ "total": totals }).to_string() } else { summary(&totals, &analyst.name) };
-    writeln!(io::stdout(), "{summary}")?;
-    Ok(if totals.faulty > 0 || analyst.is_cancelled() { Verdict::Faulty } else { Verdict::Clean })
+    Ok(())
 }
 
 fn row(problem: &Problem, best: &Pv, mark: &Mark, json: bool) -> String {

@@ -7,7 +7,6 @@ use super::args::Args;
 use super::foreign::Announcer;
 use super::progress::Progress;
 use super::summary::Summary;
-use crate::front::cli::chart::{self, History};
 use crate::front::cli::marked_file::PLOT;
 use crate::front::cli::terminal::{self, Verdict, complain};
 use crate::play::arena::{
@@ -16,6 +15,7 @@ use crate::play::arena::{
 };
 use crate::rules::position::Position;
 use crate::support::cancel::Cancel;
+use crate::support::chart::{self, History};
 
 pub(in crate::front::cli) fn run(args: Args) -> anyhow::Result<Verdict> {
     let players = args.players()?;

@@ -6,11 +6,11 @@ use std::time::Instant;
 use serde_json::{Map, Value, json};
 
 use super::crosstable::{Crosstable, repeats_line, without_negative_zero};
-use crate::front::cli::chart::{History, Panel};
 use crate::play::arena::{
     Anchor, EloModel, Estimate, GameResult, Hypothesis, Sprt, Standings, Tally, ratings,
 };
 use crate::play::player::Offence;
+use crate::support::chart::{History, Panel};
 
 /// All that is reported about a match.
 pub(super) struct Summary {

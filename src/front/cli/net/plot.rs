@@ -1,6 +1,6 @@
 //! The plots of a training run's losses, and of a learner's progress.
 
-use crate::front::cli::chart::{Panel, svg};
+use crate::support::chart::{Panel, svg};
 use crate::tools::learn::Round;
 use crate::tools::train::Losses;
 

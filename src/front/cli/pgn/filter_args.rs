@@ -74,7 +74,7 @@ impl FilterArgs {
         let position = self.reaches.as_ref().map(|fen| Variant::position_by(variant.as_ref(), fen));
         let position = position.transpose().context("--reaches")?;
         Ok(Filter {
-            player: self.player.clone(),
+            player: self.player.as_deref().map(Into::into),
             colour: self
                 .colour
                 .map(|it| if it == Colour::White { Color::White } else { Color::Black }),

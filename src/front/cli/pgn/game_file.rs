@@ -12,7 +12,7 @@ use crate::tools::filter::Filter;
 
 /// The games of one file.
 pub(in crate::front::cli) struct GameFile {
-    path: PathBuf,
+    pub path: PathBuf,
     text: TextArgs,
     reader: Reader<Box<dyn BufRead>>,
     /// The games met so far, faulty or not.
@@ -44,20 +44,21 @@ impl GameFile {
 
     /// The next sound game. Faulty ones on the way are reported.
     pub fn next_sound(&mut self) -> anyhow::Result<Option<Record>> {
-        loop {
-            match self.next_any()?.transpose() {
-                Ok(record) => return Ok(record),
-                Err(fault) => complain(self.describe(&fault)),
-            }
-        }
+        self.next_chosen(&mut Filter::default())
     }
 
-    /// The next sound game that the filter admits.
+    /// The same for one that the filter admits. A game that its tags rule out is not checked.
     pub fn next_chosen(&mut self, filter: &mut Filter) -> anyhow::Result<Option<Record>> {
         while !filter.is_past(self.games) {
-            match self.next_sound()? {
-                Some(record) if !filter.admits(&record, self.games) => {}
-                chosen => return Ok(chosen),
+            let (number, mut is_whole) = (self.games + 1, true);
+            let game = self.next_skimming(&mut |tags| {
+                is_whole = filter.may_admit(tags, number);
+                is_whole
+            });
+            match game?.transpose() {
+                Ok(Some(record)) if !(is_whole && filter.admits(&record, number)) => {}
+                Ok(chosen) => return Ok(chosen),
+                Err(fault) => complain(self.describe(&fault)),
             }
         }
         Ok(None)
@@ -65,8 +66,15 @@ impl GameFile {
 
     /// The next game or its fault. It is an error if the file holds text but no game.
     pub fn next_any(&mut self) -> anyhow::Result<Option<Result<Record, Fault>>> {
+        self.next_skimming(&mut |_| true)
+    }
+
+    fn next_skimming(
+        &mut self,
+        is_wanted: &mut dyn FnMut(&Record) -> bool,
+    ) -> anyhow::Result<Option<Result<Record, Fault>>> {
         let name = self.path.display();
-        let game = match self.reader.next() {
+        let game = match self.reader.next_skimming(is_wanted) {
             None => {
                 ensure!(
                     self.games > 0 || !self.reader.has_skipped_text(),

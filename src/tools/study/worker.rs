@@ -2,21 +2,18 @@
 
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Instant;
 
-use axum::extract::ws::Utf8Bytes;
 use serde_json::Value;
-use tokio::runtime::Handle;
-use tokio::sync::{OwnedSemaphorePermit, watch};
+use tokio::sync::watch;
 
 use super::job::{Job, Request};
-use super::report::{self, LiveLines};
+use super::messages::{self, LiveLines};
 use crate::engine::Searcher;
 use crate::engine::search::Limits;
 use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
 use crate::support::crew::STACK_BYTES;
-use crate::tools::hosting::context::Context;
+use crate::tools::hosting::context::{Context, Turns};
 use crate::tools::hosting::limits::{ANALYSIS_SLICE, ANALYSIS_SLICES};
 use crate::tools::hosting::refusal::Refusal;
 use crate::tools::review::{Effort, MultiPv, Pv, Review};
@@ -25,22 +22,21 @@ use crate::tools::review::{Effort, MultiPv, Pv, Review};
 const QUICK_NODES: u64 = 250_000;
 
 /// Dropping it ends the search and the thread.
-pub(super) struct WorkerHandle {
+pub(crate) struct WorkerHandle {
     jobs: mpsc::Sender<Job>,
     current: Cancel,
     /// Each report replaces the one before, so a slow reader costs nothing.
-    pub reports: watch::Receiver<Utf8Bytes>,
+    pub reports: watch::Receiver<String>,
 }
 
 impl WorkerHandle {
     pub fn spawn(context: Arc<Context>) -> Result<Self, Refusal> {
         let page = context.analysis.admit_page()?;
-        let ((jobs, queue), (sender, reports)) =
-            (mpsc::channel(), watch::channel(Utf8Bytes::default()));
-        let runtime = Handle::current();
+        let ((jobs, queue), (sender, reports)) = (mpsc::channel(), watch::channel(String::new()));
+        let turns = context.analysis.turns();
         let work = move || {
             let _held = page;
-            let mut worker = Worker::new(context, runtime, sender);
+            let mut worker = Worker::new(&context, turns, sender);
             queue.iter().for_each(|job| worker.run(job));
         };
         thread::Builder::new().stack_size(STACK_BYTES).spawn(work).or(Err(Refusal::Internal))?;
@@ -65,23 +61,20 @@ impl Drop for WorkerHandle {
 }
 
 struct Worker {
-    context: Arc<Context>,
-    runtime: Handle,
-    reports: watch::Sender<Utf8Bytes>,
+    reports: watch::Sender<String>,
     searcher: Searcher,
     /// The variant that the transposition table has positions of.
     variant: String,
-    /// The right to search, and since when it has been held.
-    turn: Option<(OwnedSemaphorePermit, Instant)>,
+    turns: Turns,
 }
 
 impl Worker {
-    fn new(context: Arc<Context>, runtime: Handle, reports: watch::Sender<Utf8Bytes>) -> Self {
+    fn new(context: &Context, turns: Turns, reports: watch::Sender<String>) -> Self {
         let mut searcher = Searcher::new();
         if let Some(folders) = &context.settings.syzygy {
             searcher.tablebase.set_folders(folders);
         }
-        Self { context, runtime, reports, searcher, variant: String::new(), turn: None }
+        Self { reports, searcher, variant: String::new(), turns }
     }
 
     fn run(&mut self, mut job: Job) {
@@ -108,7 +101,7 @@ impl Worker {
             }
             Request::Stop => {}
         }
-        self.turn = None;
+        self.turns.give_up();
     }
 
     /// Searches in time slices. The transposition table carries the work from each to the next.
@@ -120,8 +113,8 @@ impl Worker {
         finished.into_iter().for_each(|pv| live.found.update(pv));
         self.searcher.set_lines(lines);
         for _ in 0..slices {
-            self.turn = None;
-            self.await_turn();
+            self.turns.give_up();
+            self.turns.wait();
             let best = self.searcher.analyse(&job.game, &limits, &job.cancel, |report| {
                 if live.update(report) {
                     send(&self.reports, job, live.json(false));
@@ -138,29 +131,19 @@ impl Worker {
     fn review(&mut self, job: &Job, first: usize, effort: &Effort) {
         self.searcher.set_lines(1);
         let review = Review::of_game(&job.game, first, effort, |game, limits, progress| {
-            send(&self.reports, job, report::progress(progress));
-            self.await_turn();
+            send(&self.reports, job, messages::progress(progress));
+            self.turns.wait();
             MultiPv::search(&mut self.searcher, game, limits, &job.cancel).ok_or(())
         });
         if let Ok(review) = review {
-            send(&self.reports, job, report::review(&job.game, &review));
-        }
-    }
-
-    /// Waits for the right to search. After a whole slice, the other pages go first.
-    fn await_turn(&mut self) {
-        self.turn.take_if(|(_, since)| since.elapsed() >= ANALYSIS_SLICE);
-        if self.turn.is_none() {
-            let permit = Arc::clone(&self.context.analysis.threads).acquire_owned();
-            let permit = self.runtime.block_on(permit).expect("the semaphore is never closed");
-            self.turn = Some((permit, Instant::now()));
+            send(&self.reports, job, messages::review(&job.game, &review));
         }
     }
 }
 
-fn send(reports: &watch::Sender<Utf8Bytes>, job: &Job, mut report: Value) {
+fn send(reports: &watch::Sender<String>, job: &Job, mut report: Value) {
     if !job.cancel.is_cancelled() {
         report["id"] = job.id.into();
-        reports.send_replace(report.to_string().into());
+        reports.send_replace(report.to_string());
     }
 }

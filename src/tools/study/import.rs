@@ -1,4 +1,4 @@
-//! Turns a FEN or PGN into a tree of moves.
+//! Reads what was pasted or opened: a FEN or PGN.
 
 use std::io::{Cursor, Read};
 
@@ -13,14 +13,18 @@ use crate::rules::position::{DroppedRights, Position};
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::support::archive;
 use crate::support::text::{Encoding, EncodingError, Flaw};
-use crate::tools::hosting::limits::{LISTED_GAMES, TREE_MOVES, UNPACKED_BYTES};
+use crate::tools::coach::Selection;
+use crate::tools::filter::Filter;
+use crate::tools::hosting::limits::{
+    LISTED_GAMES, REPORT_GAMES, REVIEW_PLIES, TREE_MOVES, UNPACKED_BYTES,
+};
 use crate::tools::hosting::refusal::Refusal;
 
 /// The tags by which a game is listed.
 const LISTED_TAGS: [&str; 4] = ["White", "Black", "Event", "Date"];
 
 /// What was pasted or opened. `usual` is the variant of a FEN, or of a game that names none.
-pub(super) struct Source<'a> {
+pub(crate) struct Source<'a> {
     pub bytes: &'a [u8],
     pub variants: &'a Variants,
     pub usual: Variant,
@@ -36,8 +40,7 @@ impl Source<'_> {
             let record = Record::from_game(&Game::from_position(position));
             return tree(&record, str::from_utf8(&text).ok());
         }
-        let mut games = Reader::with_variants(&text[..], self.variants.clone(), self.usual.clone())
-            .map(|game| self.readable(game));
+        let mut games = self.games(&text);
         let earlier = chosen.map_or(0, |number| number.saturating_sub(1));
         games.by_ref().take(earlier).try_for_each(|game| game.map(drop))?;
         let first = games.next();
@@ -55,6 +58,34 @@ impl Source<'_> {
         let rows = listed.map(|game| Ok(game?.map_or_else(faulty, row)));
         let rows = rows.collect::<Result<Vec<_>, Refusal>>()?;
         Ok(json!({ "games": rows, "more": others.next().is_some() }))
+    }
+
+    /// A player's sound games, for a report.
+    pub fn games_of(&self, player: &str) -> Result<Selection, Refusal> {
+        let mut selection =
+            Selection::new(Filter { player: Some(player.into()), ..Filter::default() });
+        for (game, number) in self.games(&self.text()?).zip(1..) {
+            if let Some(record) = game?.ok().filter(|it| selection.filter.admits(it, number)) {
+                Refusal::unless_within(
+                    record.moves().len(),
+                    REVIEW_PLIES,
+                    "half-moves in a review",
+                )?;
+                selection.add(record);
+                let what = "games in a report; tabiya report takes more";
+                Refusal::unless_within(selection.records.len(), REPORT_GAMES, what)?;
+            }
+        }
+        selection.ensure_some().map_err(Refusal::bad_request)?;
+        Ok(selection)
+    }
+
+    fn games(
+        &self,
+        text: &[u8],
+    ) -> impl Iterator<Item = Result<Result<Record, ReadError>, Refusal>> {
+        let reader = Reader::with_variants(text, self.variants.clone(), self.usual.clone());
+        reader.map(|game| self.readable(game))
     }
 
     fn text(&self) -> Result<Vec<u8>, Refusal> {

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::book::Notebook;
+use super::document::{MoveReview, Node};
+use super::line::read_coordinates;
+use super::notebook::Notebook;
 use super::record::{Change, Place, Revision, timestamp};
-use crate::front::server::analysis::{MoveReview, Node, read_coordinates};
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variants};
 use crate::tools::hosting::limits::{REVIEW_PLIES, TITLE_CHARACTERS, TREE_MOVES};
@@ -16,7 +17,7 @@ use crate::tools::hosting::refusal::Refusal;
 /// What a user can do.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub(super) enum Edit {
+pub(crate) enum Edit {
     Play {
         after: Option<usize>,
         moves: Vec<String>,
@@ -55,7 +56,7 @@ pub(super) struct Plan {
 }
 
 impl Edit {
-    pub fn plan(self, book: &Notebook, variants: &Variants) -> Result<Plan, Refusal> {
+    pub(super) fn plan(self, book: &Notebook, variants: &Variants) -> Result<Plan, Refusal> {
         let mut node = self.subject();
         book.check(node).map_err(Refusal::BadRequest)?;
         let mut planner = Planner { book, changes: Vec::new(), next_node: book.standings.len() };

@@ -1,6 +1,7 @@
 //! The report's tables as rows of text, for the terminal and the page alike.
 
-use crate::tools::coach::{Findings, Games, Moves};
+use super::findings::{Findings, Games, Moves};
+use crate::support::text::one_line;
 
 /// The first row has the headings, and the first column the labels.
 pub(super) type Table = Vec<Vec<String>>;
@@ -21,7 +22,14 @@ pub(super) fn of(findings: &Findings) -> Vec<Table> {
     tables.into_iter().filter(|table| table.len() > 1).collect()
 }
 
-pub(super) fn to_text(table: &Table) -> String {
+/// The tables, for a terminal.
+pub(crate) fn summary(player: &str, findings: &Findings) -> String {
+    let tables: Vec<_> = of(findings).iter().map(to_text).collect();
+    let (player, not_won) = (one_line(player), findings.not_won.len());
+    format!("{player}\n\n{}\nWinning, but not won: {not_won}", tables.join("\n"))
+}
+
+fn to_text(table: &Table) -> String {
     let line = |row: &Vec<String>| {
         let figures: String = row[1..].iter().map(|cell| format!("{cell:>12}")).collect();
         format!("{:<18}{figures}\n", row[0])

@@ -1,6 +1,7 @@
 //! How a request names a position: by a start and the moves from it, so that repetitions count.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::rules::board::Move;
 use crate::rules::game::Game;
@@ -8,7 +9,10 @@ use crate::rules::notation::parse_coordinates;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
 use crate::tools::hosting::limits::TREE_MOVES;
+use crate::tools::hosting::record::Side;
+use crate::tools::hosting::referee::read_move;
 use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::view;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Start {
@@ -25,6 +29,15 @@ pub(super) struct Line {
     start: Start,
     #[serde(default)]
     moves: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Step {
+    #[serde(flatten)]
+    line: Line,
+    /// One more move, as a person would type it.
+    #[serde(rename = "move")]
+    text: Option<String>,
 }
 
 impl Start {
@@ -51,11 +64,27 @@ impl Line {
     }
 }
 
+impl Step {
+    /// The position that it leads to, and what can be done there.
+    pub fn describe(&self, variants: &Variants) -> Result<Value, Refusal> {
+        let (mut game, mut played) = (self.line.game(variants)?, None);
+        if let Some(text) = &self.text {
+            let mv = read_move(&game, text)?;
+            played = Some(view::played(game.position(), mv));
+            game.advance(mv);
+        }
+        Ok(json!({
+            "played": played,
+            "position": view::position(&game),
+            "turn": Side::from(game.side_to_move()),
+            "legal": view::move_texts(&game),
+            "outcome": view::outcome(&game),
+        }))
+    }
+}
+
 /// Annotators use null moves, which are `0000`.
-pub(in crate::front::server) fn read_coordinates(
-    position: &AnyPosition,
-    text: &str,
-) -> Result<Move, Refusal> {
+pub(super) fn read_coordinates(position: &AnyPosition, text: &str) -> Result<Move, Refusal> {
     if text == "0000" && !position.in_check() {
         return Ok(Move::NULL);
     }

@@ -4,8 +4,8 @@ use std::iter::successors;
 
 use serde_json::Value;
 
+use super::document::{Document, Node};
 use super::record::{Change, Origin, Place, Revision};
-use crate::front::server::analysis::{Document, Node};
 
 pub(super) struct Notebook {
     /// Its nodes include the deleted ones, in the order in which they came.

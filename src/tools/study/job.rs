@@ -3,16 +3,15 @@
 use serde::Deserialize;
 
 use super::line::Line;
-use crate::front::server::connection::parse;
 use crate::rules::game::Game;
 use crate::rules::variant::Variants;
 use crate::support::cancel::Cancel;
 use crate::tools::hosting::limits::{ANALYSIS_LINES, REVIEW_PLIES};
-use crate::tools::hosting::refusal::Refusal;
+use crate::tools::hosting::refusal::{Refusal, parse};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub(super) enum Request {
+pub(crate) enum Request {
     /// The best lines of the last position, as they improve.
     Analyse {
         lines: Option<usize>,
@@ -29,7 +28,7 @@ pub(super) enum Request {
     Stop,
 }
 
-pub(super) struct Job {
+pub(crate) struct Job {
     /// The client's own, which every answer repeats.
     pub id: u64,
     pub request: Request,

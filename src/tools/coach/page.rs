@@ -2,20 +2,21 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::findings::{Example, Findings};
+use super::openings::Branch;
 use super::tables::{self, Table};
-use crate::front::cli::chart::{self, Panel};
 use crate::rules::board::{Color, Square};
 use crate::rules::position::Position;
 use crate::rules::variant::AnyPosition;
-use crate::tools::coach::{Branch, Example, Findings};
+use crate::support::chart::{self, Panel};
 
-const STYLE: &str = include_str!("../../../../assets/report.css");
+const STYLE: &str = include_str!("../../../assets/report.css");
 /// The games in each point of the plot.
 const WINDOW: usize = 10;
 /// JSON has them all.
 const MOST_BOARDS: usize = 12;
 
-pub(super) fn of(player: &str, findings: &Findings) -> anyhow::Result<String> {
+pub(crate) fn page(player: &str, findings: &Findings) -> anyhow::Result<String> {
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::book::Notebook;
+use super::notebook::Notebook;
 use crate::rules::variant::title;
 use crate::tools::hosting::limits::TITLE_CHARACTERS;
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::front::server::analysis::{Document, MoveReview, Node};
+use super::document::{Document, MoveReview, Node};
 use crate::tools::hosting::record::{millis, now};
 use crate::tools::hosting::refusal::Refusal;
 use crate::tools::hosting::secret::AnalysisId;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{FromRequest, Path, Query, Request, State};
+use axum::extract::{FromRequest, Path, Request, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -12,15 +11,13 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
-use super::edit::Edit;
-use super::record::Origin;
-use super::shelf::Shelf;
-use crate::front::server::body::JsonBody;
+use super::http::{JsonBody, Parameters};
 use crate::tools::hosting::context::Context;
 use crate::tools::hosting::limits::{ANALYSES, EDIT_BYTES, FILE_BYTES, LINE_BYTES};
 use crate::tools::hosting::refusal::Refusal;
 use crate::tools::hosting::secret::AnalysisId;
 use crate::tools::hosting::view::PGN_TYPE;
+use crate::tools::study::{Edit, Origin, Shelf};
 
 type Answer = Result<Json<Value>, Refusal>;
 
@@ -42,7 +39,7 @@ impl Desk {
     }
 }
 
-pub(in crate::front::server) fn router<S>(context: Arc<Context>) -> Router<S> {
+pub(super) fn router<S>(context: Arc<Context>) -> Router<S> {
     let shelf = Arc::new(Mutex::new(Shelf::new(Arc::clone(&context))));
     Router::new()
         .route("/summaries", post(summaries))
@@ -57,10 +54,6 @@ struct Seen {
     since: Option<usize>,
 }
 
-fn since(query: Result<Query<Seen>, QueryRejection>) -> Result<Option<usize>, Refusal> {
-    query.map(|seen| seen.since).map_err(|error| Refusal::BadRequest(error.body_text()))
-}
-
 async fn create(State(desk): State<Desk>, Path(id): Path<String>, request: Request) -> Answer {
     let _held = desk.context.analysis.admit_file()?;
     let JsonBody(origin) = JsonBody::<Origin, FILE_BYTES>::from_request(request, &()).await?;
@@ -71,19 +64,17 @@ async fn create(State(desk): State<Desk>, Path(id): Path<String>, request: Reque
 async fn read(
     State(desk): State<Desk>,
     Path(id): Path<String>,
-    query: Result<Query<Seen>, QueryRejection>,
+    Parameters(Seen { since }): Parameters<Seen>,
 ) -> Answer {
-    let since = since(query)?;
     desk.with(&id, move |shelf, id| shelf.news(id, since)).await.map(Json)
 }
 
 async fn edit(
     State(desk): State<Desk>,
     Path(id): Path<String>,
-    query: Result<Query<Seen>, QueryRejection>,
+    Parameters(Seen { since }): Parameters<Seen>,
     JsonBody(edit): JsonBody<Edit, EDIT_BYTES>,
 ) -> Answer {
-    let since = since(query)?;
     desk.with(&id, move |shelf, id| shelf.edit(id, edit, since)).await.map(Json)
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::book::Notebook;
 use super::edit::{Edit, Plan};
+use super::notebook::Notebook;
 use super::record::{Origin, Revision};
 use super::view;
 use crate::tools::hosting::context::Context;
@@ -15,7 +15,7 @@ use crate::tools::hosting::refusal::Refusal;
 use crate::tools::hosting::secret::AnalysisId;
 use crate::tools::hosting::store::{Journal, Stored};
 
-pub(super) struct Shelf {
+pub(crate) struct Shelf {
     context: Arc<Context>,
     /// The one that was used last is last.
     open: Vec<Open>,

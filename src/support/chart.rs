@@ -11,7 +11,7 @@ const MOST_SAMPLES: usize = 256;
 const PANEL_SIZE: (u32, u32) = (720, 260);
 
 /// Evenly spaced samples of a run of any length, in bounded memory.
-pub(super) struct History<T> {
+pub(crate) struct History<T> {
     samples: Vec<T>,
     steps: u64,
     /// Steps from one sample to the next.
@@ -46,7 +46,7 @@ impl<T> History<T> {
 
 /// One chart.
 #[derive(Default)]
-pub(super) struct Panel {
+pub(crate) struct Panel {
     pub title: String,
     /// Each with its name for the legend, if it needs one.
     pub lines: Vec<(Option<String>, Vec<Point>)>,
@@ -57,7 +57,7 @@ pub(super) struct Panel {
 }
 
 /// The panels, one below the other.
-pub(super) fn svg(x_name: &str, panels: &[Panel]) -> anyhow::Result<String> {
+pub(crate) fn svg(x_name: &str, panels: &[Panel]) -> anyhow::Result<String> {
     let (mut svg, size) = (String::new(), (PANEL_SIZE.0, PANEL_SIZE.1 * panels.len() as u32));
     let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     page.fill(&WHITE)?;
