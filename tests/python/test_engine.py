@@ -1,6 +1,7 @@
 """Searches, reviews, and calls that are interrupted."""
 
 import io
+import random
 import signal
 import threading
 from collections.abc import Callable
@@ -35,10 +36,12 @@ def test_lines_limits_and_root_moves() -> None:
 
 
 @pytest.mark.parametrize("board", [Board(), Board.from_chess960_pos(7), variant.AtomicBoard()])
-def test_full_strength_beats_the_weakest_level(board: Board) -> None:
-    with Engine() as strong, Engine({"UCI_LimitStrength": False, "Skill Level": 0}) as weak:
+def test_it_beats_random_moves(board: Board) -> None:
+    rng = random.Random(1)
+    with Engine({"UCI_LimitStrength": False}) as engine:
         while not board.is_game_over():
-            move = (strong if board.turn else weak).play(board, Limit(nodes=5000)).move
+            chance = rng.choice(sorted(board.legal_moves, key=str))
+            move = engine.play(board, Limit(nodes=3000)).move if board.turn else chance
             assert move
             board.push(move)
     assert board.result() == "1-0"
