@@ -148,6 +148,19 @@ fn dead_draws_are_level_and_their_neighbours_are_won() {
 }
 
 #[test]
+fn a_lead_that_leads_nowhere_fades_and_a_slow_win_does_not() {
+    let judge = |fen| analyse(&game(fen, ""), &Limits::nodes(5_000_000)).score;
+    // Vancura's rook ending, and a bishop's pawn against the queen.
+    for drawn in ["R7/6k1/P4r2/8/8/8/8/6K1 w - -", "7K/8/8/8/4Q3/8/2p5/1k6 w - -"] {
+        assert!(matches!(judge(drawn), Score::Centipawns(..30)), "{drawn}");
+    }
+    // Lucena's, and a centre pawn.
+    for won in ["1K6/1P1k4/8/8/8/8/r7/2R5 w - -", "7K/8/8/8/4Q3/8/3p4/2k5 w - -"] {
+        assert!(matches!(judge(won), Score::Centipawns(200..) | Score::Mate(1..)), "{won}");
+    }
+}
+
+#[test]
 fn a_proven_result_has_certain_chances() {
     let judge = |fen| analyse(&game(fen, ""), &Limits::nodes(20_000));
     for drawn in [

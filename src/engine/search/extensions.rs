@@ -8,20 +8,24 @@ use super::transposition::{Bound, Entry};
 use super::units::Depth;
 use super::worker::{Verdict, Worker};
 use crate::engine::eval::Evaluate;
-use crate::rules::board::{Bitboard, Move};
+use crate::rules::board::Move;
 use crate::support::cpu::Target;
 
 impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// The plies to add for `mv`, or to take off.
     #[inline(always)]
     pub(super) fn extension(&mut self, node: &Node, mv: Move) -> Verdict<i32> {
-        if self.is_only_capture(node) {
+        self.frame().has_no_choice = self.is_only_capture(node);
+        if self.frame().has_no_choice {
             self.frame().extensions = self.frame_back(1).extensions;
-            return Continue(1);
+            return Continue(1 + i32::from(self.is_being_fed()));
         }
         let plies = match node.tt_entry {
             Some(entry) if entry.mv == Some(mv) && self.may_be_singular(node, &entry) => {
                 self.singular_extension(node, &entry)?
+            }
+            Some(entry) if entry.mv == Some(mv) => {
+                i32::from(self.is_low_depth_singular(node, &entry))
             }
             _ => 0,
         };
@@ -33,27 +37,36 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// a line ends.
     #[inline(always)]
     fn is_only_capture(&self, node: &Node) -> bool {
-        if node.move_count > 1 || !node.in_check || !self.position.must_capture() {
-            return false;
-        }
-        let mut count = 0;
-        self.position.visit_moves(Bitboard::FULL, Bitboard::FULL, &mut |_| count += 1);
-        count == 1
+        node.move_count == 1
+            && node.in_check
+            && self.position.must_capture()
+            && self.count_moves() == 1
+    }
+
+    /// Antichess is won by offering one piece after another. So the likeliest offers that go on
+    /// with such a series cost no depth either.
+    #[inline(always)]
+    fn is_being_fed(&self) -> bool {
+        let parent = self.frame_back(1);
+        self.frame_back(2).has_no_choice && parent.played.is_quiet && parent.move_count <= 2
     }
 
     /// If every other move falls well short of the TT move, the value rests on that one move, and
     /// an error in it is costly. The wider the gap, the longer the extension.
     #[inline(always)]
     fn singular_extension(&mut self, node: &Node, entry: &Entry) -> Verdict<i32> {
-        let bar = entry.value - singular_margin() * node.depth / 16;
+        let was_pv = node.tt_pv && !node.is_pv();
+        let bar = entry.value - (1 + i32::from(was_pv)) * singular_margin() * node.depth / 16;
         let kind = if node.is_cut() { NodeType::Cut } else { NodeType::All };
         let depth = Depth((node.depth.0 - 1) / 2);
         let others = self.search_without(entry.mv, kind, Window::at_least(bar), depth);
         self.frame().failures.clear();
         if others < bar {
-            let gap = if node.is_pv() { 0 } else { bar - others };
-            let triple = gap > triple_extension_margin() && !node.tt_move_is_noisy;
-            return Continue(1 + i32::from(gap > double_extension_margin()) + i32::from(triple));
+            let gap = bar - others - i32::from(node.is_pv()) * pv_extension_margin();
+            let noisy = i32::from(node.tt_move_is_noisy);
+            let double = gap > noisy * noisy_double_extension_margin();
+            let triple = gap > triple_extension_margin() + noisy * noisy_triple_extension_margin();
+            return Continue(1 + i32::from(double) + i32::from(triple));
         }
         // Multi-cut: a second move beats beta too, and hardly both are wrong.
         if others >= node.beta && !others.is_decisive() {
@@ -61,6 +74,18 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
         // Negative extension: the move has rivals, so less rests on it.
         Continue(if entry.value >= node.beta { -3 } else { -2 * i32::from(node.is_cut()) })
+    }
+
+    /// Too near the horizon to test: a move that has beaten beta from a position that looks worse
+    /// than alpha is probably the only one that does.
+    #[inline(always)]
+    fn is_low_depth_singular(&self, node: &Node, entry: &Entry) -> bool {
+        node.is_cut()
+            && node.depth < singular_depth()
+            && !node.in_check
+            && entry.bound == Bound::Lower
+            && node.eval + low_depth_singular_margin() <= node.alpha
+            && self.has_extensions_left()
     }
 
     #[inline(always)]

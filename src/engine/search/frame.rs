@@ -176,6 +176,8 @@ pub(super) struct Frame {
     pub cutoffs: u32,
     /// The plies that singular extensions have added to the line, `played` included.
     pub extensions: i32,
+    /// Whether a forced capture is the only move.
+    pub has_no_choice: bool,
     /// The principal variation from here.
     pub pv: Vec<Move>,
     /// Moves not yet tried, each `packed` under its ordering score.

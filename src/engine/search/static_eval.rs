@@ -1,6 +1,7 @@
 //! A node's static evaluation, and what the search makes of it.
 
 use super::frame::Node;
+use super::parameters::*;
 use super::transposition::Entry;
 use super::units::Value;
 use super::worker::Worker;
@@ -51,10 +52,39 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         if raw.0.abs() >= KNOWN_WIN || raw == Value::DRAW {
             return (raw, 0);
         }
-        let scaled = raw.0 * self.shared.material_scale(&self.position) / 1024;
-        let faded = scaled * (256 - self.position.fifty_move_count().min(100) as i32) / 256;
+        let faded = self.faded(self.scaled(raw.0));
         let correction = self.corrections.get(self.frame().correction_slots);
         (Value(faded + correction), correction.abs())
+    }
+
+    /// A lead and the root's optimism both count for more while there are pieces to use them.
+    #[inline(always)]
+    fn scaled(&self, value: i32) -> i32 {
+        let material = self.shared.material_scale(&self.position);
+        let optimism = self.root.optimism * (material - 760) / 380;
+        value * material / 1024 + if self.ply.is_multiple_of(2) { optimism } else { -optimism }
+    }
+
+    /// The side that leads at the root rates every position a little higher. So it avoids trades
+    /// and draws, and the other side seeks them.
+    pub(super) fn optimism(&self, lead: Value) -> i32 {
+        let applies = self.shared.scales_by_material && self.assumes().material_is_plain;
+        i32::from(applies) * most_optimism() * lead.0 / (lead.0.abs() + 100)
+    }
+
+    /// A lead fades toward the draw as the fifty-move count runs. With few pieces there is little
+    /// to prepare, so a small lead that this search has not advanced in many plies is a fortress.
+    #[inline(always)]
+    fn faded(&self, value: i32) -> i32 {
+        let count = self.position.fifty_move_count().min(100) as i32;
+        let value = value * (256 - count) / 256;
+        let idle = count.min(self.ply as i32) - stagnation_plies();
+        if idle <= 0 || !self.assumes().draws_as_in_chess {
+            return value;
+        }
+        let sparseness = (14 - self.position.board().occupied().count() as i32).clamp(0, 8);
+        let doubt = (idle * stagnation_slope()).min(stagnation_limit()) * sparseness / 8;
+        value.signum() * (value.abs() - doubt).max(value.abs() / 8)
     }
 
     /// Tells the plies below of this node, and finds whether our position is improving.

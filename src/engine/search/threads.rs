@@ -23,6 +23,7 @@ pub(in crate::engine) fn search_in_parallel<'a>(
     if helpers.is_empty() || shared.handicap.is_some() {
         return work(shared, main, Some(timer), multi_pv, listen);
     }
+    helpers.iter_mut().zip(1..).for_each(|(data, number)| data.number = number);
     let mut found = vec![None; helpers.len()];
     let help = |(data, pv): (_, &mut _)| *pv = Some(work(shared, data, None, 1, &mut |_| {}));
     let mut pvs = vec![crew.beside(helpers.iter_mut().zip(&mut found), help, || {

@@ -61,6 +61,16 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         )
     }
 
+    #[inline(always)]
+    pub(super) fn count_moves(&self) -> i32 {
+        if let Some(chess) = self.position.as_chess() {
+            return chess.count_moves() as i32;
+        }
+        let mut count = 0;
+        self.position.visit_moves(Bitboard::FULL, Bitboard::FULL, &mut |_| count += 1);
+        count
+    }
+
     /// Whether a move is a direct check, before the threats are found.
     #[inline(always)]
     pub(super) fn attacks_king_after(&self, mv: Move) -> bool {

@@ -33,6 +33,7 @@ pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
 /// move, so each gets cache lines of its own.
 #[repr(align(128))]
 pub(in crate::engine) struct ThreadData {
+    pub(super) number: i32,
     pub(super) history: HugeBox<History>,
     evaluator: Evaluator,
     frames: Box<[Frame; FRAMES]>,
@@ -54,6 +55,7 @@ impl ThreadData {
     /// `None` if there is no memory for it.
     pub fn new(network: Option<Arc<Network>>) -> Option<Self> {
         Some(Self {
+            number: 0,
             history: HugeBox::zeroed()?,
             evaluator: Evaluator::new(network, MAX_PLY),
             frames: Box::new(std::array::from_fn(|_| Frame::default())),
@@ -72,6 +74,12 @@ pub(super) struct Root {
     pub wanted_lines: usize,
     /// Whether better moves have been left out, as they are for MultiPV.
     pub is_partial: bool,
+    /// What the side to move at the root adds to each evaluation.
+    pub optimism: i32,
+    /// The side whose attack makes up for its lack of material.
+    pub attacker: Option<Color>,
+    /// How often another move has become best. Each iteration halves the count so far.
+    pub best_move_changes: f64,
     /// The move to search first.
     pub first_move: Option<Move>,
     /// The value of the last move to raise alpha.
@@ -105,6 +113,8 @@ pub(super) struct Worker<'a, T, P> {
     frames: &'a mut [Frame; FRAMES],
     /// Only the main thread has one.
     pub timer: Option<Timer<'a>>,
+    /// The thread's number, which is 0 for the main one. It makes each helper search a little differently.
+    pub thread: i32,
     /// The keys of the positions before the current one.
     pub keys: Vec<u64>,
     pub root: Root,
@@ -129,7 +139,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         data: &'a mut ThreadData,
         timer: Option<Timer<'a>>,
     ) -> Self {
-        let ThreadData { history, evaluator, frames } = data;
+        let ThreadData { number, history, evaluator, frames } = data;
         evaluator.reset();
         target.run(
             #[inline(always)]
@@ -148,6 +158,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
             evaluator,
             frames,
             timer,
+            thread: *number,
             keys: earlier[earlier.len() - needed..].to_vec(),
             root: Root { moves, ..Root::default() },
             ply: 0,
@@ -255,6 +266,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         let slots = CorrectionSlots::of(&self.position, [self.key_back(1), self.key_back(2)]);
         self.corrections.prefetch(slots);
         self.frame().correction_slots = slots;
+        self.frame().has_no_choice = false;
         self.frame().in_check = self.position.in_check();
     }
 

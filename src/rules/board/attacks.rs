@@ -4,10 +4,10 @@
 //! use tabiya::{Bitboard, Color, attacks};
 //!
 //! let [a1, a4, b3] = ["a1", "a4", "b3"].map(|name| name.parse().unwrap());
-//! assert!(knight(a1).contains(b3) && pawn(Color::Black, a4).contains(b3));
-//! assert_eq!(rook(a1, Bitboard::of(a4)).count(), 7 + 3);
-//! assert_eq!(queen(a1, Bitboard::EMPTY).count(), 21);
-//! assert_eq!(between(a1, a4).count(), 2);
+//! assert!(attacks::knight(a1).contains(b3) && attacks::pawn(Color::Black, a4).contains(b3));
+//! assert_eq!(attacks::rook(a1, Bitboard::of(a4)).count(), 7 + 3);
+//! assert_eq!(attacks::queen(a1, Bitboard::EMPTY).count(), 21);
+//! assert_eq!(attacks::between(a1, a4).count(), 2);
 //! ```
 
 use super::bitboard::Bitboard;

@@ -102,9 +102,7 @@ impl Chess {
             Color::Black => self.generate(Color::Black, Scope::ALL, sink),
         }
     }
-}
 
-impl Chess {
     /// Whether a move of the normal kind is legal, wherever it came from.
     #[inline(always)]
     pub(crate) fn allows_normal(&self, mv: Move) -> bool {

@@ -263,6 +263,11 @@ impl Rules for Fairy {
         mv.dropped().map_or_else(|| self.board().mover(mv.from()), |it| it.of(self.side_to_move()))
     }
 
+    #[inline(always)]
+    fn forces_captures(&self) -> bool {
+        self.tables.rules.must_capture
+    }
+
     #[inline(never)]
     fn must_capture(&self) -> bool {
         self.tables.rules.must_capture && can_capture(&self.tables, &self.state.setup)

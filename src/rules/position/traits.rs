@@ -245,6 +245,12 @@ pub(crate) trait Rules: Position {
         self.board().mover(mv.from())
     }
 
+    /// Whether a side that can capture must.
+    #[inline(always)]
+    fn forces_captures(&self) -> bool {
+        false
+    }
+
     /// Whether the side to move is forced to capture, and so cannot stand pat.
     #[inline(always)]
     fn must_capture(&self) -> bool {

@@ -1,4 +1,4 @@
-//! One side's pieces and what they attack, which gives its mobility and from which its other inputs follow.
+//! One side's pieces and what they attack. That gives its mobility, and its other inputs follow from it.
 
 use super::numbering::{Group, Inputs, MOBILITY, PER_SIDE};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square, attacks};
@@ -93,24 +93,7 @@ impl<'a> Side<'a> {
     pub fn queen_checks(&self, enemy: &Self) -> Bitboard {
         (enemy.king_view[0] | enemy.king_view[1]) & self.by_kind[4] & !self.own & !enemy.once
     }
-}
 
-#[inline(always)]
-pub(super) fn count(squares: Bitboard, most: usize) -> usize {
-    if most == 1 { usize::from(squares.any()) } else { (squares.count() as usize).min(most) }
-}
-
-#[inline(always)]
-pub(super) fn has(squares: Bitboard, square: Square) -> usize {
-    usize::from(squares.contains(square))
-}
-
-#[inline(always)]
-pub(super) fn beside(squares: Bitboard) -> Bitboard {
-    squares.east() | squares.west()
-}
-
-impl Side<'_> {
     /// Adds the pieces' attacks. A minor piece is well placed where no enemy pawn can ever attack
     /// it, and a major one on a file with no pawn of its own.
     #[inline(always)]
@@ -138,4 +121,19 @@ impl Side<'_> {
             self.set(inputs, MOBILITY, facts);
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn count(squares: Bitboard, most: usize) -> usize {
+    if most == 1 { usize::from(squares.any()) } else { (squares.count() as usize).min(most) }
+}
+
+#[inline(always)]
+pub(super) fn has(squares: Bitboard, square: Square) -> usize {
+    usize::from(squares.contains(square))
+}
+
+#[inline(always)]
+pub(super) fn beside(squares: Bitboard) -> Bitboard {
+    squares.east() | squares.west()
 }

@@ -75,9 +75,7 @@ impl Side<'_> {
             }
         }
     }
-}
 
-impl Side<'_> {
     #[inline(always)]
     pub(super) fn king_attack(&self, enemy: &Self, inputs: &mut impl Inputs) {
         let (ring, queen) = (attacks::king(enemy.king), count(self.pieces(Kind::QUEEN), 1));
