@@ -28,10 +28,6 @@
 //! | `python` | no | The Python module, for maturin to build |
 //! | `tune` | no | The search constants as UCI options |
 
-// The lower layers hold helpers for the commands, which a smaller build leaves unused. The default
-// build has every caller, and reports dead code.
-#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
-
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/library.md")]
@@ -52,7 +48,6 @@ mod play;
 
 mod tools;
 
-#[cfg(any(feature = "cli", web_worker))]
 mod front;
 
 #[cfg(feature = "cli")]
@@ -68,6 +63,7 @@ pub use engine::search::{Limits, Report, Strength, TimeLeft};
 pub use engine::tablebase::{TablebaseError, Wdl};
 pub use formats::score::Score;
 pub use formats::{epd, pgn, polyglot};
+pub use front::uci::run_uci;
 pub use play::player::{
     Action, Assessment, EngineError, MinimaxPlayer, Offer, Player, PlayerError, RandomPlayer,
     RemotePlayer, Turn, UciPlayer, play_game,

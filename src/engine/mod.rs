@@ -10,5 +10,6 @@ pub(crate) mod tablebase;
 
 pub(crate) use bench::{BENCH_DEPTH, bench};
 pub use searcher::Searcher;
+#[cfg(feature = "cli")]
 pub(crate) use searcher::{MAX_HASH, MAX_THREADS};
 pub(crate) use settings::Settings;

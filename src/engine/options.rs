@@ -106,17 +106,20 @@ pub(crate) fn set(
         .map_err(|error| format!("{name} is not set to '{}': {error}", excerpt(&value)))
 }
 
+#[cfg(feature = "cli")]
 pub(crate) fn is_offered(engine: &Searcher, name: &str) -> bool {
     options(engine).iter().any(|option| option.declaration.is_named(name))
 }
 
 /// Says which options there are instead of `name`.
+#[cfg(feature = "cli")]
 pub(crate) fn unknown(engine: &Searcher, name: &str) -> String {
     let names: Vec<_> = options(engine).into_iter().map(|it| it.declaration.name).collect();
     format!("{}: there is no such option; it offers {}", excerpt(name), names.join(", "))
 }
 
 /// Whether `name` is a search constant, which only a build with the `tune` feature has.
+#[cfg(feature = "cli")]
 pub(crate) fn is_tunable(name: &str) -> bool {
     tunables().any(|option| option.declaration.is_named(name))
 }

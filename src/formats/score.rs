@@ -47,6 +47,7 @@ impl Score {
     }
 
     /// A tablebase's result, as people read it.
+    #[cfg(feature = "cli")]
     pub(crate) fn tablebase_verdict(self) -> Option<&'static str> {
         let Self::Centipawns(value) = self else { return None };
         let proven = Self::LARGEST_ESTIMATE as u32 + 1..=Self::TABLEBASE_WIN as u32;
@@ -55,6 +56,7 @@ impl Score {
     }
 
     /// The score for people: as it prints, but a tablebase's result in words.
+    #[cfg(feature = "cli")]
     pub(crate) fn in_words(self) -> String {
         self.tablebase_verdict().map_or_else(|| self.to_string(), String::from)
     }

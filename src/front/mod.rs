@@ -8,4 +8,4 @@ pub mod fuzzing;
 mod python;
 #[cfg(feature = "serve")]
 mod server;
-mod uci;
+pub(crate) mod uci;

@@ -4,6 +4,5 @@
 pub(crate) mod adjudication;
 #[cfg(feature = "cli")]
 pub(crate) mod arena;
-#[cfg(any(feature = "cli", web_worker))]
 pub(crate) mod openings;
 pub(crate) mod player;

@@ -1,5 +1,6 @@
 //! The pieces of a variant as people know them: by name, and by where they go.
 
+#[cfg(feature = "serve")]
 use crate::rules::board::{Bitboard, Color, Square};
 use crate::rules::fairy::{Blueprint, PieceType, Role};
 use crate::rules::variant::Variant;
@@ -47,6 +48,7 @@ pub(crate) fn listed(items: &[String], conjunction: &str) -> String {
 }
 
 /// Where White's piece moves, and where it captures.
+#[cfg(feature = "serve")]
 pub(crate) fn reach(piece: &PieceType, from: Square, occupied: Bitboard) -> [Bitboard; 2] {
     let movement = &piece.movement;
     [movement.moves(Color::White, from, occupied), movement.attacks(Color::White, from, occupied)]

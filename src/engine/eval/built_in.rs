@@ -43,6 +43,7 @@ impl Network {
 
     /// A small network for chess that has only the inputs which variants have too. Much of what it
     /// knows holds in any of them, so starting from it saves many games.
+    #[cfg(feature = "cli")]
     pub fn starting_point() -> Arc<Self> {
         static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
         unpacked(&NETWORK, include_bytes!("../../../assets/variants/start.nnue"))

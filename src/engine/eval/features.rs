@@ -3,9 +3,12 @@
 
 use super::wdl::Scale;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Piece, Square};
+#[cfg(feature = "cli")]
 use crate::rules::fairy::Fairy;
 use crate::rules::position::Position;
-use crate::rules::variant::{AnyPosition, Variant};
+use crate::rules::variant::AnyPosition;
+#[cfg(feature = "cli")]
+use crate::rules::variant::Variant;
 
 /// Inputs come in planes of 64, ours and then theirs.
 pub(crate) const PAIR_OF_PLANES: usize = 128;
@@ -48,6 +51,7 @@ impl FeatureSet {
         if self.variant.is_some() { Scale::Points } else { Scale::HalfWon }
     }
 
+    #[cfg(feature = "cli")]
     pub fn of(variant: &Variant) -> Self {
         let AnyPosition::Fairy(start) = variant.start() else { return Self::CHESS };
         let last_kind = start.tables().piece_kinds().iter().map(|kind| kind.index()).max();
@@ -104,6 +108,7 @@ impl FeatureSet {
 
 /// Whether every piece moves alike, and has the same goal, when each square is turned by this
 /// exclusive or. A flip also swaps the colours.
+#[cfg(feature = "cli")]
 fn is_symmetric(position: &Fairy, turn: usize) -> bool {
     let tables = position.tables();
     let square = |square: Square| Square::from_index((square.index() ^ turn) as u8);

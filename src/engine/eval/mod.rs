@@ -25,7 +25,12 @@ mod wdl;
 pub(crate) use bare_king::KNOWN_WIN;
 pub(crate) use endgame::is_dead_draw;
 pub(crate) use evaluator::{Evaluate, Evaluator, is_proven_draw};
+#[cfg(feature = "cli")]
 pub(crate) use features::{Extras, FeatureSet};
-pub(crate) use network::{Network, Shape};
+pub(crate) use network::Network;
+#[cfg(feature = "cli")]
+pub(crate) use network::Shape;
 pub use network_file::NetworkError;
-pub(crate) use wdl::{Scale, WdlModel};
+#[cfg(feature = "cli")]
+pub(crate) use wdl::Scale;
+pub(crate) use wdl::WdlModel;

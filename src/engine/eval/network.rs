@@ -114,6 +114,7 @@ impl Network {
         bytemuck::cast_slice(&self.blocks)
     }
 
+    #[cfg(feature = "cli")]
     pub fn head(&self) -> &Head {
         &self.head
     }

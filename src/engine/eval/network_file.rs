@@ -108,6 +108,7 @@ impl Network {
         Ok(Self { experience, ..Self::new(features, shape, weights, head, wdl)? })
     }
 
+    #[cfg(feature = "cli")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let WdlModel { even_when_full, even_when_empty, spread, .. } = self.wdl;
         let (FeatureSet { variant, kinds, flips, mirrors }, shape) = (&self.features, self.shape);

@@ -79,6 +79,7 @@ pub(crate) const fn place(pawn: usize) -> (usize, usize, usize) {
 }
 
 /// The two pawns of each pair, in order.
+#[cfg(feature = "cli")]
 pub(crate) fn all() -> impl Iterator<Item = [usize; 2]> {
     (0..PAWNS).flat_map(|first| (first + 1..last_partner(first)).map(move |second| [first, second]))
 }

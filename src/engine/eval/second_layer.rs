@@ -28,6 +28,7 @@ pub(crate) const fn pair_count(width: usize) -> usize {
 
 /// The two blocks whose neurons are multiplied. The first block has the attack inputs, which no
 /// partner may silence, so it pairs with itself; and so does a last one that is left over.
+#[cfg(feature = "cli")]
 #[inline(always)]
 pub(crate) fn blocks_of(pair: usize, width: usize) -> [usize; 2] {
     [(2 * pair).saturating_sub(1), (2 * pair).min(width - 1)]

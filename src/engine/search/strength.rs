@@ -50,6 +50,7 @@ impl Strength {
     }
 
     /// The rating that `UCI_Elo` gives this strength. Full strength has none.
+    #[cfg(feature = "serve")]
     pub(crate) fn rating(self) -> Option<u32> {
         let (lowest, highest) = Self::ELO_RANGE.into_inner();
         let steps = (TOP_LEVEL - 1) * STEPS_PER_LEVEL;

@@ -1,7 +1,9 @@
 //! Dates, which PGN writes as `2020.01.05`, with `?` for what is not known.
 
+#[cfg(feature = "cli")]
 use std::time::SystemTime;
 
+#[cfg(feature = "cli")]
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -12,6 +14,7 @@ const TYPED: [&str; 7] =
     ["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"];
 
 /// The day of `time` in UTC.
+#[cfg(feature = "cli")]
 pub(super) fn of(time: SystemTime) -> String {
     Timestamp::try_from(time).map_or("????.??.??".into(), |time| time.strftime(EXPORT).to_string())
 }

@@ -24,17 +24,22 @@ mod lexer;
 mod line;
 mod reader;
 mod record;
+#[cfg(feature = "cli")]
 mod stored;
 mod tag;
+#[cfg(feature = "serve")]
 mod tree;
 mod word;
 mod writer;
 
+#[cfg(feature = "cli")]
 pub(crate) use date::exported as exported_date;
 pub use error::{Fault, ReadError};
 pub(crate) use format::Format;
 pub use line::{Line, LineId, Ply};
 pub use reader::Reader;
 pub use record::Record;
+#[cfg(feature = "cli")]
 pub(crate) use stored::StoredGame;
+#[cfg(feature = "serve")]
 pub(crate) use tree::MoveTree;

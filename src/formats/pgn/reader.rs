@@ -103,6 +103,7 @@ impl<R: BufRead> Reader<R> {
 
     /// For a use that needs only the players and the result. A game whose moves cannot be read
     /// comes without them.
+    #[cfg(feature = "cli")]
     pub(crate) fn outcomes(self) -> Self {
         Self { need: Need::Outcome, ..self }
     }
@@ -125,16 +126,19 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// Whether the source has held anything but games and spaces.
+    #[cfg(feature = "cli")]
     pub(crate) fn has_skipped_text(&self) -> bool {
         self.skipped_text || !self.preface.is_empty()
     }
 
     /// Makes each record hold only what stands on its `last_lines`.
+    #[cfg(feature = "cli")]
     pub(super) fn without_outer_comments(self) -> Self {
         Self { gathers_comments: false, ..self }
     }
 
     /// The lines of the game just read, unless it shares one with other text.
+    #[cfg(feature = "cli")]
     pub(super) fn last_lines(&self) -> Option<RangeInclusive<u64>> {
         self.lines.clone()
     }

@@ -1,7 +1,9 @@
 //! One game, as PGN holds it.
 
+#[cfg(feature = "cli")]
 use std::time::SystemTime;
 
+#[cfg(feature = "cli")]
 use super::date;
 use super::line::{Annotations, Line, LineId, Ply};
 use super::tag::Tags;
@@ -72,6 +74,7 @@ impl Record {
 
     /// Like [`follow`](Self::follow), but the moves that `game` has left stay as a variation. Only a
     /// game without moves has no place for them.
+    #[cfg(feature = "cli")]
     pub(crate) fn branch_to(&mut self, game: &Game) {
         let shared = self.shared_plies(game);
         let mut left = self.lines[0].plies.split_off(shared);
@@ -141,11 +144,13 @@ impl Record {
     }
 
     /// The day from the tag Date or else UTCDate, as in `2024.06.30`, with `?` for what is not known.
+    #[cfg(feature = "cli")]
     pub(crate) fn date(&self) -> Option<String> {
         ["Date", "UTCDate"].into_iter().find_map(|tag| date::exported(self.tag(tag)?))
     }
 
     /// Sets the Date tag to the day of `time` in UTC.
+    #[cfg(feature = "cli")]
     pub(crate) fn set_date(&mut self, time: SystemTime) {
         self.set_tag("Date", date::of(time));
     }

@@ -71,6 +71,7 @@ impl Book {
     }
 
     /// It tells books apart.
+    #[cfg(feature = "cli")]
     pub(crate) fn checksum(&self) -> u32 {
         crc32fast::hash(&self.0)
     }

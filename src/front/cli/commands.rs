@@ -111,7 +111,7 @@ fn start_log(logging: Logging) -> anyhow::Result<()> {
 fn run(command: Option<Command>) -> anyhow::Result<Verdict> {
     cpu::requested().map_err(anyhow::Error::msg)?;
     match command {
-        None => done(uci::run_on_stdin()),
+        None => done(uci::run_uci()),
         Some(Command::Uci(commands)) => run_uci_commands(commands),
         Some(Command::Bench { depth }) => {
             done(writeln!(io::stdout(), "{}", uci::bench_summary(depth, &Cancel::new())))

@@ -9,5 +9,8 @@ mod tools;
 #[cfg(web_worker)]
 mod web_worker;
 
-pub(crate) use session::{run_commands, run_on_stdin};
+#[cfg(feature = "cli")]
+pub(crate) use session::run_commands;
+pub use session::run_uci;
+#[cfg(feature = "cli")]
 pub(crate) use tools::bench_summary;

@@ -18,11 +18,12 @@ use crate::support::text::{Line, Lines};
 #[derive(Clone, Copy)]
 enum OnRefusal {
     Tell,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Fail,
 }
 
-/// Speaks UCI until `quit` or the end of input.
-pub(crate) fn run_on_stdin() -> io::Result<()> {
+/// Is the engine: it speaks UCI on standard input and output, until `quit` or the end of input.
+pub fn run_uci() -> io::Result<()> {
     run_session(OnRefusal::Tell, |inbox, output| read_lines(io::stdin().lock(), inbox, output))
 }
 
@@ -38,6 +39,7 @@ pub(super) fn read_lines(source: impl BufRead, inbox: &Inbox, output: &Output) {
 }
 
 /// Runs each command to its end, and then stops. The first that is refused is an error.
+#[cfg(feature = "cli")]
 pub(crate) fn run_commands(commands: Vec<String>) -> io::Result<()> {
     run_session(OnRefusal::Fail, move |inbox, output| {
         for line in

@@ -1,8 +1,5 @@
 //! What an engine has done wrong.
 
-use std::fmt;
-use std::ops::{AddAssign, Index, Sub};
-use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -20,78 +17,15 @@ pub(crate) enum Offence {
 impl Offence {
     pub const ALL: [Self; 6] =
         [Self::Crash, Self::Hang, Self::Flood, Self::IllegalMove, Self::IllegalPv, Self::TimeLoss];
-
-    /// The heading for a count of them.
-    pub fn plural(self) -> &'static str {
-        match self {
-            Self::Crash => "crashes",
-            Self::Hang => "hangs",
-            Self::Flood => "floods",
-            Self::IllegalMove => "illegal moves",
-            Self::IllegalPv => "illegal PVs",
-            Self::TimeLoss => "time losses",
-        }
-    }
 }
 
 /// Where faults are counted as they happen. Clones share the counts.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Faults(Arc<[AtomicU64; Offence::ALL.len()]>);
+pub(crate) struct Faults(pub(super) Arc<[AtomicU64; Offence::ALL.len()]>);
 
 impl Faults {
     /// Counts one more, and returns the new count.
     pub fn record(&self, fault: Offence) -> u64 {
         self.0[fault as usize].fetch_add(1, Ordering::Relaxed) + 1
-    }
-
-    pub fn counts(&self) -> FaultCounts {
-        FaultCounts(self.0.each_ref().map(|count| count.load(Ordering::Relaxed)))
-    }
-}
-
-/// A count of each fault, written `crashes 1, illegal PVs 2` or `none`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct FaultCounts([u64; Offence::ALL.len()]);
-
-impl Index<Offence> for FaultCounts {
-    type Output = u64;
-
-    fn index(&self, fault: Offence) -> &u64 {
-        &self.0[fault as usize]
-    }
-}
-
-impl AddAssign for FaultCounts {
-    fn add_assign(&mut self, more: Self) {
-        self.0 = Offence::ALL.map(|fault| self[fault].saturating_add(more[fault]));
-    }
-}
-
-impl Sub for FaultCounts {
-    type Output = Self;
-
-    fn sub(self, earlier: Self) -> Self {
-        Self(Offence::ALL.map(|fault| self[fault] - earlier[fault]))
-    }
-}
-
-impl fmt::Display for FaultCounts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seen = Offence::ALL.into_iter().filter(|&fault| self[fault] > 0);
-        let counts: Vec<_> = seen.map(|it| format!("{} {}", it.plural(), self[it])).collect();
-        f.write_str(&if counts.is_empty() { "none".into() } else { counts.join(", ") })
-    }
-}
-
-impl FromStr for FaultCounts {
-    type Err = std::num::ParseIntError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let mut counts = Self::default();
-        for fault in Offence::ALL {
-            let count = text.split(", ").find_map(|part| part.strip_prefix(fault.plural()));
-            counts.0[fault as usize] = count.map_or(Ok(0), |count| count.trim().parse())?;
-        }
-        Ok(counts)
     }
 }

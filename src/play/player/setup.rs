@@ -1,15 +1,9 @@
 //! What a command tells the players that it builds.
 
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use log::Level;
-
 use super::faults::Faults;
-use super::traits::PlayerError;
-use crate::engine::Searcher;
-use crate::engine::options::{self, Client};
 use crate::engine::search::Limits;
 use crate::support::cancel::Cancel;
 
@@ -19,6 +13,7 @@ pub(crate) struct PlayerSetup {
     /// For each move, besides the game's clock.
     pub limits: Limits,
     /// For the random player.
+    #[cfg(feature = "cli")]
     pub seed: u64,
     /// In megabytes.
     pub hash: Option<usize>,
@@ -44,6 +39,7 @@ impl Default for PlayerSetup {
     fn default() -> Self {
         Self {
             limits: Limits::default(),
+            #[cfg(feature = "cli")]
             seed: 0,
             hash: None,
             threads: None,
@@ -83,39 +79,5 @@ impl PlayerSetup {
             .filter(|(name, value)| value.is_some() && !own.iter().any(|it| it.is_named(name)))
             .map(|(name, value)| Setting { name: name.into(), value })
             .collect()
-    }
-
-    /// This engine, with a player's own settings and the command's.
-    pub(super) fn searcher(&self, own: &[Setting]) -> Result<Searcher, PlayerError> {
-        let refuse = |reason| PlayerError::Setting(format!("minimax: {reason}"));
-        let mut engine = Searcher::new();
-        // Now, memory that cannot be had is a refusal and not a failure in mid-game.
-        engine.set_threads(1).map_err(|error| refuse(error.to_string()))?;
-        for Setting { name, value } in self.shared_settings(own).iter().chain(own) {
-            if !options::is_offered(&engine, name) {
-                return Err(refuse(options::unknown(&engine, name)));
-            }
-            options::set(&mut engine, &mut Logger, name, value.as_deref()).map_err(refuse)?;
-        }
-        // Here `UCI_Elo` needs no `UCI_LimitStrength`, and the later of it and `Skill Level` holds.
-        if !own.iter().any(|it| it.is_named("UCI_LimitStrength")) {
-            let last = own.iter().rfind(|it| it.is_named("UCI_Elo") || it.is_named("Skill Level"));
-            engine.settings.limit_strength = last.is_some_and(|it| it.is_named("UCI_Elo"));
-        }
-        Ok(engine)
-    }
-}
-
-/// Stands in for a UCI client.
-struct Logger;
-
-impl Client for Logger {
-    fn inform(&mut self, level: Level, message: &str) {
-        log::log!(level, "minimax: {message}");
-    }
-
-    fn log_to(&mut self, _: &str) -> io::Result<()> {
-        self.inform(Level::Warn, "there is no UCI traffic to log inside this process");
-        Ok(())
     }
 }

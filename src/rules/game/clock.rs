@@ -65,6 +65,7 @@ impl Clock {
     }
 
     /// A clock with a control for White and one for Black, unless neither is timed.
+    #[cfg(feature = "cli")]
     pub(crate) fn with_odds(controls: [Option<TimeControl>; 2], margin: Duration) -> Option<Self> {
         let control = controls[0].or(controls[1])?;
         let dials = controls.map(|own| Dial::new(own.unwrap_or(control)));
@@ -112,6 +113,7 @@ impl Clock {
     }
 
     /// Sets a side's time as of now, to resume a stored game.
+    #[cfg(feature = "cli")]
     pub(crate) fn set_remaining(&mut self, color: Color, remaining: Duration) {
         self.dials[color.index()].remaining = remaining;
         if self.running() == Some(color) {

@@ -318,6 +318,7 @@ impl Game {
         self.clock.as_ref()
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn clock_mut(&mut self) -> Option<&mut Clock> {
         self.clock.as_mut()
     }

@@ -25,7 +25,9 @@ pub(crate) use coordinates::why_move_is_illegal;
 pub use coordinates::{coordinates, parse_coordinates};
 pub use illegal::{MoveError, why_illegal};
 
+pub(crate) use san::move_number;
+#[cfg(feature = "cli")]
+pub(crate) use san::numbered_line;
 pub use san::san;
-pub(crate) use san::{move_number, numbered_line};
 pub use san_reader::parse_san;
 pub(crate) use spelling::is_spelled_like_a_move;

@@ -64,6 +64,7 @@ fn piece_move(position: &impl Position, mv: Move) -> String {
 }
 
 /// A line of legal moves with their numbers, as in `12... Nf6 13. e5`.
+#[cfg(feature = "cli")]
 pub(crate) fn numbered_line(position: &impl Position, line: &[Move]) -> String {
     let mut position = position.clone();
     let mut words = Vec::new();

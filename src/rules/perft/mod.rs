@@ -14,10 +14,15 @@ mod counter;
 mod divide;
 mod jobs;
 mod options;
+#[cfg(feature = "cli")]
 mod statistics;
 
+pub(crate) use divide::divide_until;
+#[cfg(feature = "cli")]
+pub(crate) use divide::divide_watched;
 pub use divide::{Divide, count, divide};
-pub(crate) use divide::{divide_until, divide_watched};
+#[cfg(feature = "cli")]
 pub(crate) use jobs::Watcher;
 pub use options::{MAX_DEPTH, Options, PerftError};
+#[cfg(feature = "cli")]
 pub(crate) use statistics::{Statistics, statistics};

@@ -70,6 +70,7 @@ impl Variants {
     }
 
     /// The names of the variants that were added or loaded.
+    #[cfg(feature = "cli")]
     pub(crate) fn added(&self) -> Vec<&str> {
         let is_added =
             |it: &&Variant| matches!(it, Variant::Fairy(army) if !Self::is_built_in(army));
@@ -108,6 +109,7 @@ impl Variants {
     }
 
     /// A variant file that defines the variant of this name. It is empty for a built-in one.
+    #[cfg(feature = "cli")]
     pub(crate) fn definition(&self, name: &str) -> String {
         self.origins.get(&self.resolve(name)).map(|origin| origin.text()).unwrap_or_default()
     }

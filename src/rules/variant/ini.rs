@@ -128,6 +128,7 @@ fn open_section(line: Span<'_>) -> Section<'_> {
 
 /// A section of a variant file, and those that it inherits from.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(super) struct Origin {
     /// Without comments or spacing, which change no rule.
     section: String,
@@ -145,6 +146,7 @@ impl Origin {
     }
 
     /// A variant file that needs only the built-in variants.
+    #[cfg(feature = "cli")]
     pub fn text(&self) -> String {
         let chain = std::iter::successors(Some(self), |it| it.parent.as_deref());
         chain.map(|it| it.section.as_str()).collect::<Vec<_>>().into_iter().rev().collect()

@@ -1,8 +1,10 @@
 //! Turns bytes into text: by their byte order mark, else by the encoding given, else as UTF-8.
 
+#[cfg(feature = "cli")]
+use std::error;
+use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 use std::str::FromStr;
-use std::{error, fmt};
 
 use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -39,6 +41,7 @@ impl Encoding {
     }
 
     /// What `content` is in: that of its byte order mark, or else this.
+    #[cfg(feature = "cli")]
     pub(crate) fn of(self, content: &[u8]) -> Self {
         encoding_rs::Encoding::for_bom(content).map_or(self, |(marked, _)| Self(marked))
     }
@@ -100,6 +103,7 @@ pub(crate) enum Flaw {
 
 impl EncodingError {
     /// The one that `error` is, or holds as an error of input.
+    #[cfg(feature = "cli")]
     pub(crate) fn within(error: &(dyn error::Error + 'static)) -> Option<Self> {
         let held = || error.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref();
         error.downcast_ref().or_else(held).copied()

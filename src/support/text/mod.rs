@@ -12,5 +12,7 @@ pub(crate) use encoding::{Flaw, REPLACEMENT};
 pub(crate) use excerpt::plain_name;
 pub(crate) use excerpt::{excerpt, one_line};
 pub(crate) use lines::{Line, Lines};
-pub(crate) use raw::{RawLines, as_utf16_bytes, encode};
+pub(crate) use raw::as_utf16_bytes;
+#[cfg(feature = "cli")]
+pub(crate) use raw::{RawLines, encode};
 pub(crate) use window::Window;

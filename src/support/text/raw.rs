@@ -1,5 +1,6 @@
 //! Text as a file holds it, for changing a part and leaving the rest.
 
+#[cfg(feature = "cli")]
 use std::ops::Range;
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
@@ -25,6 +26,7 @@ pub(crate) fn as_utf16_bytes(text: &str) -> impl Iterator<Item = Vec<u8>> {
 }
 
 /// Where each line lies in bytes that have not been decoded, without its byte order mark and end.
+#[cfg(feature = "cli")]
 pub(crate) struct RawLines<'a> {
     bytes: &'a [u8],
     start: usize,
@@ -32,6 +34,7 @@ pub(crate) struct RawLines<'a> {
     ends: [(&'static str, Vec<u8>); 3],
 }
 
+#[cfg(feature = "cli")]
 impl<'a> RawLines<'a> {
     pub fn new(bytes: &'a [u8], encoding: Encoding) -> Self {
         let ends =
@@ -52,6 +55,7 @@ impl<'a> RawLines<'a> {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Iterator for RawLines<'_> {
     type Item = Range<usize>;
 

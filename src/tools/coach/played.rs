@@ -26,7 +26,9 @@ pub(crate) struct Played<'a> {
 /// A position where the player erred, and one move is clearly best.
 pub(crate) struct Puzzle<'a> {
     pub source: &'a Record,
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub played: Move,
+    #[cfg_attr(not(feature = "serve"), expect(dead_code))]
     pub best: Move,
     pub reason: &'a str,
     /// It starts in that position, with the best move.

@@ -32,12 +32,18 @@ mod tactic;
 
 #[cfg(feature = "cli")]
 pub(crate) use annotate::faults_by_others;
+#[cfg(feature = "serve")]
 pub(crate) use annotate::{EVALS_TAG, Marks, mark};
 pub use game::{Fault, Review, ReviewedMove};
+#[cfg(feature = "cli")]
 pub(crate) use judgement::winning_chances;
 pub use judgement::{Judgement, Tally};
 #[cfg(feature = "cli")]
 pub(crate) use pv::score_json;
+#[cfg(feature = "cli")]
 pub(crate) use pv::{MultiPv, Pv};
-pub(crate) use schedule::{Effort, Progress};
+#[cfg(feature = "cli")]
+pub(crate) use schedule::Effort;
+#[cfg(feature = "serve")]
+pub(crate) use schedule::Progress;
 pub use tactic::Tactic;

@@ -17,7 +17,9 @@ pub(crate) struct Pv {
     pub line: Vec<Move>,
     /// For the side to move.
     pub score: Score,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub depth: u32,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub nodes: u64,
 }
 
@@ -76,6 +78,7 @@ impl MultiPv {
         lines
     }
 
+    #[cfg(feature = "cli")]
     pub fn nodes(&self) -> u64 {
         self.0.iter().map(|pv| pv.nodes).max().unwrap_or(0)
     }

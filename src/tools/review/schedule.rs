@@ -17,6 +17,7 @@ const SUSPICIOUS: f64 = 0.06;
 #[derive(Clone, Debug)]
 pub(crate) enum Effort {
     /// Every position once.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Fixed(Limits),
     /// Every position briefly, and then those where the judgement is closest at length.
     Adaptive { lines: usize },
@@ -26,6 +27,7 @@ pub(crate) enum Effort {
 #[derive(Clone, Copy)]
 pub(crate) struct Progress {
     pub done: usize,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub total: usize,
 }
 

@@ -10,7 +10,9 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use numbering::{ATTACK_INPUTS, Inputs, meanings};
+#[cfg(feature = "cli")]
+pub(crate) use numbering::meanings;
+pub(crate) use numbering::{ATTACK_INPUTS, Inputs};
 use numbering::{PAWNS, PIECES};
 use side::{Side, count};
 

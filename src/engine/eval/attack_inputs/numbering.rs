@@ -22,11 +22,13 @@ impl<const N: usize> Group<N> {
     }
 
     /// What one more of a fact adds to the input.
+    #[cfg(feature = "cli")]
     #[inline(always)]
     pub fn stride(self, fact: usize) -> usize {
         self.sizes[fact + 1..].iter().product()
     }
 
+    #[cfg(feature = "cli")]
     fn meanings(self, is_sided: bool) -> Vec<Meaning> {
         let meaning = |input: usize| {
             let value = |fact| (input - self.start) / self.stride(fact) % self.sizes[fact];
@@ -75,6 +77,7 @@ pub(super) const PAWNS: Group<2> = PIECES.then([9, 9]);
 pub(crate) const ATTACK_INPUTS: usize = PAWNS.end();
 
 /// What an input has in common with others.
+#[cfg(feature = "cli")]
 pub(crate) struct Meaning {
     pub input: usize,
     /// The same input for the side that is not to move.
@@ -84,6 +87,7 @@ pub(crate) struct Meaning {
 }
 
 /// The meaning of each input that is trained, but for the twins.
+#[cfg(feature = "cli")]
 pub(crate) fn meanings() -> impl Iterator<Item = Meaning> {
     [
         MOBILITY.meanings(true),

@@ -39,6 +39,7 @@ impl CommandLine {
     }
 
     /// Without its folders and `.exe`.
+    #[cfg(feature = "cli")]
     pub fn program_name(&self) -> String {
         let name = Path::new(&self.program).file_name().unwrap_or_default().to_string_lossy();
         name.trim_end_matches(".exe").into()
@@ -59,6 +60,7 @@ impl CommandLine {
     }
 
     /// The program's file, if it can be found.
+    #[cfg(feature = "cli")]
     pub fn program_file(&self) -> Option<PathBuf> {
         let path = self.program_path().ok()?;
         let names = [path.clone(), path.with_added_extension(env::consts::EXE_EXTENSION)];
@@ -71,6 +73,7 @@ impl CommandLine {
     }
 
     /// Each argument with its name, as in `--weights=a.bin`, or else with the argument before it.
+    #[cfg(feature = "cli")]
     pub fn labelled_arguments(&self) -> impl Iterator<Item = (&str, &str)> {
         let earlier = [""].into_iter().chain(self.arguments.iter().map(String::as_str));
         earlier.zip(&self.arguments).map(|(before, it)| it.split_once('=').unwrap_or((before, it)))
