@@ -15,6 +15,10 @@ use crate::tools::pieces::{blueprint, indefinite, listed};
 const LEAST_SHARE: i32 = 25;
 /// Beyond this, a score grows much faster than the material behind it.
 const MOST_TO_EXPLAIN: i32 = 600;
+/// In plies from the start of a line.
+const LATEST_PROMOTION: usize = 4;
+/// With this score for the opponent, a pin or its like is the point even if it has yet to win anything.
+const DECISIVE: i32 = 250;
 
 /// Why a move is bad.
 pub(super) struct Reason {
@@ -34,7 +38,7 @@ pub(super) fn reason(position: &AnyPosition, played: Move, best: &Pv, refutation
     let material = Material::new(position);
     let case = Case { position, after, played, best, refutation, material };
     let claim = case.game_end().or_else(|| case.material());
-    let ((predicate, tactic), is_missed) = claim.unwrap_or_else(|| ((case.decline(), None), false));
+    let ((predicate, tactic), is_missed) = claim.unwrap_or_else(|| (case.decline(), false));
     Reason { sentence: format!("{} {predicate}.", san(position, played)), tactic, is_missed }
 }
 
@@ -153,7 +157,7 @@ impl Case<'_> {
             _ => format!("loses {} after {reply}{}", trade?, means(&attack, line, found)),
         };
         let hanging = hung.filter(|&kind| kind != Kind::PAWN).map(|_| Tactic::HangingPiece);
-        Some((text, found.map(|(tactic, _)| tactic).or(hanging)))
+        Some((text, name_of(found).or(hanging)))
     }
 
     fn missed_gain(&self, balance: &Balance) -> Option<Claim> {
@@ -169,7 +173,7 @@ impl Case<'_> {
             }
             _ => format!("misses {best}, which wins {}{}", trade?, means(&attack, line, found)),
         };
-        Some((text, found.map(|(tactic, _)| tactic)))
+        Some((text, name_of(found)))
     }
 
     /// A line that gains, and gives as much as it takes, gains by a promotion.
@@ -198,24 +202,43 @@ impl Case<'_> {
     }
 
     fn fork(&self, attack: &Attack<'_>) -> Option<String> {
-        Some(match attack.forked(0)?.map(|kind| self.material.name(kind)) {
-            [one, other] if one == other => format!("a fork of two {one}s"),
-            names => format!("a fork of {}", listed(&names, "and")),
-        })
+        Some(
+            match attack
+                .forked(0)
+                .or_else(|| attack.costly_fork())?
+                .map(|kind| self.material.name(kind))
+            {
+                [one, other] if one == other => format!("a fork of two {one}s"),
+                names => format!("a fork of {}", listed(&names, "and")),
+            },
+        )
     }
 
-    /// With no tactic in the lines, all that they show is the change in the evaluation.
-    fn decline(&self) -> String {
+    /// With no material changing hands, the lines show little but the change in the evaluation.
+    fn decline(&self) -> Claim {
         let side = self.position.side_to_move();
         let was = standing(centipawns(self.best.score));
         let now = standing(-centipawns(self.refutation.score));
-        let reply = self.reply().unwrap_or_default();
-        match centipawns(self.best.score) {
+        let is_decisive =
+            was != now && centipawns(self.refutation.score) >= DECISIVE && self.material.counts();
+        let attack = Attack::new(&self.material, &self.after, &self.refutation.line);
+        let tactic = attack.slow_tactic().filter(|_| is_decisive);
+        let means = means(&attack, &self.refutation.line, tactic.map(|tactic| (tactic, 0)));
+        let reply = self.reply().unwrap_or_default() + &means;
+        let text = match centipawns(self.best.score) {
             _ if was != now => format!("leaves {side} {now} after {reply}, instead of {was}"),
             1.. => format!("loses part of {side}'s advantage after {reply}"),
             _ => format!("makes things harder for {side} after {reply}"),
-        }
+        };
+        (text, tactic)
     }
+}
+
+/// A pawn that takes long to get through is a passed pawn's due, and no tactic.
+fn name_of(found: Option<(Tactic, usize)>) -> Option<Tactic> {
+    let is_slow =
+        |&(tactic, ply): &(Tactic, usize)| tactic == Tactic::Promotion && ply > LATEST_PROMOTION;
+    found.filter(|it| !is_slow(it)).map(|(tactic, _)| tactic)
 }
 
 /// ` (pin)`, or for a later move of the line ` (fork with Nc7+)`.
@@ -343,6 +366,27 @@ mod tests {
                 ("Bxa2 b3 Kf8 Kb2 Ke7 Kxa2 Kd6", up),
                 ("Kf8 Kd2", level),
                 "Bxa2 loses a bishop for a pawn after b3 (trapped piece with Kb2).",
+            ),
+            // The fork's square only looks guarded.
+            (
+                "8/1R3pk1/8/p5N1/5r2/8/7P/7K b - -",
+                ("a4 Ne6+ Kf6 Nxf4 a3 Nd3", up),
+                ("Rf6 Kg2", level),
+                "a4 loses a rook after Ne6+ (pin).",
+            ),
+            // Another piece is given up for the forked one.
+            (
+                "1n2k3/7p/8/3P4/1b6/8/7P/3Q3K b - -",
+                ("h6 Qa4+ Nc6 dxc6 Bd6 Kg2", up),
+                ("Bd6 Kg2", level),
+                "h6 allows Qa4+, a fork of king and bishop.",
+            ),
+            // The line puts off the capture.
+            (
+                "4k3/7p/8/4n3/8/8/7P/R5K1 b - -",
+                ("h6 Re1 h5 Kg2 h4", up),
+                ("Kf7 Kg2", level),
+                "h6 leaves Black losing after Re1 (pin), instead of level.",
             ),
             // The fork is carried out after a move in between.
             (

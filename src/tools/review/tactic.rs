@@ -1,5 +1,5 @@
-//! Names the tactic by which a line wins material or mates. Each must be carried out in the line:
-//! an attack on two pieces is a fork only if one of them is then taken.
+//! Names the tactic by which a line wins material or mates. One that the line carries out comes
+//! before one that it only threatens.
 
 use std::fmt;
 
@@ -81,7 +81,44 @@ impl<'a> Attack<'a> {
         }
         let plies = (0..self.line.len().min(LATEST_START + 1)).step_by(2);
         let mut plies = plies.take_while(|&ply| ply < 4 || !self.has_cashed_in(ply - 2));
-        plies.find_map(|ply| Some((self.tactic_at(ply)?, ply))).or_else(|| self.promotion())
+        let found = plies.find_map(|ply| Some((self.tactic_at(ply)?, ply)));
+        found.or_else(|| self.promotion()).or_else(|| self.costly_fork().map(|_| (Tactic::Fork, 0)))
+    }
+
+    /// The tactic of the first move, if it is one that may take long to pay.
+    pub fn slow_tactic(&self) -> Option<Tactic> {
+        let found = self.line.first().and_then(|_| self.tactic_at(0));
+        found.filter(|it| {
+            matches!(it, Tactic::Pin | Tactic::DiscoveredAttack | Tactic::TrappedPiece)
+        })
+    }
+
+    /// The first move safely threatens two pieces, and the defender gives up something else for them.
+    pub fn costly_fork(&self) -> Option<[Kind; 2]> {
+        let mv = *self.line.first().filter(|_| !self.ends_in_mate)?;
+        let is_safe = with_rules!(&self.positions[0], position => position.see_at_least(mv, 0));
+        let mut targets: Vec<_> = self.threatened(0).collect();
+        targets.sort_by_key(|&target| -self.worth(1, target));
+        let [one, other] = *targets.first_chunk().filter(|_| is_safe)?;
+        Some([self.kind(1, one)?, self.kind(1, other)?])
+    }
+
+    /// The pieces that a move's piece threatens, unless that is a king.
+    fn threatened(&self, ply: usize) -> impl Iterator<Item = Square> {
+        let (from, after) = (self.line[ply].to(), ply + 1);
+        let is_king = self.kind(after, from) == Some(Kind::KING);
+        let targets = (self.reach(after, from) & self.pieces(after)).into_iter();
+        targets.filter(move |&target| !is_king && self.threatens(after, from, target))
+    }
+
+    /// The fork stands on a square that looks guarded, so the pin is what the defender overlooked.
+    fn forks_past_a_pinned_guard(&self, ply: usize) -> bool {
+        let (square, after) = (self.line[ply].to(), ply + 1);
+        let is_pinned = |guard| {
+            self.pin(after, guard).is_some_and(|(_, behind)| Some(behind) == self.king(after))
+        };
+        self.forked(ply).is_some()
+            && self.attackers(after, square, self.defender).into_iter().any(is_pinned)
     }
 
     /// What follows the win of a piece is beside the point, unless it is mate.
@@ -98,9 +135,10 @@ impl<'a> Attack<'a> {
     /// Where a move does several things, the name is that of the most specific.
     fn tactic_at(&self, ply: usize) -> Option<Tactic> {
         type Test<'a> = fn(&Attack<'a>, usize) -> bool;
-        let tests: [(Tactic, Test<'a>); 9] = [
+        let tests: [(Tactic, Test<'a>); 10] = [
             (Tactic::Promotion, |it, ply| it.line[ply].promotion().is_some()),
             (Tactic::DiscoveredAttack, Self::discovers),
+            (Tactic::Pin, Self::forks_past_a_pinned_guard),
             (Tactic::Fork, |it, ply| it.forked(ply).is_some()),
             (Tactic::Skewer, Self::skewers),
             (Tactic::HangingPiece, Self::takes_for_nothing),
@@ -115,9 +153,7 @@ impl<'a> Attack<'a> {
     /// Two pieces that the move threatens at once: the dearest other one, and the one that falls.
     pub fn forked(&self, ply: usize) -> Option<[Kind; 2]> {
         let (forker, after) = (self.line[ply].to(), ply + 1);
-        self.kind(after, forker).filter(|&kind| kind != Kind::KING)?;
-        let targets = self.reach(after, forker) & self.pieces(after);
-        let targets = || targets.into_iter().filter(|&it| self.threatens(after, forker, it));
+        let targets = || self.threatened(ply);
         let fallen = targets().find(|&target| self.falls_to(after, target, forker))?;
         let other = targets().filter(|&it| it != fallen).max_by_key(|&it| self.worth(after, it))?;
         Some([self.kind(after, other)?, self.kind(after, fallen)?])
