@@ -11,7 +11,7 @@ use crate::rules::position::Position;
 use crate::support::cpu;
 
 const TABLES: usize = 6;
-const SLOTS: usize = 1 << 16;
+const SLOTS: usize = 1 << 14;
 
 /// A position's slot in each table.
 #[derive(Clone, Copy, Default)]

@@ -37,7 +37,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         while self.root.depth < last && !self.root.moves.is_empty() {
             self.root.depth = self.root.depth + 1;
             let (earlier_move, earlier_value) = (pvs[0].moves[0], pvs[0].value);
-            self.root.best_move_changes /= 2.0;
             self.iterate(&mut pvs);
             self.poll();
             stability = if pvs[0].moves[0] == earlier_move { stability + 1 } else { 0 };
@@ -110,7 +109,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             aspiration_window() + self.thread % 8 + guess.map_or(0, |guess| guess.0.abs() / 32);
         let mut window = guess
             .map_or(Window::FULL, |guess| Window { alpha: guess - margin, beta: guess + margin });
-        self.root.optimism = guess.map_or(0, |lead| self.optimism(lead));
         self.root.attacker =
             earlier.filter(|_| self.root.depth >= 8).and_then(|pv| self.find_attacker(pv.value));
         let (mut depth, mut promising) = (self.root.depth, None);
@@ -184,7 +182,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let progress = Progress {
             effort: self.root.nodes_of(best.moves[0]) as f64 / self.nodes.max(1) as f64,
             stability,
-            changes: self.root.best_move_changes,
             drop,
             drop_since_last_move: self.shared.tables.last_value.map_or(0, |last| last - best.value),
             // A few iterations give the forced move a score and a reply to ponder on.

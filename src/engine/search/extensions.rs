@@ -24,9 +24,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             Some(entry) if entry.mv == Some(mv) && self.may_be_singular(node, &entry) => {
                 self.singular_extension(node, &entry)?
             }
-            Some(entry) if entry.mv == Some(mv) => {
-                i32::from(self.is_low_depth_singular(node, &entry))
-            }
             _ => 0,
         };
         self.frame().extensions = self.frame_back(1).extensions + plies.max(0);
@@ -55,18 +52,15 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// an error in it is costly. The wider the gap, the longer the extension.
     #[inline(always)]
     fn singular_extension(&mut self, node: &Node, entry: &Entry) -> Verdict<i32> {
-        let was_pv = node.tt_pv && !node.is_pv();
-        let bar = entry.value - (1 + i32::from(was_pv)) * singular_margin() * node.depth / 16;
+        let bar = entry.value - singular_margin() * node.depth / 16;
         let kind = if node.is_cut() { NodeType::Cut } else { NodeType::All };
         let depth = Depth((node.depth.0 - 1) / 2);
         let others = self.search_without(entry.mv, kind, Window::at_least(bar), depth);
         self.frame().failures.clear();
         if others < bar {
-            let gap = bar - others - i32::from(node.is_pv()) * pv_extension_margin();
-            let noisy = i32::from(node.tt_move_is_noisy);
-            let double = gap > noisy * noisy_double_extension_margin();
-            let triple = gap > triple_extension_margin() + noisy * noisy_triple_extension_margin();
-            return Continue(1 + i32::from(double) + i32::from(triple));
+            let gap = if node.is_pv() { 0 } else { bar - others };
+            let triple = gap > triple_extension_margin() && !node.tt_move_is_noisy;
+            return Continue(1 + i32::from(gap > double_extension_margin()) + i32::from(triple));
         }
         // Multi-cut: a second move beats beta too, and hardly both are wrong.
         if others >= node.beta && !others.is_decisive() {
@@ -74,18 +68,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
         // Negative extension: the move has rivals, so less rests on it.
         Continue(if entry.value >= node.beta { -3 } else { -2 * i32::from(node.is_cut()) })
-    }
-
-    /// Too near the horizon to test: a move that has beaten beta from a position that looks worse
-    /// than alpha is probably the only one that does.
-    #[inline(always)]
-    fn is_low_depth_singular(&self, node: &Node, entry: &Entry) -> bool {
-        node.is_cut()
-            && node.depth < singular_depth()
-            && !node.in_check
-            && entry.bound == Bound::Lower
-            && node.eval + low_depth_singular_margin() <= node.alpha
-            && self.has_extensions_left()
     }
 
     #[inline(always)]

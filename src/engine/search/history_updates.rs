@@ -13,7 +13,8 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     pub(super) fn update_histories(&mut self, node: &Node) {
         match node.best_move {
-            Some(mv) => self.reward_best_move(node, mv),
+            Some(mv) if node.best >= node.beta => self.reward_best_move(node, mv),
+            Some(_) => {}
             None => self.reward_countermove(node),
         }
     }

@@ -4,7 +4,6 @@ use super::frame::{Candidate, Node};
 use super::parameters::*;
 use super::picker::Picker;
 use super::reductions::expected_depth;
-use super::units::Value;
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
 use crate::support::cpu::Target;
@@ -23,12 +22,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 
     /// Whether to skip this move. It may also tell the picker to drop the remaining quiet moves.
     #[inline(always)]
-    pub(super) fn prunes(
-        &self,
-        node: &mut Node,
-        candidate: Candidate,
-        picker: &mut Picker,
-    ) -> bool {
+    pub(super) fn prunes(&self, node: &Node, candidate: Candidate, picker: &mut Picker) -> bool {
         if self.seeks_mate(node) && (candidate.gives_check || node.depth >= 2) {
             let is_late = !candidate.gives_check && late_move_pruning(node);
             if is_late {
@@ -36,11 +30,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             }
             return is_late && !candidate.is_noisy;
         }
-        if late_move_pruning(node) {
-            picker.skip_quiets();
-        } else if let Some(hope) = futility_pruning(node, candidate) {
-            // The node's bound must cover the moves that it skips.
-            node.best = node.best.max(hope);
+        if late_move_pruning(node) || futility_pruning(node, candidate) {
             picker.skip_quiets();
         }
         // A check forces the reply, so neither the evaluation nor the history can rule it out.
@@ -90,16 +80,15 @@ fn late_move_pruning(node: &Node) -> bool {
     node.move_count > (late_move_count() + node.depth.squared()) / (2 - i32::from(node.improving))
 }
 
-/// Alpha is further above the evaluation than a quiet move can gain. It gives the most that one could reach.
+/// Alpha is further above the evaluation than a quiet move can gain.
 #[inline(always)]
-fn futility_pruning(node: &Node, candidate: Candidate) -> Option<Value> {
+fn futility_pruning(node: &Node, candidate: Candidate) -> bool {
     let depth = expected_depth(node, candidate);
     let margin = futility_margin()
         + futility_growth() * depth
         + candidate.history * futility_history() / 1024
         + node.complexity * futility_complexity() / 1024;
-    let applies = !candidate.is_noisy && !node.in_check && depth <= 8;
-    Some(node.eval + margin).filter(|&hope| applies && hope <= node.alpha)
+    !candidate.is_noisy && !node.in_check && depth <= 8 && node.eval + margin <= node.alpha
 }
 
 /// The same for a capture that is expected to lose material.

@@ -63,7 +63,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             self.probcut(node)?;
         }
         self.tt_probcut(node)?;
-        node.improving |= node.eval >= node.beta;
         self.internal_iterative_reduction(node);
 
         self.search_moves(node)?;
@@ -117,11 +116,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
         if self.ply == 0 {
             self.root.record(candidate.mv, self.nodes - nodes_before);
-            if value > node.alpha {
-                self.root.value = Some(value);
-                self.root.best_move_changes +=
-                    f64::from(node.move_count > 1 && !self.root.is_partial);
-            }
+            self.root.value = Some(value).filter(|&value| value > node.alpha).or(self.root.value);
         }
         Continue(value)
     }

@@ -39,8 +39,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// the evaluation was not enough last time.
     #[inline(always)]
     pub(super) fn reverse_futility_pruning(&self, node: &Node) -> Verdict {
-        let margin = reverse_futility_margin() * (node.depth - i32::from(node.improving))
-            + reverse_futility_growth() * (node.depth - 8).max(Depth(0)).squared();
+        let margin = reverse_futility_margin() * (node.depth - i32::from(node.improving));
         let margin = margin.max(20) + node.complexity * futility_complexity() / 1024;
         let applies = !node.tt_pv && node.depth <= reverse_futility_depth();
         if applies
@@ -100,7 +99,11 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 
     #[inline(always)]
     fn suits_null_move(&self, node: &Node) -> bool {
-        node.is_cut() && (node.depth >= 3 || self.assumes().evaluation_sees_threats)
+        if self.assumes().evaluation_sees_threats {
+            !node.is_pv()
+        } else {
+            node.is_cut() && node.depth >= 3
+        }
     }
 
     #[inline(always)]

@@ -55,11 +55,9 @@ macro_rules! tunables {
 // Name = value, range, SPSA step. Margins are in evaluation units, SEE counts a pawn as 100,
 // reductions are in 1024ths of a ply, and time is in thousandths.
 tunables! {
-    aspiration_window = 12, 5..=60, 4;
-    most_optimism = 24, 0..=100, 8;
+    aspiration_window = 22, 5..=60, 4;
 
-    reverse_futility_depth = 16, 4..=20, 1;
-    reverse_futility_growth = 8, 0..=30, 3;
+    reverse_futility_depth = 8, 4..=12, 1;
     reverse_futility_margin = 57, 30..=200, 20;
     razor_margin = 232, 100..=700, 80;
     razor_growth = 252, 80..=500, 60;
@@ -88,21 +86,16 @@ tunables! {
 
     singular_depth = 6, 4..=10, 1;
     singular_margin = 12, 6..=64, 3;
-    low_depth_singular_margin = 40, 0..=400, 20;
-    pv_extension_margin = 100, 0..=400, 30;
-    triple_extension_margin = 25, 0..=250, 15;
-    noisy_double_extension_margin = 8, 0..=80, 4;
-    noisy_triple_extension_margin = 35, 0..=250, 15;
-    extension_limit = 64, 4..=128, 4;
-    shuffle_limit = 30, 6..=100, 2;
+    double_extension_margin = 12, 4..=80, 4;
+    triple_extension_margin = 92, 30..=250, 20;
+    extension_limit = 16, 4..=64, 2;
+    shuffle_limit = 16, 6..=100, 2;
 
     lmr_base = 1020, 0..=2000, 250;
     lmr_growth = 417, 250..=700, 60;
     lmr_history = 110, 30..=250, 30;
     lmr_noisy = 1848, 0..=2500, 400;
     lmr_cut_node = 1930, 0..=3500, 400;
-    lmr_never_pv = 700, 0..=2000, 300;
-    lmr_tt_value = 600, 0..=2000, 300;
     lmr_no_tt_move = 781, 0..=2500, 400;
     lmr_not_improving = 858, 0..=2000, 400;
     lmr_tt_capture = 1101, 0..=2000, 400;
@@ -118,7 +111,6 @@ tunables! {
     lmr_complexity = 114, 0..=240, 40;
     deeper_margin = 65, 15..=150, 20;
     hindsight_margin = 131, 0..=300, 50;
-    iir_depth = 6, 2..=10, 1;
 
     quiet_check_bonus = 10444, 0..=20000, 3000;
     history_bonus_slope = 356, 60..=600, 90;

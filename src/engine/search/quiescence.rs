@@ -29,7 +29,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     fn visit_quiescent(&mut self, node: &mut Node) -> Verdict<Value> {
         self.enter(node)?;
-        self.upcoming_repetition(node)?;
         self.probe_tt(node);
         self.tt_cutoff(node)?;
         self.evaluate(node);
@@ -48,10 +47,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         if node.best > node.beta && !node.best.is_decisive() && !node.beta.is_decisive() {
             node.best = node.best.midway_to(node.beta);
         }
-        // Standing pat must not push out the result of a real search.
-        if node.move_count > 0 || node.tt_entry.is_none_or(|entry| entry.depth <= 0) {
-            self.store(node, Depth::QUIESCENCE);
-        }
+        self.store(node, Depth::QUIESCENCE);
         Continue(node.best)
     }
 

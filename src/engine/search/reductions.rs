@@ -2,7 +2,6 @@
 
 use super::frame::{Candidate, Node, NodeType};
 use super::parameters::*;
-use super::transposition::Bound;
 use super::units::Depth;
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
@@ -38,14 +37,10 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let is_well_known = node.tt_entry.is_some_and(|entry| entry.depth >= node.depth);
-        let was_good = node
-            .tt_entry
-            .is_some_and(|entry| entry.bound != Bound::None && entry.value > node.alpha);
         // The opponent has easily refuted our other moves.
         let is_often_refuted = self.frame_back(0).cutoffs > 2;
         let reduction = base_reduction(node, candidate)
             + when(node.is_cut(), lmr_cut_node())
-            + when(node.is_cut() && !node.tt_pv, lmr_never_pv())
             + when(node.is_cut() && node.tt_move.is_none(), lmr_no_tt_move())
             + when(!node.improving, lmr_not_improving())
             + when(node.tt_move_is_noisy && !candidate.is_noisy, lmr_tt_capture())
@@ -55,13 +50,13 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             - when(node.is_pv(), lmr_pv())
             - when(node.tt_pv, lmr_tt_pv())
             - when(node.tt_pv && is_well_known, lmr_tt_depth())
-            - when(node.tt_pv && was_good, lmr_tt_value())
             - when(self.frame_back(0).in_check, lmr_check())
             - when(self.position.must_capture(), lmr_forces_capture())
             - node.complexity * lmr_complexity() / 16
             + self.thread_bias();
-        // An error on the PV changes the move that is played, so its rivals get a ply more.
-        Some((depth - reduction / PLY).min(depth + 1).max(Depth(1)) + i32::from(node.is_pv()))
+        // Where captures are forced, a move that leaves few replies may even gain a ply.
+        let deepest = depth + i32::from(self.position.forces_captures());
+        Some((depth - reduction / PLY).min(deepest).max(Depth(1)))
     }
 
     /// Helpers reduce a little more or less than the main thread, so that they do not repeat its tree.
@@ -86,7 +81,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     pub(super) fn internal_iterative_reduction(&self, node: &mut Node) {
         let is_unknown = node.tt_move.is_none() && node.excluded.is_none() && !self.exhaustive;
-        if is_unknown && node.depth >= iir_depth() && node.kind != NodeType::All {
+        if is_unknown && node.depth >= 4 && node.kind != NodeType::All {
             node.depth = node.depth - 1;
         }
     }

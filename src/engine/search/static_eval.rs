@@ -52,24 +52,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         if raw.0.abs() >= KNOWN_WIN || raw == Value::DRAW {
             return (raw, 0);
         }
-        let faded = self.faded(self.scaled(raw.0));
+        let faded = self.faded(raw.0 * self.shared.material_scale(&self.position) / 1024);
         let correction = self.corrections.get(self.frame().correction_slots);
         (Value(faded + correction), correction.abs())
-    }
-
-    /// A lead and the root's optimism both count for more while there are pieces to use them.
-    #[inline(always)]
-    fn scaled(&self, value: i32) -> i32 {
-        let material = self.shared.material_scale(&self.position);
-        let optimism = self.root.optimism * (material - 760) / 380;
-        value * material / 1024 + if self.ply.is_multiple_of(2) { optimism } else { -optimism }
-    }
-
-    /// The side that leads at the root rates every position a little higher. So it avoids trades
-    /// and draws, and the other side seeks them.
-    pub(super) fn optimism(&self, lead: Value) -> i32 {
-        let applies = self.shared.scales_by_material && self.assumes().material_is_plain;
-        i32::from(applies) * most_optimism() * lead.0 / (lead.0.abs() + 100)
     }
 
     /// A lead fades toward the draw as the fifty-move count runs. With few pieces there is little

@@ -15,8 +15,6 @@ pub(super) struct Progress {
     pub effort: f64,
     /// The iterations for which it has stayed best.
     pub stability: u32,
-    /// How often it has changed of late.
-    pub changes: f64,
     /// How far the score has just fallen.
     pub drop: i32,
     /// How far it has fallen since our last move.
@@ -84,8 +82,7 @@ impl<'a> Timer<'a> {
     pub(super) fn has_thought_enough(&mut self, progress: &Progress) -> bool {
         let Some(soft) = self.soft.filter(|_| !self.is_pondering()) else { return false };
         let contested = 2.15 - 1.5 * progress.effort;
-        let unsettled =
-            1.15 - 0.04 * f64::from(progress.stability.min(8)) + 0.15 * progress.changes.min(4.0);
+        let unsettled = 1.25 - 0.05 * f64::from(progress.stability.min(8));
         let drop = progress.drop.clamp(-10, 50) + progress.drop_since_last_move.clamp(-20, 60);
         let worrying = (1.0 + f64::from(drop) / 160.0).min(1.5);
         let scale = if progress.is_forced { 0.0 } else { contested * unsettled * worrying };

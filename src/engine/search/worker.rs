@@ -74,12 +74,8 @@ pub(super) struct Root {
     pub wanted_lines: usize,
     /// Whether better moves have been left out, as they are for MultiPV.
     pub is_partial: bool,
-    /// What the side to move at the root adds to each evaluation.
-    pub optimism: i32,
     /// The side whose attack makes up for its lack of material.
     pub attacker: Option<Color>,
-    /// How often another move has become best. Each iteration halves the count so far.
-    pub best_move_changes: f64,
     /// The move to search first.
     pub first_move: Option<Move>,
     /// The value of the last move to raise alpha.
