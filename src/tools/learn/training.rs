@@ -48,7 +48,8 @@ impl Learner {
         let all = Window::of(games.iter(), plan::window(new));
         let experience = self.prior.saturating_add((played(round - 1) + new) as u64);
         let (shape, window) = (self.shape(best.as_deref())?, all.positions as u64);
-        let recipe = Recipe::new(shape, experience.saturating_sub(window), window, round as u64);
+        let recipe = Recipe::new(shape, experience.saturating_sub(window), window, round as u64)
+            .starting_from(best.as_deref(), window);
         let recipe = Recipe { epochs: plan::epochs(new, all.positions), ..recipe };
         let from = best.unwrap_or_else(Network::starting_point);
         let from = Some(&*from).filter(|from| from.shape.hidden <= shape.hidden);

@@ -23,17 +23,20 @@ struct Leash {
     epsilon: f32,
 }
 
-const USUAL: Leash = Leash { decay: 0.15, epsilon: 1e-4 };
-/// King buckets and pawn pairs have many rare rows, which would learn their games by heart.
-const SHORT: Leash = Leash { decay: 0.4, epsilon: 0.01 };
+/// The weight decay. King buckets and pawn pairs have many rare rows, which would learn their games
+/// by heart, so they have their own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decay {
+    pub usual: f32,
+    pub rare: f32,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     /// Counted from 1.
     pub number: usize,
     pub rate: f32,
-    /// What the weight decay is multiplied by.
-    pub decay: f32,
+    pub decay: Decay,
 }
 
 /// The averages of a block's gradient and of its square.
@@ -98,8 +101,10 @@ impl Part {
         // The averages start at zero, so at first they are too small by these factors.
         let warmed = |memory: f32| 1.0 - memory.powf(step.number as f32);
         let stride = -step.rate * warmed(VARIANCE_MEMORY).sqrt() / warmed(MOMENTUM_MEMORY);
-        let fading = |leash: Leash| -step.rate * step.decay * leash.decay;
-        let leash_of = |row: usize| if row < self.rare_rows { SHORT } else { USUAL };
+        let usual = Leash { decay: step.decay.usual, epsilon: 1e-4 };
+        let short = Leash { decay: step.decay.rare, epsilon: 0.01 };
+        let fading = |leash: Leash| -step.rate * leash.decay;
+        let leash_of = |row: usize| if row < self.rare_rows { short } else { usual };
         let (of_rows, of_factors) = self.moments.split_at_mut(rows.len());
         let [gradient, others @ ..] = gradients else { return };
 
@@ -118,7 +123,7 @@ impl Part {
         {
             let old = factor.load(simd);
             let change =
-                moments.direction(simd, scratch.load(simd), USUAL) * stride + old * fading(USUAL);
+                moments.direction(simd, scratch.load(simd), usual) * stride + old * fading(usual);
             (old + change).store(&mut factor.0);
             // A row decays as a whole below, but only its own part should.
             (change + old * -fading(leash_of(0))).store(&mut scratch.0);

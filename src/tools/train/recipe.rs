@@ -1,10 +1,12 @@
 //! How a network is trained, given how much it knows and how much there is to learn from.
 
+use super::optimiser::Decay;
 use super::passes::Loss;
-use crate::engine::eval::{Network, Shape};
+use crate::engine::eval::{Extras, Network, Shape};
 
 /// The learning rate of a network that knows nothing.
 const FIRST_RATE: f32 = 0.0025;
+const GRAFT_RATE: f32 = 0.0006;
 /// It leaves more than half of the second layer's groups of inputs at zero.
 const SPARSITY: f32 = 1.5e-5;
 /// The weight decay suits this many positions. More of them need less of it.
@@ -18,8 +20,7 @@ pub(crate) struct Recipe {
     pub epochs: usize,
     pub batch: usize,
     pub rate: f32,
-    /// What the weight decay is multiplied by.
-    pub decay: f32,
+    pub decay: Decay,
     pub loss: Loss,
     pub seed: u64,
 }
@@ -34,7 +35,19 @@ impl Recipe {
         let rate = FIRST_RATE * (positions as f32 / total).powf(0.75);
         let batch = (positions as usize / 1000).next_power_of_two().clamp(256, 8192);
         let loss = Loss { huber: Self::HUBER, sparsity: SPARSITY };
-        Self { shape, epochs: 3, batch, rate, decay: (USUAL_DECAY_AT / total).min(2.0), loss, seed }
+        let need = (USUAL_DECAY_AT / total).min(2.0);
+        let decay = Decay { usual: 0.15 * need, rare: 0.4 * need };
+        Self { shape, epochs: 3, batch, rate, decay, loss, seed }
+    }
+
+    /// A network of version 3 has good weights, and none yet for king buckets and pawn pairs. Those
+    /// must learn from these positions alone, without wearing the others down.
+    pub fn starting_from(self, network: Option<&Network>, positions: u64) -> Self {
+        if network.is_none_or(|network| network.shape.extras != Extras::AllAttacks) {
+            return self;
+        }
+        let decay = Decay { usual: 0.03, rare: (0.6 * USUAL_DECAY_AT / positions as f32).min(2.0) };
+        Self { rate: self.rate.min(GRAFT_RATE), decay, ..self }
     }
 
     /// The rate when this share of the run is behind. It falls to zero, since the last small steps

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, anyhow, ensure};
 
 use super::plot::losses_svg;
-use crate::engine::eval::{FeatureSet, Shape};
+use crate::engine::eval::{FeatureSet, Network, Shape};
 use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::files::{create, open, replace};
 use crate::front::cli::marked_file::PLOT;
@@ -70,8 +70,10 @@ pub(in crate::front::cli) struct Args {
 }
 
 impl Args {
-    fn recipe(&self, shape: Shape, experience: u64, positions: u64) -> Recipe {
-        let mut recipe = Recipe::new(shape, experience, positions, self.seed);
+    fn recipe(&self, shape: Shape, from: Option<&Network>, positions: u64) -> Recipe {
+        let experience = from.map_or(0, experience);
+        let mut recipe =
+            Recipe::new(shape, experience, positions, self.seed).starting_from(from, positions);
         if experience == 0 {
             recipe.epochs =
                 (ENOUGH_TO_SEE / positions.max(1)).clamp(recipe.epochs as u64, 20) as usize;
@@ -178,7 +180,7 @@ fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<Run> {
     let threads = args.threads.unwrap_or_else(all_cores).min(4 * all_cores());
     let known = from.as_deref().map_or(0, experience);
     let (recipe, experience) =
-        (args.recipe(shape, known, data.plies), known.saturating_add(data.plies));
+        (args.recipe(shape, from.as_deref(), data.plies), known.saturating_add(data.plies));
     let trainer =
         Trainer::new(recipe, data, from.as_deref(), threads).map_err(anyhow::Error::msg)?;
     Ok(Run { trainer, epochs: recipe.epochs, positions: training, experience })

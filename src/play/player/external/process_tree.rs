@@ -8,7 +8,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use process_wrap::std::{self as wrap, ChildWrapper, CommandWrap};
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 /// A child that is killed and reaped on drop, with its descendants.
 #[derive(Debug)]
@@ -53,11 +53,13 @@ impl Drop for ProcessTree {
 fn spawn_in_group(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
-    command.wrap(wrap::ProcessGroup::leader());
+    command.wrap(process_wrap::std::ProcessGroup::leader());
     #[cfg(windows)]
     {
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        command.wrap(wrap::CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(wrap::JobObject);
+        command
+            .wrap(process_wrap::std::CreationFlags(CREATE_NEW_PROCESS_GROUP))
+            .wrap(process_wrap::std::JobObject);
     }
     command.spawn()
 }
