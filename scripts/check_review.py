@@ -6,7 +6,7 @@ Usage: check_review.py TABIYA GAMES.pgn
 
 With a Lichess database, it fails unless 90% of Lichess's blunders are a mistake or worse.
 With Lichess's puzzles, it fails unless the review names the tactic of 80% of those that have one,
-and Lichess agrees with 80% of its names. Work on the even rows, from 0, and check on the odd ones.
+and Lichess agrees with 80% of its names. `even` and `odd` take half of the rows, counted from 0.
 """
 
 import csv
