@@ -30,6 +30,12 @@ fn it_finds_each_way_to_win() {
 }
 
 #[test]
+fn antichess_follows_a_series_of_offers_far_past_the_depth() {
+    let fen = "rn1qkbnr/ppp1pppp/3p4/8/5PB1/8/bP1P3P/2B3N1 w - -";
+    assert_eq!(search(&game("antichess", fen, ""), Limits::depth(4)).score, Score::Mate(6));
+}
+
+#[test]
 fn a_finished_game_is_scored_by_its_result() {
     for (variant, fen, score) in [
         ("antichess", "8/8/8/8/8/8/8/k7 w - -", Score::Mate(1)),

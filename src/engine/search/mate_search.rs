@@ -20,7 +20,7 @@ const FAR_BEHIND: i32 = 400;
 impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// A side that is far behind and still holds a draw has an attack, which may well be worth more.
     pub(super) fn find_attacker(&mut self, value: Value) -> Option<Color> {
-        if value.0.abs() > LEVEL {
+        if value.0.abs() > LEVEL || !self.assumes().leads_end_in_mate {
             return None;
         }
         let eval = self.raw_evaluation().0;

@@ -8,10 +8,10 @@ use super::lookup::fifty_move_key;
 use super::shared::{Interim, Shared, Tables, Task};
 use super::transposition::{Bound, Entry, TranspositionTable};
 use super::units::{Depth, Value};
-use super::worker::{ThreadData, Worker};
+use super::worker::{Role, ThreadData, Worker};
 use crate::engine::eval::Network;
 use crate::engine::tablebase::Tablebase;
-use crate::rules::board::Move;
+use crate::rules::board::{Color, Move};
 use crate::rules::chess::Chess;
 use crate::rules::notation::parse_coordinates;
 use crate::rules::position::Position;
@@ -30,6 +30,23 @@ struct Rig {
     limits: Limits,
 }
 
+/// Gives `body` a worker that stands in the rig's position, one ply below the root.
+macro_rules! with_worker {
+    ($rig:ident, $worker:ident => $body:expr) => {{
+        let (position, cancel, tablebase) =
+            (&$rig.position.clone().into(), &Cancel::new(), Tablebase::default());
+        let task = Task::new(position, &$rig.limits, cancel);
+        let shared = Shared::new(task, &$rig.tables, &tablebase, None, Instant::now());
+        with_target!(target => {
+            let (position, thread) = ($rig.position.clone(), &mut $rig.thread);
+            let mut $worker = Worker::new(target, position, &shared, thread, Role::Helper(1));
+            $worker.ply = 1;
+            $worker.describe_position();
+            $body
+        })
+    }};
+}
+
 impl Rig {
     fn new(fen: &str) -> Self {
         Self {
@@ -40,7 +57,6 @@ impl Rig {
         }
     }
 
-    /// Searches the position as one below the root.
     fn search(
         &mut self,
         excluded: Option<Move>,
@@ -48,14 +64,7 @@ impl Rig {
         window: Window,
         depth: i32,
     ) -> Value {
-        let (position, cancel, tablebase) =
-            (&self.position.clone().into(), &Cancel::new(), Tablebase::default());
-        let task = Task::new(position, &self.limits, cancel);
-        let shared = Shared::new(task, &self.tables, &tablebase, None, Instant::now());
-        with_target!(target => {
-            let mut worker = Worker::new(target, self.position.clone(), &shared, &mut self.thread, None);
-            worker.ply = 1;
-            worker.describe_position();
+        with_worker!(self, worker => {
             if depth == 0 { worker.quiescence(kind, window, Depth(0)) } else { worker.search_without(excluded, kind, window, Depth(depth)) }
         })
     }
@@ -242,4 +251,17 @@ fn a_watcher_hears_each_root_move_and_the_bounds_once_its_delay_is_over() {
             .iter()
             .any(|news| matches!(news, Interim::Bound(_, report) if !report.line.is_empty()))
     );
+}
+
+#[test]
+fn the_attacker_is_the_side_that_holds_a_draw_from_far_behind() {
+    let attacker = |fen: &str, value: i32| {
+        let mut rig = Rig::new(fen);
+        with_worker!(rig, worker => worker.find_attacker(Value(value)))
+    };
+    let without_rooks = |side| format!("r2qk2r/pppppppp/8/8/8/8/PPPPPPPP/3QK3 {side} - -");
+    assert_eq!(attacker(&without_rooks('w'), 0), Some(Color::White));
+    assert_eq!(attacker(&without_rooks('b'), 0), Some(Color::White));
+    assert_eq!(attacker(&without_rooks('w'), -900), None);
+    assert_eq!(attacker("3qk3/pppppppp/8/8/8/8/PPPPPPPP/3QK3 w - -", 0), None);
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::deepening::Pv;
 use super::shared::Shared;
 use super::time::Timer;
-use super::worker::{ThreadData, Worker};
+use super::worker::{Role, ThreadData, Worker};
 use crate::rules::variant::with_rules;
 use crate::support::cpu::with_target;
 use crate::support::crew::Crew;
@@ -21,14 +21,15 @@ pub(in crate::engine) fn search_in_parallel<'a>(
 ) -> Pv {
     let (main, helpers) = threads.split_first_mut().expect("there is a thread");
     if helpers.is_empty() || shared.handicap.is_some() {
-        return work(shared, main, Some(timer), multi_pv, listen);
+        return work(shared, main, Role::Main(timer), multi_pv, listen);
     }
-    helpers.iter_mut().zip(1..).for_each(|(data, number)| data.number = number);
     let mut found = vec![None; helpers.len()];
-    let help = |(data, pv): (_, &mut _)| *pv = Some(work(shared, data, None, 1, &mut |_| {}));
-    let mut pvs = vec![crew.beside(helpers.iter_mut().zip(&mut found), help, || {
+    let help = |((data, pv), number): ((_, &mut _), _)| {
+        *pv = Some(work(shared, data, Role::Helper(number), 1, &mut |_| {}));
+    };
+    let mut pvs = vec![crew.beside(helpers.iter_mut().zip(&mut found).zip(1..), help, || {
         let _stop_helpers = StopOnDrop(shared);
-        work(shared, main, Some(timer), multi_pv, listen)
+        work(shared, main, Role::Main(timer), multi_pv, listen)
     })];
     pvs.extend(found.into_iter().flatten());
     // With these limits the main thread alone knows whether the question has been answered.
@@ -56,12 +57,12 @@ fn vote(pvs: &[Pv]) -> usize {
 fn work<'a>(
     shared: &'a Shared<'a>,
     data: &'a mut ThreadData,
-    timer: Option<Timer<'a>>,
+    role: Role<'a>,
     multi_pv: usize,
     listen: &mut dyn FnMut(&[Pv]),
 ) -> Pv {
     with_rules!(shared.task.position, position => with_target!(target => {
-        Worker::new(target, position.clone(), shared, data, timer).deepen(multi_pv, listen)
+        Worker::new(target, position.clone(), shared, data, role).deepen(multi_pv, listen)
     }))
 }
 

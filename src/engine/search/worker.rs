@@ -29,11 +29,16 @@ const FRAMES: usize = (LOOK_BACK + MAX_PLY + 2).next_power_of_two();
 /// `Break` ends the visit to a position with its value. `?` passes that on.
 pub(super) type Verdict<T = ()> = ControlFlow<Value, T>;
 
+/// The main thread keeps the time. Helpers are numbered from 1.
+pub(super) enum Role<'a> {
+    Main(Timer<'a>),
+    Helper(i32),
+}
+
 /// What a thread keeps from one search to the next. They lie side by side and are written at every
 /// move, so each gets cache lines of its own.
 #[repr(align(128))]
 pub(in crate::engine) struct ThreadData {
-    pub(super) number: i32,
     pub(super) history: HugeBox<History>,
     evaluator: Evaluator,
     frames: Box<[Frame; FRAMES]>,
@@ -55,7 +60,6 @@ impl ThreadData {
     /// `None` if there is no memory for it.
     pub fn new(network: Option<Arc<Network>>) -> Option<Self> {
         Some(Self {
-            number: 0,
             history: HugeBox::zeroed()?,
             evaluator: Evaluator::new(network, MAX_PLY),
             frames: Box::new(std::array::from_fn(|_| Frame::default())),
@@ -133,9 +137,13 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
         position: P,
         shared: &'a Shared<'a>,
         data: &'a mut ThreadData,
-        timer: Option<Timer<'a>>,
+        role: Role<'a>,
     ) -> Self {
-        let ThreadData { number, history, evaluator, frames } = data;
+        let ThreadData { history, evaluator, frames } = data;
+        let (timer, thread) = match role {
+            Role::Main(timer) => (Some(timer), 0),
+            Role::Helper(number) => (None, number),
+        };
         evaluator.reset();
         target.run(
             #[inline(always)]
@@ -154,7 +162,7 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
             evaluator,
             frames,
             timer,
-            thread: *number,
+            thread,
             keys: earlier[earlier.len() - needed..].to_vec(),
             root: Root { moves, ..Root::default() },
             ply: 0,

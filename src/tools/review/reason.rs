@@ -222,7 +222,7 @@ impl Case<'_> {
         let is_decisive =
             was != now && centipawns(self.refutation.score) >= DECISIVE && self.material.counts();
         let attack = Attack::new(&self.material, &self.after, &self.refutation.line);
-        let tactic = attack.slow_tactic().filter(|_| is_decisive);
+        let tactic = is_decisive.then(|| attack.slow_tactic()).flatten();
         let means = means(&attack, &self.refutation.line, tactic.map(|tactic| (tactic, 0)));
         let reply = self.reply().unwrap_or_default() + &means;
         let text = match centipawns(self.best.score) {
@@ -254,7 +254,7 @@ fn means(attack: &Attack<'_>, line: &[Move], found: Option<(Tactic, usize)>) -> 
 
 fn standing(centipawns: i32) -> &'static str {
     match centipawns {
-        250.. => "winning",
+        DECISIVE.. => "winning",
         100.. => "clearly better",
         40.. => "slightly better",
         -39.. => "level",
