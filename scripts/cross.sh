@@ -60,7 +60,7 @@ int main(int, char **);
 void mainCRTStartup(void) { ExitProcess(main(0, 0)); }
 END
     printf '%s\n' 'LIBRARY ucrtbase.dll' EXPORTS __CxxFrameHandler3 _CxxThrowException _errno memchr memcmp memcpy memmove memset strerror strlen wcslen \
-        ceil ceilf cos cosf exp expf exp2 floor floorf fma fmaf fmod log logf log2 log10 pow powf rint round roundf sin trunc truncf >"$libraries/ucrt.def"
+        ceil ceilf cos cosf exp expf exp2 floor floorf fma fmaf fmod fmodf log logf log2 log10 pow powf rint round roundf sin trunc truncf >"$libraries/ucrt.def"
     printf '%s\n' 'LIBRARY ntdll.dll' EXPORTS __chkstk >"$libraries/stack.def"
     for name in ucrt stack; do
         "$lld" -flavor link -lib -machine:x64 -def:"$libraries/$name.def" -out:"$libraries/$name.lib"
