@@ -28,7 +28,7 @@ use crate::support::archive;
 use crate::support::text::{Encoding, Line, Lines};
 use crate::tools::diagnose::{DivideLine, Suite};
 use crate::tools::learn::State;
-use crate::tools::train::{Checkpoint, Target, for_each_game};
+use crate::tools::train::{Checkpoint, Target, for_each_game, text, viri};
 use crate::tools::tune::{Parameter, StateFile, Tuner, read_parameters};
 
 static VARIANTS: LazyLock<Variants> = LazyLock::new(Variants::default);
@@ -162,6 +162,22 @@ pub fn data(input: &[u8]) {
             let _ = for_each_game(file, &built_in(name), |game| {
                 assert!(target.count(&game) <= game.plies.len())
             });
+        }
+    }
+}
+
+/// Another trainer's data. A game in viriformat reads back the same once it is written.
+pub fn exchange(mut input: &[u8]) {
+    for line in String::from_utf8_lossy(input).lines() {
+        if let Ok(Some(game)) = text::read(line) {
+            assert!(text::write(&game, &mut io::sink()).is_ok_and(|written| written <= 1));
+        }
+    }
+    while let Ok(Some(game)) = viri::read(&mut input) {
+        let mut bytes = Vec::new();
+        if viri::write(&game, &mut bytes).is_ok() {
+            let again = viri::read(&mut &bytes[..]).ok().flatten().expect("it was just written");
+            assert_eq!((again.plies, again.winner), (game.plies, game.winner));
         }
     }
 }
