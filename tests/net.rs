@@ -344,6 +344,17 @@ fn calibrating_moves_the_predictions_toward_the_results() {
 }
 
 #[test]
+fn a_game_past_fifty_moves_is_exported() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let line = |(rank, count)| format!("4k3/8/8/8/8/8/{rank}/R3K3 w - - {count} 400 | 900 | 1.0\n");
+    let lines = [("8", 100), ("P7", 101), ("1P6", 255), ("7P", 300)].map(line);
+    std::fs::write(folder.join("a.txt"), lines.concat()).unwrap();
+    expect(folder, "net import a.txt --format text --output a.games", 0, "");
+    expect(folder, "net export a.games --output a.vf --format viri", 0, "4 positions exported");
+}
+
+#[test]
 fn damaged_viriformat_is_named_and_never_a_panic() {
     let temporary = with_fixtures();
     let folder = temporary.path();

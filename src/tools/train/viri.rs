@@ -23,7 +23,7 @@ const LONGEST_GAME: u64 = 1 << 16;
 pub(crate) fn write(game: &ScoredGame, output: &mut impl Write) -> anyhow::Result<u64> {
     let mut position = game.start.clone();
     let mut board = Board::new();
-    board.set_from_fen(&with_rook_files(game), true)?;
+    board.set_from_fen(&their_fen(game), true)?;
     let mut theirs = Game::new(&board);
     theirs.set_outcome(match game.winner {
         Some(Color::White) => GameOutcome::WhiteWin(WinType::Adjudication),
@@ -31,6 +31,8 @@ pub(crate) fn write(game: &ScoredGame, output: &mut impl Write) -> anyhow::Resul
         None => GameOutcome::Draw(DrawType::Adjudication),
     });
     for &(mv, score) in &game.plies {
+        // This board only names the moves, so its count may stay clear of the crate's limit.
+        *board.halfmove_clock_mut() = 0;
         let (text, mover) = (coordinates(&position, mv), position.side_to_move());
         let same = |it: &Move| it.display(true).to_string() == text;
         let their_move = board.legal_moves().into_iter().find(same).context("a move is unknown")?;
@@ -42,9 +44,14 @@ pub(crate) fn write(game: &ScoredGame, output: &mut impl Write) -> anyhow::Resul
     Ok(game.plies.len() as u64)
 }
 
-/// The start's FEN, with the castling letters of Shredder-FEN.
-fn with_rook_files(game: &ScoredGame) -> String {
+/// The start's FEN as the crate takes it: with the castling letters of Shredder-FEN, and with no
+/// fifty-move count over 100, at which it may panic.
+fn their_fen(game: &ScoredGame) -> String {
     let (fen, board) = (game.start.fen(), game.start.board());
+    let count = game.start.halfmove_clock().min(100).to_string();
+    let mut fields: Vec<_> = fen.split(' ').collect();
+    fields[4] = &count;
+    let fen = fields.join(" ");
     let rooks = game.start.castling_rooks().into_iter();
     with_castling(&fen, rooks.map(|rook| (board.mover(rook).color(), rook.file())))
 }
