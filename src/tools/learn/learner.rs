@@ -19,7 +19,7 @@ use crate::rules::variant::Variant;
 use crate::support::cancel::Cancel;
 use crate::support::parallel::in_parallel;
 use crate::tools::train::{
-    DataFile, Losses, SelfPlay, TestPlay, experience, for_each_game, generate,
+    DataFile, Losses, SelfPlay, Target, TestPlay, experience, for_each_game, generate,
 };
 
 /// How much of a test, and of the count of core-hours, a kill can lose.
@@ -30,7 +30,7 @@ pub(crate) struct Settings {
     pub nodes: u64,
     /// The share of the positions that come from fast games.
     pub fast_share: f32,
-    pub lambda: f32,
+    pub target: Target,
     /// How many positions the first network has learned from, in place of what its file says.
     pub prior: Option<u64>,
     /// If this is not given, rounds grow.

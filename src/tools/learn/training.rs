@@ -10,7 +10,7 @@ use super::folder::{CHECKPOINT, Games, Pace, UNFINISHED};
 use super::learner::{Event, Learner, Listener, Stage};
 use super::plan;
 use crate::engine::eval::Network;
-use crate::tools::train::{DataFile, Dataset, Recipe, Target, Trainer};
+use crate::tools::train::{DataFile, Dataset, Recipe, Trainer};
 
 /// Some of the newest data files.
 struct Window {
@@ -81,8 +81,8 @@ impl Learner {
         listen: Listener,
     ) -> anyhow::Result<Arc<Network>> {
         let settings = &self.settings;
-        let target = Target { lambda: settings.lambda, ..Target::USUAL };
-        let data = Dataset::open(&window.files, &settings.variant, target, settings.memory)?;
+        let data =
+            Dataset::open(&window.files, &settings.variant, settings.target, settings.memory)?;
         let size = data.sizes().0 as u64;
         let mut trainer =
             Trainer::new(recipe, data, from, settings.threads).map_err(anyhow::Error::msg)?;

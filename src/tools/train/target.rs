@@ -4,8 +4,8 @@ use super::data::ScoredGame;
 use super::sample::{Sample, sigmoid};
 use crate::engine::eval::network::SCORE_SCALE;
 use crate::rules::board::Move;
-use crate::rules::position::Position;
-use crate::rules::variant::with_rules;
+use crate::rules::position::{Position, Rules};
+use crate::rules::variant::{Variant, with_rules};
 
 /// Larger scores are mates, or come from the evaluation of a bare king.
 const LARGEST_SCORE: u16 = 5000;
@@ -29,6 +29,13 @@ pub(crate) struct Target {
 
 impl Target {
     pub const USUAL: Self = Self { lambda: 0.8, result_share: 0.0 };
+
+    /// Where captures are forced, a game is won at a stroke, by a series that no evaluation saw coming.
+    /// Clipping would take that for a blunder, and leave nothing to learn.
+    pub fn of(variant: &Variant) -> Self {
+        let forces_captures = with_rules!(&variant.start(), start => start.forces_captures());
+        Self { result_share: if forces_captures { 0.7 } else { 0.0 }, ..Self::USUAL }
+    }
 
     pub(super) fn for_each_sample(self, game: &ScoredGame, mut visit: impl FnMut(Sample)) {
         with_rules!(&game.start, start => self.replay(start.clone(), game, &mut visit));

@@ -189,6 +189,13 @@ fn a_lambda_return_adds_the_later_changes_but_plays_down_blunders() {
 }
 
 #[test]
+fn the_result_is_learned_only_where_captures_are_forced() {
+    let variants = crate::rules::variant::Variants::default();
+    let share = |name| Target::of(&variants.get(name).unwrap()).result_share;
+    assert_eq!(["chess", "kingofthehill", "antichess"].map(share), [0.0, 0.0, 0.7]);
+}
+
+#[test]
 fn another_kind_of_file_is_never_appended_to() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for content in [&b"notes"[..], b"TABIYAGM\x03\0\0\0"] {

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 
 use super::plot::progress_svg;
-use super::train::fraction;
+use super::target::{TargetArgs, fraction};
 use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::files::replace;
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
 use crate::rules::variant::Variant;
 use crate::tools::learn::{Event, Learner, PLOT, Round, Settings, Stage, Start};
-use crate::tools::train::{Losses, Target};
+use crate::tools::train::Losses;
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
@@ -36,9 +36,8 @@ pub(in crate::front::cli) struct Args {
     /// variant, 0]
     #[arg(long, value_name = "SHARE", value_parser = fraction)]
     fast_share: Option<f32>,
-    /// The target is a λ-return: each later change of the score counts, fading by this much a ply
-    #[arg(long, default_value_t = Target::USUAL.lambda, value_parser = fraction)]
-    lambda: f32,
+    #[command(flatten)]
+    target: TargetArgs,
     /// How many positions the first network has learned from; the more, the smaller the steps
     /// [default: what its file says]
     #[arg(long, value_name = "N")]
@@ -76,11 +75,11 @@ impl Args {
         let (test_nodes, fast_share) =
             if let Variant::Fairy(_) = variant { (5000, 0.0) } else { (30_000, 0.98) };
         Settings {
+            target: self.target.target(&variant),
             variant,
             positions: self.positions.map(NonZeroU64::get),
             nodes: self.nodes.get(),
             fast_share: self.fast_share.unwrap_or(fast_share),
-            lambda: self.lambda,
             prior: self.prior,
             last_round: self.rounds,
             hidden: self.hidden,

@@ -6,6 +6,7 @@ mod generate;
 mod import;
 mod learn;
 mod plot;
+mod target;
 mod teacher;
 mod train;
 

@@ -8,12 +8,13 @@ use std::time::Instant;
 use anyhow::{Context, anyhow, ensure};
 
 use super::plot::losses_svg;
+use super::target::{TargetArgs, fraction};
 use crate::engine::eval::{FeatureSet, Network, Shape};
 use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::files::{create, open, replace};
 use crate::front::cli::marked_file::PLOT;
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
-use crate::tools::train::{Dataset, Losses, Recipe, Target, Trainer, experience};
+use crate::tools::train::{Dataset, Losses, Recipe, Trainer, experience};
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
@@ -41,12 +42,8 @@ pub(in crate::front::cli) struct Args {
     /// The highest learning rate [default: 0.0025, and less the more --from has learned]
     #[arg(long, value_parser = fraction)]
     rate: Option<f32>,
-    /// The target is a λ-return: each later change of the score counts, fading by this much a ply
-    #[arg(long, default_value_t = Target::USUAL.lambda, value_parser = fraction)]
-    lambda: f32,
-    /// A flat share of the game's result in each target
-    #[arg(long, default_value_t = Target::USUAL.result_share, value_parser = fraction)]
-    result_share: f32,
+    #[command(flatten)]
+    target: TargetArgs,
     /// A larger miss, in expected points, pulls no harder than this one
     #[arg(long, value_name = "MISS", default_value_t = Recipe::HUBER, value_parser = fraction)]
     huber: f32,
@@ -96,13 +93,6 @@ struct Run {
     positions: usize,
     /// What the network will have learned from in all.
     experience: u64,
-}
-
-pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|value| (0.0..=1.0).contains(value))
-        .ok_or("it must be a number from 0 to 1")
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Verdict> {
@@ -158,7 +148,7 @@ fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<Run> {
     let shape =
         Shape::new(&features, features.extras(), hidden, buckets).map_err(anyhow::Error::msg)?;
     let files = args.data.iter().map(|path| rereadable(path, scratch));
-    let target = Target { lambda: args.lambda, result_share: args.result_share };
+    let target = args.target.target(&variant);
     let mut data = Dataset::open(
         &files.collect::<Result<Vec<_>, _>>()?,
         &variant,
