@@ -121,7 +121,7 @@ pub fn network(input: &[u8]) {
         _ => (Extras::None, 0, 0),
     };
     let shape = Shape::new(&FeatureSet::CHESS, extras, 32, 1).expect("that is the smallest shape");
-    let length = more_header + 2 * shape.weight_count() + 4 + second_layer;
+    let length = more_header + shape.weight_bytes() + 4 + second_layer;
     let mut file = [header, &weights.repeat(length.div_ceil(weights.len().max(1)))].concat();
     file.resize(HEADER + length, 0);
     if let Ok(network) = Network::from_bytes(&with_checksum(file)) {
@@ -135,8 +135,7 @@ pub fn network(input: &[u8]) {
 pub fn variant_network(input: &[u8]) {
     let Some((&[kinds, flips, mirrors], weights)) = input.split_first_chunk() else { return };
     let inputs = 128 * (usize::from(kinds % 32) + 1);
-    let length =
-        2 * Shape { inputs, extras: Extras::None, hidden: 32, buckets: 1 }.weight_count() + 4;
+    let length = Shape { inputs, extras: Extras::None, hidden: 32, buckets: 1 }.weight_bytes() + 4;
     let mut weights = weights.repeat(length.div_ceil(weights.len().max(1)));
     weights.resize(length, 0);
     let numbers = [2, 32, 1, 10_f32.to_bits(), 10_f32.to_bits(), 10_f32.to_bits()];

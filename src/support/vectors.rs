@@ -1,31 +1,35 @@
 //! Two steps of sparse matrix products, which give the same results at every CPU level.
 
-use fearless_simd::{i8x64, i16x32, i32x16, prelude::*, u8x64, u16x32};
+use fearless_simd::{i8x64, i16x32, i32x16, prelude::*, u8x64, u16x8, u16x32, u32x8};
 
-/// The room that [`keep_nonzero`] needs past its values.
-pub(crate) const SPARE_LANES: usize = 16;
+/// Follows the last index of a list.
+const END: u16 = u16::MAX;
 
-/// Moves the nonzero ones among the first `length` values, a multiple of 16, to the front, and
-/// returns their number. `indices` gets where each was. In both, at least four zeros follow.
-#[inline(always)]
-pub(crate) fn keep_nonzero<S: Simd>(
-    simd: S,
-    values: &mut [u32],
-    indices: &mut [u32],
-    length: usize,
-) -> usize {
-    let (lanes, mut count) = (S::u32s::LEN, 0);
-    let mut places = S::u32s::from_fn(simd, |lane| lane as u32);
-    for step in 0..length / lanes {
-        let vector = S::u32s::from_slice(simd, &values[step * lanes..][..lanes]);
-        let is_kept = vector.simd_ne(0);
-        vector.compress(is_kept).store_slice(&mut values[count..][..lanes]);
-        places.compress(is_kept).store_slice(&mut indices[count..][..lanes]);
-        count += is_kept.to_bitmask().count_ones() as usize;
-        places += lanes as u32;
+/// For each byte, where its zero bits are.
+static PLACES: [[u16; 8]; 256] = {
+    let (mut table, mut entry) = ([[0; 8]; 256], 0_usize);
+    while entry < 256 * 8 {
+        let (set, bit) = (entry / 8, entry % 8);
+        if set >> bit & 1 == 0 {
+            table[set][bit - (set % (1 << bit)).count_ones() as usize] = bit as u16;
+        }
+        entry += 1;
     }
-    values[count..][..4].fill(0);
-    indices[count..][..4].fill(0);
+    table
+};
+
+/// Lists where the nonzero values are, then [`END`], and returns their number. The values come in eights.
+#[inline(always)]
+pub(crate) fn list_nonzero<S: Simd>(simd: S, values: &[u32], indices: &mut [u16]) -> usize {
+    let (mut count, mut first) = (0, u16x8::splat(simd, 0));
+    for eight in values.as_chunks::<8>().0 {
+        let zeros = u32x8::from_slice(simd, eight).simd_eq(0).to_bitmask() as u8;
+        let places = u16x8::from_slice(simd, &PLACES[usize::from(zeros)]) + first;
+        places.store_slice(&mut indices[count..][..8]);
+        count += 8 - zeros.count_ones() as usize;
+        first += 8;
+    }
+    indices[count] = END;
     count
 }
 

@@ -3,14 +3,14 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, i16x32, prelude::*};
 
-use super::built_in::BUILT_IN;
+use super::built_in::{BUILT_IN, BuiltInLanes};
 use super::features::{Counters, Extras, View};
 use super::network::Network;
 use super::pawn_pairs::{self, Pawns};
 use super::refresh_cache::RefreshCache;
-use super::rows::{Block, Rows};
+use super::rows::{Block, ByteBlock, Lanes, Rows};
 use super::second_layer::Products;
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, MoveKind, Piece, Square};
 use crate::rules::position::Position;
@@ -129,49 +129,54 @@ impl Accumulators {
     /// The network picks its own CPU level, so that the search need not be compiled for each. For the
     /// built-in shape, the loops are unrolled and what it lacks is left out.
     pub fn evaluate(&mut self, board: &Board, us: Color) -> i32 {
-        match (self.network.shape.width(), self.network.shape.extras) {
+        let shape = (self.network.shape.width(), self.network.shape.extras);
+        let (level, at) = (self.level, (board, us));
+        match shape {
             BUILT_IN => {
-                dispatch!(self.level, simd => self.evaluate_with(simd, BUILT_IN, board, us))
+                dispatch!(level, simd => self.evaluate_with::<_, BuiltInLanes>(simd, BUILT_IN, at))
             }
-            shape => dispatch!(self.level, simd => self.evaluate_with(simd, shape, board, us)),
+            (width, Extras::Standard) => {
+                dispatch!(level, simd => self.evaluate_with::<_, ByteBlock>(simd, (width, Extras::Standard), at))
+            }
+            _ => dispatch!(level, simd => self.evaluate_with::<_, Block>(simd, shape, at)),
         }
     }
 
     #[inline(always)]
-    fn evaluate_with<S: Simd>(
+    fn evaluate_with<S: Simd, W: Lanes>(
         &mut self,
         simd: S,
         (width, extras): (usize, Extras),
-        board: &Board,
-        us: Color,
+        (board, us): (&Board, Color),
     ) -> i32 {
-        let half = self.sums.len() / 2;
+        let (half, has_king_buckets) = (self.sums.len() / 2, extras == Extras::Standard);
         let (network, plies) = (&*self.network, &mut self.plies[..=self.top]);
-        let (rows, cache) = (Rows { simd, blocks: &network.blocks, width }, &mut self.cache);
+        let (rows, cache) = (network.rows::<S, W>(simd, width), &mut self.cache);
+        let view = |color| View::of_chess(color, board.king(color), has_king_buckets);
+        let views = [view(Color::White), view(Color::Black)];
+        let attack_sums = Network::attack_sums(rows, extras, board, us);
         let (white, black) = self.sums.split_at_mut(half);
-        for (color, sums) in [(Color::White, &mut *white), (Color::Black, &mut *black)] {
-            let has_king_buckets = extras == Extras::Standard;
-            let view = View::of_chess(color, board.king(color), has_king_buckets);
+        for (view, sums) in [(views[0], &mut *white), (views[1], &mut *black)] {
             Perspective { network, rows, has_king_buckets, view, sums, cache }
                 .catch_up(plies, board);
         }
         let [ours, theirs] = us.choose([&*white, black], [&*black, white]);
         let sums = [&ours[self.top * width..], &theirs[self.top * width..]];
-        network.output((rows, extras), sums, (board, us), &mut self.products)
+        network.output((width, extras), sums, attack_sums, board, &mut self.products)
     }
 }
 
 /// One side's accumulators, and what it takes to update them.
-struct Perspective<'a, S> {
+struct Perspective<'a, S, W> {
     network: &'a Network,
-    rows: Rows<'a, S>,
+    rows: Rows<'a, S, W>,
     has_king_buckets: bool,
     view: View,
     sums: &'a mut [Block],
     cache: &'a mut RefreshCache,
 }
 
-impl<S: Simd> Perspective<'_, S> {
+impl<S: Simd, W: Lanes> Perspective<'_, S, W> {
     /// Brings the last ply's accumulator up to date, from the nearest ply that has one in the same view.
     #[inline(always)]
     fn catch_up(mut self, plies: &mut [Ply], board: &Board) {
@@ -211,7 +216,7 @@ impl<S: Simd> Perspective<'_, S> {
         }
         // The shapes with king buckets are those with pawn pairs.
         if self.has_king_buckets
-            && let Some(pairs) = self.network.pair_rows()
+            && let Some(pairs) = self.network.pair_rows::<W>()
             && let pawns = [change.pawns_before, change.pawns_after()]
             && pawns[0] != pawns[1]
         {
@@ -253,17 +258,13 @@ impl VariantAccumulators {
     fn evaluate_with<S: Simd>(&mut self, simd: S, position: &impl Position) -> i32 {
         let (network, board, us) = (&*self.network, position.board(), position.side_to_move());
         let Self { cache, products, .. } = self;
-        let rows = Rows { simd, blocks: &network.blocks, width: network.shape.width() };
+        let rows = network.rows::<S, Block>(simd, network.shape.width());
         let counters = Color::ALL.map(|color| Counters::of(position, color).plane());
         let views = [us, !us].map(|color| network.features.view(Extras::None, board, color));
         for view in views {
             cache.update((network, rows), view, (board, counters));
         }
-        network.output(
-            (rows, network.shape.extras),
-            views.map(|view| cache.sums(view)),
-            (board, us),
-            products,
-        )
+        let (sums, no_attacks) = (views.map(|view| cache.sums(view)), [i16x32::splat(simd, 0); 2]);
+        network.output((rows.width, Extras::None), sums, no_attacks, board, products)
     }
 }

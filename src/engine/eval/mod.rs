@@ -21,6 +21,7 @@ pub(crate) mod second_layer;
 #[cfg(test)]
 mod tests;
 mod wdl;
+mod weights;
 
 pub(crate) use bare_king::KNOWN_WIN;
 pub(crate) use endgame::is_dead_draw;
@@ -34,3 +35,5 @@ pub use network_file::NetworkError;
 #[cfg(feature = "cli")]
 pub(crate) use wdl::Scale;
 pub(crate) use wdl::WdlModel;
+#[cfg(feature = "cli")]
+pub(crate) use weights::Weights;

@@ -1,14 +1,17 @@
 //! The quantised NNUE: a hidden layer that both sides share, and an output that reads it both
 //! directly and through a small second layer.
 
+use std::ops::Range;
+
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
 use super::attack_inputs::{self, ATTACK_INPUTS, Inputs};
 use super::features::{Extras, FeatureSet, bucket};
-use super::pawn_pairs::PairRows;
-use super::rows::{Block, LANES, Rows};
+use super::pawn_pairs::{PAIR_WIDTH, PAWN_PAIRS, PairRows};
+use super::rows::{Block, LANES, Lanes, Rows};
 use super::second_layer::{Products, SecondLayer, multiply};
 use super::wdl::WdlModel;
+use super::weights::Weights;
 use crate::rules::board::{Board, Color};
 
 /// The hidden layer's values and weights are whole multiples of one over this.
@@ -19,9 +22,9 @@ pub(crate) const OUTPUT_SCALE: i32 = 64;
 pub(crate) const SCORE_SCALE: i32 = 400;
 
 /// For each attack input, its weights in the first block of the side to move and of the other.
-pub(super) type AttackRows = [[Block; 2]; ATTACK_INPUTS];
-const ATTACK_BLOCKS: usize = size_of::<AttackRows>() / size_of::<Block>();
-const PAIR_BLOCKS: usize = size_of::<PairRows>() / size_of::<Block>();
+type AttackRows<W> = [[W; 2]; ATTACK_INPUTS];
+const ATTACK_BLOCKS: usize = 2 * ATTACK_INPUTS;
+const PAIR_BLOCKS: usize = PAWN_PAIRS * PAIR_WIDTH;
 
 const MAX_HIDDEN: usize = 2048;
 const MAX_BUCKETS: usize = 16;
@@ -73,14 +76,35 @@ impl Shape {
         };
         self.rows() * self.hidden + extra_blocks * LANES
     }
+
+    /// Where the biases and the output weights lie among those. The rest are the inputs'.
+    pub fn dense_weights(self) -> Range<usize> {
+        self.inputs * self.hidden..self.rows() * self.hidden
+    }
+
+    /// Whether the inputs' weights are bytes.
+    pub fn has_bytes(self) -> bool {
+        self.extras == Extras::Standard
+    }
+
+    /// The bytes that one of the inputs' weights takes.
+    pub fn sparse_size(self) -> usize {
+        if self.has_bytes() { 1 } else { 2 }
+    }
+
+    /// The bytes that all the weights take.
+    pub fn weight_bytes(self) -> usize {
+        let dense = self.dense_weights().len();
+        2 * dense + self.sparse_size() * (self.weight_count() - dense)
+    }
 }
 
-struct AttackSums<'a, S: Simd> {
-    rows: &'a AttackRows,
+struct AttackSums<'a, S: Simd, W> {
+    rows: &'a AttackRows<W>,
     sums: [i16x32<S>; 2],
 }
 
-impl<S: Simd> Inputs for AttackSums<'_, S> {
+impl<S: Simd, W: Lanes> Inputs for AttackSums<'_, S, W> {
     #[inline(always)]
     fn set(&mut self, input: usize) {
         let ([ours, theirs], simd) = (&self.rows[input], self.sums[0].simd);
@@ -94,7 +118,7 @@ impl<S: Simd> Inputs for AttackSums<'_, S> {
 pub(crate) struct Network {
     pub features: FeatureSet,
     pub shape: Shape,
-    pub(super) blocks: Vec<Block>,
+    pub weights: Weights,
     pub(super) head: Head,
     pub wdl: WdlModel,
     /// How many positions it has learned from, if that is known.
@@ -110,39 +134,37 @@ pub(crate) struct Head {
 }
 
 impl Network {
-    pub fn weights(&self) -> &[i16] {
-        bytemuck::cast_slice(&self.blocks)
-    }
-
     #[cfg(feature = "cli")]
     pub fn head(&self) -> &Head {
         &self.head
     }
 
     pub(super) fn biases(&self) -> &[Block] {
-        &self.blocks[self.shape.inputs * self.shape.width()..][..self.shape.width()]
+        &self.weights.dense[..self.shape.width()]
     }
 
     #[inline(always)]
-    pub(super) fn pair_rows(&self) -> Option<&PairRows> {
-        let end = self.blocks.len().checked_sub(ATTACK_BLOCKS)?;
-        self.blocks[..end]
-            .as_rchunks()
-            .1
-            .last_chunk()
-            .filter(|_| self.shape.extras == Extras::Standard)
+    pub(super) fn rows<S: Simd, W: Lanes>(&self, simd: S, width: usize) -> Rows<'_, S, W> {
+        Rows { simd, blocks: bytemuck::cast_slice(&self.weights.sparse), width }
     }
 
     #[inline(always)]
-    fn attack_sums<S: Simd>(
-        &self,
-        simd: S,
+    pub(super) fn pair_rows<W: Lanes>(&self) -> Option<&PairRows<W>> {
+        let blocks = bytemuck::cast_slice(&self.weights.sparse);
+        let end = blocks.len().checked_sub(ATTACK_BLOCKS)?;
+        blocks[..end].as_rchunks().1.last_chunk().filter(|_| self.shape.extras == Extras::Standard)
+    }
+
+    /// What the attack inputs add to the first block of the side to move, and of the other.
+    #[inline(always)]
+    pub(super) fn attack_sums<S: Simd, W: Lanes>(
+        Rows { simd, blocks, .. }: Rows<S, W>,
         extras: Extras,
         board: &Board,
         us: Color,
     ) -> [i16x32<S>; 2] {
         let sums = [i16x32::splat(simd, 0); 2];
-        let rows = self.blocks.as_rchunks().1.last_chunk().filter(|_| extras != Extras::None);
+        let rows = blocks.as_rchunks().1.last_chunk().filter(|_| extras != Extras::None);
         let Some(rows) = rows else { return sums };
         let mut inputs = AttackSums { rows, sums };
         attack_inputs::find(board, us, extras == Extras::AllAttacks, &mut inputs);
@@ -154,15 +176,15 @@ impl Network {
     #[inline(always)]
     pub(super) fn output<S: Simd>(
         &self,
-        (rows, extras): (Rows<S>, Extras),
+        (width, extras): (usize, Extras),
         sums: [&[Block]; 2],
-        (board, us): (&Board, Color),
+        attack_sums: [i16x32<S>; 2],
+        board: &Board,
         products: &mut Products,
     ) -> i32 {
-        let (simd, width) = (rows.simd, rows.width);
-        let attack_sums = self.attack_sums(simd, extras, board, us);
+        let simd = attack_sums[0].simd;
         let bucket = bucket(board.occupied().count(), self.shape.buckets);
-        let first_row = self.shape.inputs + 1 + 2 * bucket;
+        let (rows, first_row) = (Rows { simd, blocks: &self.weights.dense, width }, 1 + 2 * bucket);
         let ours = (&sums[0][..width], rows.get(first_row));
         let theirs = (&sums[1][..width], rows.get(first_row + 1));
         let (mut total, none) = (i32x16::splat(simd, 0), [i16x32::splat(simd, 0); 2]);

@@ -8,11 +8,10 @@ use std::sync::Arc;
 
 use super::features::{Extras, FeatureSet};
 use super::network::{HIDDEN_SCALE, Head, Network, Shape};
-use super::rows::{Block, LANES};
 use super::second_layer::{GroupWeights, SecondLayer};
 use super::wdl::WdlModel;
+use super::weights::Weights;
 use crate::rules::board::Kind;
-use crate::support::memory;
 
 const MAGIC: &[u8; 8] = b"TABIYANN";
 /// Version 1 is for chess, 2 for a variant, and 3 for chess with every attack input. Version 4 is
@@ -40,26 +39,20 @@ pub enum NetworkError {
 }
 
 impl Network {
-    /// A network of these weights, in the order of `weights`.
     pub fn new(
         features: FeatureSet,
         shape: Shape,
-        weights: impl ExactSizeIterator<Item = i16>,
+        weights: Weights,
         head: Head,
         wdl: WdlModel,
     ) -> Result<Self, NetworkError> {
-        let is_possible = weights.len() == shape.weight_count()
-            && head.biases.len() == shape.buckets
+        let is_possible = head.biases.len() == shape.buckets
             && head.second_layers.iter().all(|layer| layer.is_sound(shape.width()))
             && wdl.is_usable();
         if !is_possible {
             return Err(NetworkError::Damaged("its layers or its score model are impossible"));
         }
-        let mut blocks = memory::filled(weights.len() / LANES, Block::default());
-        for (place, weight) in bytemuck::cast_slice_mut(&mut blocks).iter_mut().zip(weights) {
-            *place = weight;
-        }
-        let network = Self { features, shape, blocks, head, wdl, experience: None };
+        let network = Self { features, shape, weights, head, wdl, experience: None };
         if network.can_overflow() {
             return Err(NetworkError::Damaged(
                 "its weights are so large that a sum could overflow",
@@ -97,14 +90,14 @@ impl Network {
             .map_err(|_| NetworkError::Damaged("its shape is impossible"))?;
         let experience =
             (version == 4).then(|| fields.array().map(u64::from_le_bytes)).transpose()?;
-        let weights = fields.take(2 * shape.weight_count())?.as_chunks().0;
+        let weights = fields.take(shape.weight_bytes())?;
         let head = fields.head(shape, version == 4)?;
         let content = &bytes[..bytes.len() - fields.0.len()];
         if fields.0 != crc32fast::hash(content).to_le_bytes() {
             return Err(NetworkError::Damaged("its checksum is wrong"));
         }
         let wdl = WdlModel { even_when_full, even_when_empty, spread, scale: features.scale() };
-        let weights = weights.iter().map(|&pair| i16::from_le_bytes(pair));
+        let weights = Weights::from_bytes(shape, weights);
         Ok(Self { experience, ..Self::new(features, shape, weights, head, wdl)? })
     }
 
@@ -130,7 +123,7 @@ impl Network {
         if version == 4 {
             bytes.extend(self.experience.unwrap_or(0).to_le_bytes());
         }
-        bytes.extend(self.weights().iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.weights.to_bytes(shape));
         bytes.extend(self.head.biases.iter().flat_map(|bias| bias.to_le_bytes()));
         for SecondLayer { weights, numbers } in &self.head.second_layers {
             bytes.extend_from_slice(bytemuck::cast_slice(weights));
@@ -141,14 +134,15 @@ impl Network {
     }
 
     fn can_overflow(&self) -> bool {
-        let Shape { inputs, hidden, .. } = self.shape;
-        let (hidden_weights, output_weights) =
-            self.weights()[..self.shape.rows() * hidden].split_at((inputs + 1) * hidden);
+        let (shape, hidden) = (self.shape, self.shape.hidden);
+        let (biases, output_weights) = bytemuck::cast_slice(&self.weights.dense).split_at(hidden);
+        let wide_pieces = if shape.has_bytes() { 0 } else { shape.inputs * hidden };
+        let pieces = &bytemuck::cast_slice(&self.weights.sparse)[..wide_pieces];
         let exceeds = |weights: &[i16], limit: i32| {
             weights.iter().map(|weight| weight.unsigned_abs()).max() > Some(limit as u16)
         };
         // A hidden sum is a bias and 32 weights, with two more part-way through a move.
-        exceeds(hidden_weights, i32::from(i16::MAX) / 35)
+        [pieces, biases].iter().any(|weights| exceeds(weights, i32::from(i16::MAX) / 35))
             || exceeds(output_weights, i32::from(i16::MAX) / HIDDEN_SCALE)
             || output_weights.chunks(2 * hidden).any(|bucket| {
                 let sum_of_sign = |sign: i32| {

@@ -3,7 +3,7 @@
 use fearless_simd::{i16x32, prelude::*};
 
 use super::features::View;
-use super::rows::Block;
+use super::rows::{Block, Lanes};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square};
 
 /// A file has six squares for a pawn of either side. Pawns are numbered file by file.
@@ -13,13 +13,13 @@ pub(crate) const PAWN_PAIRS: usize = first_pair(PAWNS);
 
 /// They feed only this many blocks of neurons, because a pawn's move changes so many of them.
 pub(crate) const PAIR_WIDTH: usize = 8;
-pub(super) type PairRows = [[Block; PAIR_WIDTH]; PAWN_PAIRS];
+pub(super) type PairRows<W> = [[W; PAIR_WIDTH]; PAWN_PAIRS];
 
 /// Takes some sums from one pawn structure to another.
 #[inline(always)]
 pub(super) fn update<S: Simd>(
     simd: S,
-    rows: &PairRows,
+    rows: &PairRows<impl Lanes>,
     view: View,
     [before, now]: [Pawns; 2],
     sums: &mut [Block],

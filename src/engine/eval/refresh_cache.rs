@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::features::View;
 use super::network::Network;
 use super::pawn_pairs::{self, Pawns};
-use super::rows::{Block, Difference, Rows};
+use super::rows::{Block, Difference, Lanes, Rows};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square};
 
 #[derive(Clone)]
@@ -43,9 +43,9 @@ impl RefreshCache {
     ///
     /// Inlined, it would crowd the usual path of the evaluation out of the instruction cache.
     #[inline(never)]
-    pub fn update<S: Simd>(
+    pub fn update<S: Simd, W: Lanes>(
         &mut self,
-        weights: (&Network, Rows<S>),
+        weights: (&Network, Rows<S, W>),
         view: View,
         position: (&Board, [Bitboard; 2]),
     ) {
@@ -56,9 +56,9 @@ impl RefreshCache {
     }
 
     #[inline(always)]
-    fn catch_up<S: Simd>(
+    fn catch_up<S: Simd, W: Lanes>(
         &mut self,
-        (network, rows): (&Network, Rows<S>),
+        (network, rows): (&Network, Rows<S, W>),
         view: View,
         (board, counters): (&Board, [Bitboard; 2]),
     ) {
@@ -77,7 +77,7 @@ impl RefreshCache {
                 .of_plane(before, now, |square| network.features.counter(view, owner, square));
         }
         rows.apply(&mut entry.sums, difference);
-        if let Some(pairs) = network.pair_rows() {
+        if let Some(pairs) = network.pair_rows::<W>() {
             let pawns = [std::mem::replace(&mut entry.pawns, Pawns::of(board)), entry.pawns];
             pawn_pairs::update(rows.simd, pairs, view, pawns, &mut entry.sums[..rows.width]);
         }

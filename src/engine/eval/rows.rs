@@ -1,6 +1,6 @@
-//! Rows of 16-bit weights, and the sums of them that the hidden layer is made of.
+//! Rows of weights, and the sums of them that the hidden layer is made of.
 
-use fearless_simd::{i16x32, prelude::*};
+use fearless_simd::{i8x32, i16x32, prelude::*};
 
 /// The hidden layer's size is a multiple of this.
 pub(crate) const LANES: usize = 32;
@@ -10,10 +10,28 @@ pub(crate) const LANES: usize = 32;
 #[repr(C, align(64))]
 pub(super) struct Block(pub [i16; LANES]);
 
-impl Block {
+/// Weights in half the room. Rows are read at random, so fetching them costs more than adding them.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct ByteBlock([i8; LANES]);
+
+/// A number for each of [`LANES`] neurons.
+pub(super) trait Lanes: bytemuck::Pod {
+    fn load<S: Simd>(&self, simd: S) -> i16x32<S>;
+}
+
+impl Lanes for Block {
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+    fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
         i16x32::from_slice(simd, &self.0)
+    }
+}
+
+impl Lanes for ByteBlock {
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+        let (low, high) = i8x32::from_slice(simd, &self.0).widen();
+        low.combine(high)
     }
 }
 
@@ -26,15 +44,15 @@ pub(super) struct Difference {
 
 /// A network's rows. Where the width is a constant, every loop over one is unrolled.
 #[derive(Clone, Copy)]
-pub(super) struct Rows<'a, S> {
+pub(super) struct Rows<'a, S, W> {
     pub simd: S,
-    pub blocks: &'a [Block],
+    pub blocks: &'a [W],
     pub width: usize,
 }
 
-impl<'a, S: Simd> Rows<'a, S> {
+impl<'a, S: Simd, W: Lanes> Rows<'a, S, W> {
     #[inline(always)]
-    pub fn get(self, index: usize) -> &'a [Block] {
+    pub fn get(self, index: usize) -> &'a [W] {
         &self.blocks[index * self.width..][..self.width]
     }
 

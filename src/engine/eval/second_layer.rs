@@ -68,17 +68,18 @@ impl SecondLayer {
         products: &mut Products,
         scale: f32,
     ) -> i32 {
-        let (length, room) = (Self::groups(width), ..Self::groups(width) + vectors::SPARE_LANES);
-        let (groups, indices) = (&mut products.groups[room], &mut products.indices[room]);
-        let count = vectors::keep_nonzero(simd, groups, indices, length);
-        let (groups, indices) = (groups.as_chunks::<CHAINS>().0, indices.as_chunks::<CHAINS>().0);
+        let length = Self::groups(width);
+        let (groups, weights) = (&products.groups[..length], &self.weights[..length]);
+        let indices = &mut products.indices[..length + CHAINS];
+        vectors::list_nonzero(simd, groups, indices);
         let mut sums = [i32x16::splat(simd, 0); CHAINS];
-        for (groups, indices) in groups.iter().zip(indices).take(count.div_ceil(CHAINS)) {
-            for chain in 0..CHAINS {
-                let weights = self.weights[indices[chain] as usize].0.as_flattened();
-                let bytes = u32x16::splat(simd, groups[chain]).bitcast();
-                sums[chain] =
-                    vectors::add_dot_products(sums[chain], bytes, i8x64::from_slice(simd, weights));
+        'list: for indices in indices.as_chunks::<CHAINS>().0 {
+            for (sum, &index) in sums.iter_mut().zip(indices) {
+                // The bounds check also finds the end of the list.
+                let Some(&group) = groups.get(usize::from(index)) else { break 'list };
+                let weights = i8x64::from_slice(simd, weights[usize::from(index)].0.as_flattened());
+                *sum =
+                    vectors::add_dot_products(*sum, u32x16::splat(simd, group).bitcast(), weights);
             }
         }
         let sum: f32x16<S> = (sums[0] + sums[1] + (sums[2] + sums[3])).to_float();
@@ -94,13 +95,13 @@ impl SecondLayer {
 /// Room for the second layer's inputs.
 pub(super) struct Products {
     groups: Vec<u32>,
-    indices: Vec<u32>,
+    indices: Vec<u16>,
 }
 
 impl Products {
     pub fn new(width: usize) -> Self {
-        let room = SecondLayer::groups(width) + vectors::SPARE_LANES;
-        Self { groups: vec![0; room], indices: vec![0; room] }
+        let length = SecondLayer::groups(width);
+        Self { groups: vec![0; length], indices: vec![0; length + CHAINS] }
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ use super::network_file::NetworkError;
 use super::pawn_pairs;
 use super::second_layer::{GroupWeights, SecondLayer, blocks_of, pair_count};
 use super::wdl::WdlModel;
+use super::weights::Weights;
 use crate::rules::board::{Color, Kind};
 use crate::rules::chess::Chess;
 use crate::rules::position::{Position, flipped_fen};
@@ -29,7 +30,7 @@ fn random_network(
 ) -> Arc<Network> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
     let shape = Shape::new(&features, extras, hidden, buckets).unwrap();
-    let weights: Vec<_> = (0..shape.weight_count()).map(|_| rng.random_range(-60..=64)).collect();
+    let weights: Vec<i16> = (0..shape.weight_count()).map(|_| rng.random_range(-60..=64)).collect();
     let layer = |_| SecondLayer {
         weights: (0..SecondLayer::groups(shape.width()))
             .map(|_| GroupWeights([[(); 4]; 16].map(|it| it.map(|()| rng.random_range(-64..=64)))))
@@ -41,14 +42,19 @@ fn random_network(
         second_layers: (0..buckets).filter(|_| extras != Extras::AllAttacks).map(layer).collect(),
     };
     let wdl = WdlModel { scale: features.scale(), ..WdlModel::HAND_SET };
-    let network = Network::new(features, shape, weights.into_iter(), head, wdl).unwrap();
+    let network = Network::new(features, shape, Weights::new(shape, &weights), head, wdl).unwrap();
     Arc::new(Network { experience: (extras != Extras::AllAttacks).then_some(7), ..network })
 }
 
 /// One view's clipped hidden values, by the definition.
-fn hidden_values(network: &Network, position: &impl Position, side: usize) -> Vec<i64> {
+fn hidden_values(
+    network: &Network,
+    weights: &[i16],
+    position: &impl Position,
+    side: usize,
+) -> Vec<i64> {
     let (Shape { inputs, extras, hidden, .. }, features) = (network.shape, &network.features);
-    let (board, us, weights) = (position.board(), position.side_to_move(), network.weights());
+    let (board, us) = (position.board(), position.side_to_move());
     let (view, mut sums) = (features.view(extras, board, [us, !us][side]), vec![0; hidden]);
     let mut add = |start: usize, length: usize| {
         sums.iter_mut()
@@ -80,11 +86,11 @@ fn hidden_values(network: &Network, position: &impl Position, side: usize) -> Ve
 }
 
 /// The network's definition, in arithmetic that cannot overflow.
-fn reference(network: &Network, position: &impl Position) -> i32 {
+fn reference(network: &Network, weights: &[i16], position: &impl Position) -> i32 {
     let (shape, values) =
-        (network.shape, [0, 1].map(|side| hidden_values(network, position, side)));
+        (network.shape, [0, 1].map(|side| hidden_values(network, weights, position, side)));
     let bucket = bucket(position.board().occupied().count(), shape.buckets);
-    let weights = &network.weights()[(shape.inputs + 1 + 2 * bucket) * shape.hidden..];
+    let weights = &weights[(shape.inputs + 1 + 2 * bucket) * shape.hidden..];
     let total: i64 =
         values.concat().iter().zip(weights).map(|(value, &it)| value * value * i64::from(it)).sum();
     let mut output = total / 255 + i64::from(network.head.biases[bucket]);
@@ -145,11 +151,17 @@ fn incremental_sums_equal_the_definition_at_every_cpu_level() {
     for ((name, level), network) in
         cpu::available().into_iter().flat_map(|cpu| networks.clone().map(|it| (cpu, it)))
     {
+        let weights = network.weights.numbers(network.shape);
         wander(
             || Evaluator::at_level(Some(network.clone()), 100, level),
             |evaluator, position| {
                 let score = evaluator.evaluate(position);
-                assert_eq!(score, reference(&network, position), "{name}: {}", position.fen());
+                assert_eq!(
+                    score,
+                    reference(&network, &weights, position),
+                    "{name}: {}",
+                    position.fen()
+                );
             },
         );
     }
@@ -164,12 +176,13 @@ fn a_variant_is_evaluated_by_the_definition_along_random_games() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     for name in ["crazyhouse", "atomic", "3check", "horde", "racingkings", "antichess", "amazon"] {
         let network = random_network(FeatureSet::of(&variant(name)), Extras::None, 32, 2);
+        let weights = network.weights.numbers(network.shape);
         let mut evaluator = Evaluator::new(Some(network.clone()), 0);
         let AnyPosition::Fairy(mut position) = variant(name).start() else { panic!("{name}") };
         for _ in 0..150 {
             assert_eq!(
                 evaluator.evaluate(&position),
-                reference(&network, &position),
+                reference(&network, &weights, &position),
                 "{position:?}"
             );
             let Some(&mv) = position.legal_moves().choose(&mut rng) else { break };
@@ -226,14 +239,20 @@ fn the_largest_accepted_weights_do_not_overflow() {
             biases: vec![-i32::from(outer) * 255 * 2 * hidden as i32],
             second_layers: Vec::new(),
         };
-        Network::new(FeatureSet::CHESS, shape, weights.into_iter(), head, WdlModel::HAND_SET)
-            .map(Arc::new)
+        Network::new(
+            FeatureSet::CHESS,
+            shape,
+            Weights::new(shape, &weights),
+            head,
+            WdlModel::HAND_SET,
+        )
+        .map(Arc::new)
     };
     for (inner, outer) in [(936, 128), (936, -128), (-936, 1)] {
         let network = build(128, inner, outer).unwrap();
         assert_eq!(
             fresh(Some(network.clone()), &Chess::default()),
-            reference(&network, &Chess::default())
+            reference(&network, &network.weights.numbers(network.shape), &Chess::default())
         );
     }
     for (hidden, inner, outer) in [(128, 937, 1), (128, 1, -129), (160, 1, 128), (32, i16::MIN, 1)]
@@ -268,11 +287,23 @@ fn a_second_layer_that_cpus_could_work_out_differently_is_refused() {
         |it| it.numbers[3][5] = 1e9,
     ];
     for change in changes {
-        let (mut head, weights) = (network.head.clone(), network.weights().iter().copied());
+        let (mut head, shape) = (network.head.clone(), network.shape);
+        let weights = Weights::new(shape, &network.weights.numbers(shape));
         change(&mut head.second_layers[0]);
-        assert!(
-            Network::new(FeatureSet::CHESS, network.shape, weights, head, network.wdl).is_err()
-        );
+        assert!(Network::new(FeatureSet::CHESS, shape, weights, head, network.wdl).is_err());
+    }
+}
+
+#[test]
+fn weights_come_back_as_given_unless_a_byte_cannot_hold_them() {
+    for extras in [Extras::None, Extras::AllAttacks, Extras::Standard] {
+        let shape = Shape::new(&FeatureSet::CHESS, extras, 64, 2).unwrap();
+        let given: Vec<_> = (0..shape.weight_count()).map(|it| (it % 601) as i16 - 300).collect();
+        let kept = |(index, &number): (usize, &i16)| {
+            let is_byte = extras == Extras::Standard && !(4608 * 64..4613 * 64).contains(&index);
+            if is_byte { number.clamp(-128, 127) } else { number }
+        };
+        assert!(given.iter().enumerate().map(kept).eq(Weights::new(shape, &given).numbers(shape)));
     }
 }
 

@@ -7,7 +7,7 @@ use super::neurons::Neurons;
 use crate::engine::eval::Shape;
 use crate::engine::eval::rows::LANES;
 use crate::engine::eval::second_layer::{blocks_of, pair_count};
-use crate::support::vectors::{SPARE_LANES, keep_nonzero};
+use crate::support::vectors::list_nonzero;
 
 /// For each column, its neurons in the mover's view and in the other.
 pub(super) type Hidden<S> = [[Neurons<S>; 2]];
@@ -16,9 +16,9 @@ pub(super) type Hidden<S> = [[Neurons<S>; 2]];
 pub(super) struct Head<S: Simd> {
     simd: S,
     bucket: usize,
-    /// The products that are not zero, and where they were. The others pass no gradient either.
     products: Vec<f32>,
-    indices: Vec<u32>,
+    /// Which of them are not zero. The others pass no gradient either.
+    indices: Vec<u16>,
     count: usize,
     /// The second layer's sums.
     second: f32x16<S>,
@@ -28,9 +28,9 @@ pub(super) struct Head<S: Simd> {
 impl<S: Simd> Head<S> {
     #[inline(always)]
     pub fn new(simd: S, shape: Shape) -> Self {
-        let room = 2 * LANES * pair_count(shape.width()) + SPARE_LANES;
+        let room = 2 * LANES * pair_count(shape.width());
         let (products, second) = (vec![0.0; room], f32x16::splat(simd, 0.0));
-        let (product_slopes, indices) = (products.clone(), vec![0; room]);
+        let (product_slopes, indices) = (products.clone(), vec![0; room + 1]);
         Self { simd, bucket: 0, products, indices, count: 0, second, product_slopes }
     }
 
@@ -50,16 +50,22 @@ impl<S: Simd> Head<S> {
             let ([left, right], view) = (blocks_of(place / 2, hidden.len()), place % 2);
             (hidden[left][view] * hidden[right][view]).store(products);
         }
-        let bits = bytemuck::cast_slice_mut(&mut self.products);
-        self.count = keep_nonzero(simd, bits, &mut self.indices, weights.len());
+        self.count = list_nonzero(simd, bytemuck::cast_slice(&self.products), &mut self.indices);
         let mut sums = [f32x16::splat(simd, 0.0); 4];
-        let fours = self.products.as_chunks::<4>().0.iter().zip(self.indices.as_chunks::<4>().0);
-        for (products, indices) in fours.take(self.count.div_ceil(4)) {
-            for lane in 0..4 {
-                sums[lane] +=
-                    f32x16::from_slice(simd, &weights[indices[lane] as usize]) * products[lane];
-            }
+        let (fours, rest) = self.indices[..self.count].as_chunks::<4>();
+        let products = &self.products[..weights.len()];
+        let mut add_up = std::convert::identity(
+            #[inline(always)]
+            |indices: &[u16]| {
+                for (sum, index) in sums.iter_mut().zip(indices.iter().map(|&it| usize::from(it))) {
+                    *sum += f32x16::from_slice(simd, &weights[index]) * products[index];
+                }
+            },
+        );
+        for four in fours {
+            add_up(four);
         }
+        add_up(rest);
         self.second =
             sums[0] + sums[1] + sums[2] + sums[3] + f32x16::from_slice(simd, &tail.biases);
         let [linear, squared] = self.activations();
@@ -116,9 +122,8 @@ impl<S: Simd> Head<S> {
 
         let (weights, gradient) = (model.products(self.bucket), gradient.products_mut(self.bucket));
         self.product_slopes.fill(0.0);
-        for (&product, &index) in self.products.iter().zip(&self.indices).take(self.count) {
-            let index = index as usize;
-            add(&mut gradient[index], slopes * product);
+        for index in self.indices[..self.count].iter().map(|&index| usize::from(index)) {
+            add(&mut gradient[index], slopes * self.products[index]);
             self.product_slopes[index] =
                 (f32x16::from_slice(simd, &weights[index]) * slopes).reduce_sum() + penalty;
         }

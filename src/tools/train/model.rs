@@ -8,6 +8,7 @@ use rand::RngExt;
 use super::neurons::Neurons;
 use crate::engine::eval::attack_inputs::ATTACK_INPUTS;
 use crate::engine::eval::features::PIECE_INPUTS;
+use crate::engine::eval::network::HIDDEN_SCALE;
 use crate::engine::eval::pawn_pairs::{PAIR_WIDTH, PAWN_PAIRS};
 use crate::engine::eval::rows::LANES;
 use crate::engine::eval::second_layer::{SECOND_NEURONS, pair_count};
@@ -18,6 +19,8 @@ use crate::support::memory;
 const ATTACK_ROWS: usize = 2 * ATTACK_INPUTS;
 /// Weights stay within this, so that the rounded ones pass the network's overflow checks.
 pub(super) const WEIGHT_LIMIT: f32 = 1.98;
+/// The same for those that must fit a byte.
+pub(super) const BYTE_LIMIT: f32 = i8::MAX as f32 / HIDDEN_SCALE as f32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]

@@ -4,9 +4,8 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::factors::Factors;
-use super::model::{Block, Model, Table, WEIGHT_LIMIT};
+use super::model::{BYTE_LIMIT, Block, Model, Table, WEIGHT_LIMIT};
 use super::neurons::Neurons;
-use crate::engine::eval::Extras;
 use crate::support::cpu;
 use crate::support::parallel::share_out;
 
@@ -63,6 +62,8 @@ struct Part {
     factors: Factors,
     /// The rows before this one are on a short leash.
     rare_rows: usize,
+    /// The rows before this one must fit bytes.
+    byte_rows: usize,
     shared: Vec<Block>,
     /// For the rows, and then for the factors.
     moments: Vec<Moments>,
@@ -72,7 +73,7 @@ struct Part {
 
 impl Part {
     /// Each factor starts as the mean of what its rows have left, so a trained network goes on as it was.
-    fn new(rows: &[Block], factors: Factors, rare_rows: usize) -> Self {
+    fn new(rows: &[Block], factors: Factors, rare_rows: usize, byte_rows: usize) -> Self {
         let mut shared: Vec<Block> = bytemuck::zeroed_vec(factors.count);
         let mut left = rows.to_vec();
         for level in 0..factors.of_row.iter().map(Vec::len).max().unwrap_or(0) {
@@ -86,7 +87,7 @@ impl Part {
             links.for_each(|(row, factor)| left[row].add(&shared[factor], -1.0));
         }
         let moments = vec![Moments::default(); rows.len() + factors.count];
-        Self { scratch: shared.clone(), factors, rare_rows, shared, moments }
+        Self { scratch: shared.clone(), factors, rare_rows, byte_rows, shared, moments }
     }
 
     /// Steps by the sum of some gradients, which it clears.
@@ -135,7 +136,8 @@ impl Part {
             for &factor in &self.factors.of_row[row] {
                 change += self.scratch[usize::from(factor)].load(simd);
             }
-            (old + change).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT).store(&mut weights.0);
+            let limit = if row < self.byte_rows { BYTE_LIMIT } else { WEIGHT_LIMIT };
+            (old + change).clamp(-limit, limit).store(&mut weights.0);
             gradient[row].0.fill(0.0);
         }
     }
@@ -154,12 +156,13 @@ impl Optimiser {
     pub fn new(model: &Model) -> Self {
         let shape = model.shape;
         let part = |table| {
-            let rare_rows = match table {
-                Table::Column(_) if shape.extras == Extras::Standard => shape.inputs,
-                Table::PawnPairs(_) => usize::MAX,
-                _ => 0,
+            let (rare_rows, byte_rows) = match table {
+                Table::Column(_) if shape.has_bytes() => (shape.inputs, shape.inputs),
+                Table::PawnPairs(_) => (usize::MAX, usize::MAX),
+                Table::Attacks => (0, usize::MAX),
+                _ => (0, 0),
             };
-            Part::new(model.table(table), Factors::new(shape, table), rare_rows)
+            Part::new(model.table(table), Factors::new(shape, table), rare_rows, byte_rows)
         };
         Self(Table::all(shape).map(part).collect())
     }

@@ -9,7 +9,7 @@ use crate::engine::eval::rows::LANES;
 use crate::engine::eval::second_layer::{
     GROUP, GroupWeights, PRODUCT_DIVISOR, SECOND_NEURONS, SECOND_WEIGHT_LIMIT, SecondLayer,
 };
-use crate::engine::eval::{Extras, FeatureSet, Network, NetworkError, Shape, WdlModel};
+use crate::engine::eval::{Extras, FeatureSet, Network, NetworkError, Shape, WdlModel, Weights};
 
 /// The product that a byte of 1 stands for.
 const PRODUCT_UNIT: f32 = PRODUCT_DIVISOR as f32 / (HIDDEN_SCALE * HIDDEN_SCALE) as f32;
@@ -39,7 +39,7 @@ impl Model {
             biases: (0..shape.buckets).map(bias).collect(),
             second_layers: (0..shape.buckets).map(|bucket| self.second_layer(bucket)).collect(),
         };
-        Network::new(features, shape, weights.into_iter(), head, wdl)
+        Network::new(features, shape, Weights::new(shape, &weights), head, wdl)
     }
 
     /// Each neuron has its own scale, at which its largest weight just fits.
@@ -70,7 +70,8 @@ impl Model {
     /// for chess may start one for a variant, whose further inputs stay as they are.
     pub fn adopt(&mut self, network: &Network) {
         let (shape, old) = (self.shape, network.shape);
-        let (blocks, _) = network.weights().as_chunks::<LANES>();
+        let numbers = network.weights.numbers(old);
+        let (blocks, _) = numbers.as_chunks::<LANES>();
         let float = |block: usize, scale: f32| Block(blocks[block].map(|it| f32::from(it) / scale));
         // A last block that was paired with itself gets a twin, so that their product stays.
         let has_twin = !network.head().second_layers.is_empty() && old.width().is_multiple_of(2);

@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::data::ScoredGame;
+use super::target::DECIDED;
 use crate::engine::Searcher;
 use crate::engine::eval::Network;
 use crate::engine::search::{Limits, Task};
@@ -23,9 +24,8 @@ use crate::rules::variant::{AnyPosition, Variant};
 use crate::support::cancel::Cancel;
 use crate::support::memory::ResourceError;
 
-/// The rules of `tabiya match`, on the evaluation's own scale.
-const RESIGN: &str = "1800,3";
-const DRAW: &str = "12,5,40";
+/// One game in this many is played to the end, or won positions would never be learned.
+const PLAYED_OUT: u32 = 8;
 /// The games that follow from one seed.
 pub(super) const SERIES: u64 = 3;
 /// One new game of chess in this many starts from a random ending, with more nodes a move.
@@ -71,9 +71,12 @@ impl SelfPlay {
                 }
                 None => (self.opening(&mut rng), 1),
             };
-            // Some games are played out, or won endings would never be learned.
-            let game =
-                play_scored(start, [self, self], (effort, !rng.random_ratio(1, 10)), cancel)?;
+            let length = match rng.random_ratio(1, PLAYED_OUT) {
+                true => Length::Whole,
+                false if self.is_chess() => Length::UntilDecided,
+                false => Length::AsInMatches,
+            };
+            let game = play_scored(start, [self, self], (effort, length), cancel)?;
             restart = before_the_mistake(&game).filter(|_| self.is_chess());
             Some(game)
         })
@@ -134,7 +137,7 @@ impl TestPlay {
         let half_points = |color: Color| {
             self.0.iter().for_each(|engine| engine.searcher().clear());
             let sides = color.choose([candidate, best], [best, candidate]);
-            let game = play_scored(start.clone(), sides, (1, true), cancel)?;
+            let game = play_scored(start.clone(), sides, (1, Length::AsInMatches), cancel)?;
             Some(game.winner.map_or(1, |winner| 2 * usize::from(winner == color)))
         };
         Color::ALL.into_iter().map(half_points).sum()
@@ -153,17 +156,34 @@ fn before_the_mistake(game: &ScoredGame) -> Option<AnyPosition> {
     Some(position)
 }
 
+#[derive(Clone, Copy)]
+enum Length {
+    /// A third of a quick game's moves come later, where no result hangs on the evaluation.
+    UntilDecided,
+    AsInMatches,
+    Whole,
+}
+
+impl Length {
+    /// The rules are on the evaluation's own scale.
+    fn adjudication(self) -> Adjudication {
+        let resign = match self {
+            Self::UntilDecided => format!("{DECIDED},2").parse().ok(),
+            Self::AsInMatches => "1800,3".parse().ok(),
+            Self::Whole => None,
+        };
+        let max_moves = (ScoredGame::MAX_PLIES as u32 / 2).try_into().ok();
+        Adjudication { resign, draw: resign.and("12,5,40".parse().ok()), max_moves }
+    }
+}
+
 fn play_scored(
     start: AnyPosition,
     engines: [&SelfPlay; 2],
-    (effort, ends_early): (u64, bool),
+    (effort, length): (u64, Length),
     cancel: &Cancel,
 ) -> Option<ScoredGame> {
-    let mut adjudicator = Adjudicator::new(Adjudication {
-        resign: RESIGN.parse().ok().filter(|_| ends_early),
-        draw: DRAW.parse().ok().filter(|_| ends_early),
-        max_moves: (ScoredGame::MAX_PLIES as u32 / 2).try_into().ok(),
-    });
+    let mut adjudicator = Adjudicator::new(length.adjudication());
     let [mut white, mut black] = engines.map(|engine| Mover::new(engine, effort));
     let (mut game, mut plies) = (Game::from_position(start.clone()), Vec::new());
     let outcome = play_game(&mut game, [&mut white, &mut black], cancel, |game, turn| {

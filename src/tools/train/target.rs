@@ -13,6 +13,9 @@ const LARGEST_SCORE: u16 = 5000;
 /// positions before it.
 const LARGEST_CHANGE: f32 = 0.1;
 
+/// Self-play stops most games of chess at this score, about 85% of the points.
+pub(super) const DECIDED: u16 = 700;
+
 /// Only quiet positions are: the search never trusts an evaluation of the others.
 pub(super) fn is_learned_from(position: &impl Position, mv: Move, score: i16) -> bool {
     !position.in_check() && !position.board().is_noisy(mv) && score.unsigned_abs() <= LARGEST_SCORE
@@ -63,17 +66,15 @@ impl Target {
 
     /// For each ply, the λ-return in expected points for its mover.
     pub(super) fn lambda_returns(self, game: &ScoredGame) -> Vec<f32> {
-        let first = game.start.side_to_move();
-        let last_to_move = if game.plies.len().is_multiple_of(2) { first } else { !first };
         // Both are for the side that moves after the ply in hand.
-        let mut points = game.winner.map_or(0.5, |winner| f32::from(winner == last_to_move));
+        let mut points = points_at_the_end(game);
         let mut surplus = 0.0;
         let mut returns = vec![0.0; game.plies.len()];
         for (value, &(_, score)) in returns.iter_mut().zip(&game.plies).rev() {
             let later = 1.0 - points;
             (points, surplus) = match score {
                 Some(score) => {
-                    let own = sigmoid(f32::from(score) / SCORE_SCALE as f32);
+                    let own = expected_points(score);
                     let change = (later - own).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
                     (own, self.lambda * (change - surplus))
                 }
@@ -83,4 +84,20 @@ impl Target {
         }
         returns
     }
+}
+
+fn expected_points(score: i16) -> f32 {
+    sigmoid(f32::from(score) / SCORE_SCALE as f32)
+}
+
+/// For the side that is to move after the last ply. A game that was stopped because of its score
+/// confirms nothing: taking it for a whole point would inflate the scores with each generation.
+fn points_at_the_end(game: &ScoredGame) -> f32 {
+    let first = game.start.side_to_move();
+    let to_move = if game.plies.len().is_multiple_of(2) { first } else { !first };
+    let result = game.winner.map_or(0.5, |winner| f32::from(winner == to_move));
+    let last = game.plies.last().and_then(|&(_, score)| score);
+    let decided = last.filter(|score| score.unsigned_abs() >= DECIDED);
+    let foreseen = decided.map(|score| 1.0 - expected_points(score));
+    foreseen.filter(|points| game.winner.is_some() && points.round() == result).unwrap_or(result)
 }

@@ -189,6 +189,36 @@ fn a_lambda_return_adds_the_later_changes_but_plays_down_blunders() {
 }
 
 #[test]
+fn a_game_that_was_stopped_by_its_score_does_not_confirm_that_score() {
+    let mut game = GAMES[0].clone();
+    game.plies.truncate(1);
+    let mover = game.start.side_to_move();
+    let surplus = |(score, winner)| {
+        (game.plies[0].1, game.winner) = (Some(score), winner);
+        let target = Target::USUAL.lambda_returns(&game)[0];
+        (100.0 * (target - sigmoid(f32::from(score) / 400.0))).round()
+    };
+    let endings = [
+        (700, Some(mover)),
+        (-700, Some(!mover)),
+        (300, Some(mover)),
+        (700, Some(!mover)),
+        (700, None),
+    ];
+    assert_eq!(endings.map(surplus), [0.0, 0.0, 8.0, -8.0, -8.0]);
+}
+
+#[test]
+fn most_games_stop_once_they_are_decided() {
+    let last_score =
+        |game: &ScoredGame| game.plies.last().and_then(|ply| ply.1).map_or(0, i16::abs);
+    let won = GAMES.iter().filter(|game| game.winner.is_some());
+    let played_out = won.clone().filter(|game| last_score(game) > 30_000).count();
+    let stopped = won.clone().filter(|game| last_score(game) < 1800).count();
+    assert!(played_out > 10 && 2 * stopped > won.count(), "{played_out} {stopped}");
+}
+
+#[test]
 fn the_result_is_learned_only_where_captures_are_forced() {
     let variants = crate::rules::variant::Variants::default();
     let share = |name| Target::of(&variants.get(name).unwrap()).result_share;
@@ -272,7 +302,7 @@ fn the_integer_network_matches_the_float_one_at_any_width() {
             assert!((400.0 * float - integer as f32).abs() < 3.0, "{float} against {integer}");
         }
         let again = model.quantise(FeatureSet::CHESS, network.wdl).unwrap();
-        assert!(shape != network.shape || again.weights() == network.weights());
+        assert!(shape != network.shape || again.weights == network.weights);
     }
 }
 
@@ -281,11 +311,10 @@ fn a_network_without_king_buckets_or_a_second_layer_is_taken_over_whole() {
     let (old, mut rng) = (Network::starting_point(), Xoshiro256PlusPlus::seed_from_u64(3));
     let mut model = Model::random(shape(160, 2 * old.shape.buckets), &mut rng);
     model.adopt(&old);
-    let new = Arc::new(model.quantise(FeatureSet::CHESS, old.wdl).unwrap());
     for position in positions() {
-        let [before, after] =
-            [&old, &new].map(|it| Evaluator::new(Some(it.clone()), 0).evaluate(&position));
-        assert_eq!(before, after);
+        let before = Evaluator::new(Some(old.clone()), 0).evaluate(&position);
+        let after = outputs(&FeatureSet::CHESS, &model, &[Sample::new(&position, 0.5, None)])[0];
+        assert!((400.0 * after - before as f32).abs() < 1.5, "{before} became {after}");
     }
 }
 

@@ -49,9 +49,7 @@ pub(crate) fn write(game: &ScoredGame, output: &mut impl Write) -> anyhow::Resul
 fn their_fen(game: &ScoredGame) -> String {
     let (fen, board) = (game.start.fen(), game.start.board());
     let count = game.start.halfmove_clock().min(100).to_string();
-    let mut fields: Vec<_> = fen.split(' ').collect();
-    fields[4] = &count;
-    let fen = fields.join(" ");
+    let fen = with_field(&fen, 4, &count);
     let rooks = game.start.castling_rooks().into_iter();
     with_castling(&fen, rooks.map(|rook| (board.mover(rook).color(), rook.file())))
 }
@@ -59,8 +57,12 @@ fn their_fen(game: &ScoredGame) -> String {
 fn with_castling(fen: &str, rooks: impl Iterator<Item = (Color, u8)>) -> String {
     let letters: String =
         rooks.map(|(side, file)| char::from(side.choose(b'A', b'a') + file)).collect();
+    with_field(fen, 2, if letters.is_empty() { "-" } else { &letters })
+}
+
+fn with_field(fen: &str, index: usize, text: &str) -> String {
     let mut fields: Vec<_> = fen.split(' ').collect();
-    fields[2] = if letters.is_empty() { "-" } else { &letters };
+    fields[index] = text;
     fields.join(" ")
 }
 
