@@ -32,13 +32,16 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             .depth
             .map_or(Depth::MAX, |depth| Depth(depth.clamp(1, Depth::MAX.0 as u32) as i32));
         let mut pvs = vec![self.first_guess()];
-        let mut stability = 0;
+        let (mut stability, mut proof_trees) = (0, None);
         self.root.wanted_lines = multi_pv;
         while self.root.depth < last && !self.root.moves.is_empty() {
             self.root.depth = self.root.depth + 1;
             let (earlier_move, earlier_value) = (pvs[0].moves[0], pvs[0].value);
             self.iterate(&mut pvs);
             self.poll();
+            if let Some(mate) = self.prove_mate(&mut proof_trees, &pvs[0]) {
+                adopt(&mut pvs, mate);
+            }
             stability = if pvs[0].moves[0] == earlier_move { stability + 1 } else { 0 };
             let is_finished = self.stopped
                 || self.answers_mate_request(&mut pvs)
@@ -109,8 +112,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             aspiration_window() + self.thread % 8 + guess.map_or(0, |guess| guess.0.abs() / 32);
         let mut window = guess
             .map_or(Window::FULL, |guess| Window { alpha: guess - margin, beta: guess + margin });
-        self.root.attacker =
-            earlier.filter(|_| self.root.depth >= 8).and_then(|pv| self.find_attacker(pv.value));
         let (mut depth, mut promising) = (self.root.depth, None);
         loop {
             match self.search_root(window, depth) {
@@ -180,7 +181,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let handicap_nodes = self.shared.handicap.map(|handicap| handicap.nodes);
         let soft_nodes = self.shared.task.limits.soft_nodes.into_iter().chain(handicap_nodes).min();
         let progress = Progress {
-            effort: self.root.nodes_of(best.moves[0]) as f64 / self.nodes.max(1) as f64,
+            effort: self.root.nodes_of(best.moves[0]) as f64 / self.root.nodes().max(1) as f64,
             stability,
             drop,
             drop_since_last_move: self.shared.tables.last_value.map_or(0, |last| last - best.value),
@@ -189,6 +190,15 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         };
         soft_nodes.is_some_and(|limit| self.nodes >= limit)
             || self.timer.as_mut().is_some_and(|timer| timer.has_thought_enough(&progress))
+    }
+}
+
+/// Puts a mate first. If it is the root that is mated, other lines must find that out for themselves.
+fn adopt(pvs: &mut Vec<Pv>, mate: Pv) {
+    if mate.value.is_win() || pvs.len() == 1 {
+        let replaced = pvs.iter().position(|pv| pv.moves[0] == mate.moves[0]);
+        pvs.remove(replaced.unwrap_or(pvs.len() - 1));
+        pvs.insert(0, mate);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::correction::CorrectionSlots;
 use super::history::{PieceTo, QuietContext};
+use super::ranking::Ranking;
 use super::threats::Threats;
 use super::transposition::Entry;
 use super::units::{Depth, Value};
@@ -180,16 +181,10 @@ pub(super) struct Frame {
     pub has_no_choice: bool,
     /// The principal variation from here.
     pub pv: Vec<Move>,
-    /// Moves not yet tried, each `packed` under its ordering score.
-    pub untried: Vec<i32>,
+    /// Moves not yet tried.
+    pub untried: Ranking,
     /// Captures that SEE expects to lose material.
     pub bad_noisy: Vec<Move>,
     /// Moves that were searched and were not best.
     pub failures: Vec<Move>,
-}
-
-/// A move's bits under its 16-bit score, so that the entries compare by score.
-#[inline(always)]
-pub(super) fn packed(bits: u16, score: i32) -> i32 {
-    score << 16 | i32::from(bits)
 }

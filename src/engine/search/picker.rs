@@ -1,8 +1,8 @@
 //! Move ordering. Moves are generated in stages, since the first one often ends the search.
 
-use super::frame::packed;
 use super::history::QuietContext;
 use super::quiet_order::QuietScorer;
+use super::ranking::packed;
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
 use crate::rules::board::{Kind, Move};
@@ -114,7 +114,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             }
             Stage::GenerateNoisy => {
                 self.generate_noisy();
-                self.choose_next();
+                self.prefetch_next();
                 picker.stage = Stage::GoodNoisy;
             }
             Stage::GoodNoisy => match self.take_next() {
@@ -139,7 +139,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
                     Quiets::Checks => self.generate_quiet_checks(),
                     _ => self.generate_quiet(),
                 }
-                self.choose_next();
+                self.prefetch_next();
                 picker.stage = Stage::Quiet;
             }
             Stage::Quiet => match self.take_next() {
@@ -160,17 +160,17 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 
     /// Each move is chosen a turn early, so that its TT entry arrives while the one before is searched.
     #[inline(always)]
-    fn choose_next(&mut self) {
-        if let Some(mv) = put_best_last(&mut self.frame().untried) {
+    fn prefetch_next(&mut self) {
+        if let Some(mv) = self.frame().untried.peek() {
             self.prefetch_after(mv);
         }
     }
 
     #[inline(always)]
     fn take_next(&mut self) -> Option<Move> {
-        let next = self.frame().untried.pop()?;
-        self.choose_next();
-        Move::from_bits(next as u16)
+        let next = self.frame().untried.take()?;
+        self.prefetch_next();
+        Some(next)
     }
 
     #[inline(always)]
@@ -195,8 +195,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     #[inline(always)]
     fn generate_noisy(&mut self) {
         self.frame().bad_noisy.clear();
-        let mut moves = std::mem::take(&mut self.frame().untried);
-        moves.clear();
+        let mut moves = self.frame().untried.take_list();
         let (position, worth) = (&self.position, |kind| self.position.value_of(kind));
         position.generate(self.us(), Scope::NOISY, &mut |mv: Move| moves.push(mv.bits().into()));
         for entry in &mut moves {
@@ -206,33 +205,31 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             let score = 4 * gain + self.history.capture(position, mv) / 8;
             *entry = packed(mv.bits(), score.clamp(i16::MIN.into(), i16::MAX.into()));
         }
-        self.frame().untried = moves;
+        self.frame().untried.start(moves);
     }
 
     #[inline(always)]
     fn generate_quiet(&mut self) {
-        let mut moves = std::mem::take(&mut self.frame().untried);
-        moves.clear();
+        let mut moves = self.frame().untried.take_list();
         let (Self { target, position, .. }, frame) = (&*self, self.frame_back(0));
         let (history, threats) = (self.history.rows(&frame.context), &frame.threats);
         history.prefetch(self.us());
         let mut scorer =
             QuietScorer { target: *target, position, history, threats, moves: &mut moves };
         position.generate(self.us(), Scope::QUIET, &mut scorer);
-        self.frame().untried = moves;
+        self.frame().untried.start(moves);
     }
 
     #[inline(always)]
     fn generate_quiet_checks(&mut self) {
         let scope = Scope { to: self.frame().threats.checking_squares(), ..Scope::QUIET };
-        let mut moves = std::mem::take(&mut self.frame().untried);
-        moves.clear();
+        let mut moves = self.frame().untried.take_list();
         self.position.generate(self.us(), scope, &mut |mv: Move| {
             if self.gives_check(mv) && (self.is_out_of_reach(mv) || self.see_at_least(mv, 0)) {
                 moves.push(i32::from(mv.bits()));
             }
         });
-        self.frame().untried = moves;
+        self.frame().untried.start(moves);
     }
 
     /// Static exchange evaluation (SEE): whether the move wins at least `gain`.
@@ -255,15 +252,4 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     pub(super) fn gives_check(&self, mv: Move) -> bool {
         self.frame_back(0).threats.gives_check(self.position.moved_piece(mv).kind(), mv)
     }
-}
-
-/// Most lists are dropped after a move or two, so picking beats sorting.
-#[inline(always)]
-fn put_best_last(moves: &mut [i32]) -> Option<Move> {
-    let last = moves.len().checked_sub(1)?;
-    // With the index in the low half, a plain maximum finds it without a branch.
-    let indexed =
-        moves.iter().enumerate().map(|(index, &packed)| (packed & !0xffff) | index as i32);
-    moves.swap(usize::from(indexed.fold(i32::MIN, i32::max) as u16), last);
-    Move::from_bits(moves[last] as u16)
 }

@@ -1,9 +1,9 @@
 //! Scores quiet moves for the picker as they are generated. There are many of them, so what is the
 //! same for all moves of a piece is looked up once.
 
-use super::frame::packed;
 use super::history::QuietRows;
 use super::parameters::quiet_check_bonus;
+use super::ranking::packed;
 use super::threats::Threats;
 use crate::engine::eval::Evaluate;
 use crate::rules::board::{Bitboard, Board, Color, Move, MoveKind, Square};

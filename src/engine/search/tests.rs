@@ -254,7 +254,7 @@ fn a_watcher_hears_each_root_move_and_the_bounds_once_its_delay_is_over() {
 }
 
 #[test]
-fn the_attacker_is_the_side_that_holds_a_draw_from_far_behind() {
+fn the_attacker_leads_by_far_or_holds_a_draw_from_far_behind() {
     let attacker = |fen: &str, value: i32| {
         let mut rig = Rig::new(fen);
         with_worker!(rig, worker => worker.find_attacker(Value(value)))
@@ -262,6 +262,27 @@ fn the_attacker_is_the_side_that_holds_a_draw_from_far_behind() {
     let without_rooks = |side| format!("r2qk2r/pppppppp/8/8/8/8/PPPPPPPP/3QK3 {side} - -");
     assert_eq!(attacker(&without_rooks('w'), 0), Some(Color::White));
     assert_eq!(attacker(&without_rooks('b'), 0), Some(Color::White));
-    assert_eq!(attacker(&without_rooks('w'), -900), None);
+    assert_eq!(attacker(&without_rooks('w'), -900), Some(Color::Black));
+    assert_eq!(attacker(&without_rooks('w'), -300), None);
     assert_eq!(attacker("3qk3/pppppppp/8/8/8/8/PPPPPPPP/3QK3 w - -", 0), None);
+}
+
+#[test]
+fn a_proved_mate_is_reported_whole_for_either_side_and_within_the_moves_allowed() {
+    // Edward Lasker against Thomas, London 1912, before and after 11. Qxh7+.
+    let start: Chess = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ -".parse().unwrap();
+    let [sacrifice, quiet] = ["h5h7", "a2a3"].map(|mv| parse_coordinates(&start, mv).unwrap());
+    let mut after = start.clone();
+    after.make(sacrifice);
+    let mate = |root: &Chess, moves| {
+        let (mut position, limits) =
+            (root.clone().into(), Limits { moves, ..Limits::nodes(20_000) });
+        let pv =
+            crate::engine::Searcher::new().best_line(Task::new(&position, &limits, &Cancel::new()));
+        pv.moves.iter().for_each(|&mv| _ = position.make(mv));
+        assert_eq!(position.legal_moves().is_empty(), pv.value.is_decisive());
+        pv.value.mate_in_moves()
+    };
+    assert!(matches!([mate(&start, vec![]), mate(&after, vec![])], [Some(7..=8), Some(-7..=-6)]));
+    assert_eq!(mate(&start, vec![quiet]), None);
 }

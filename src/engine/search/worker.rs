@@ -78,8 +78,6 @@ pub(super) struct Root {
     pub wanted_lines: usize,
     /// Whether better moves have been left out, as they are for MultiPV.
     pub is_partial: bool,
-    /// The side whose attack makes up for its lack of material.
-    pub attacker: Option<Color>,
     /// The move to search first.
     pub first_move: Option<Move>,
     /// The value of the last move to raise alpha.
@@ -95,6 +93,11 @@ impl Root {
         if let Some((_, spent)) = self.moves.iter_mut().find(|(allowed, _)| *allowed == mv) {
             *spent += nodes;
         }
+    }
+
+    /// The nodes spent on all of the moves.
+    pub fn nodes(&self) -> u64 {
+        self.moves.iter().map(|&(_, nodes)| nodes).sum()
     }
 
     pub fn nodes_of(&self, mv: Move) -> u64 {
@@ -314,6 +317,10 @@ impl<'a, T: Target, P: Evaluate> Worker<'a, T, P> {
     pub fn publish_nodes(&mut self) -> u64 {
         let new = self.nodes - std::mem::replace(&mut self.nodes_published, self.nodes);
         self.shared.counters.nodes.fetch_add(new, Relaxed) + new
+    }
+
+    pub fn nodes_until_poll(&self) -> u64 {
+        self.next_poll.saturating_sub(self.nodes)
     }
 
     #[cold]
