@@ -205,7 +205,7 @@ fn training_goes_on_after_a_kill() {
     expect(folder.path(), &format!("{train} 2"), 2, "other data or settings");
 }
 
-const LEARN: &str = "net learn run --from v1.nnue --positions 120000 --fast-share 0.5 --nodes 10 --test-nodes 30 --seed 1";
+const LEARN: &str = "net learn run --from v1.nnue --positions 120000 --fast-share 0.5 --nodes 20 --test-nodes 30 --seed 1";
 
 fn state(folder: &Path) -> serde_json::Value {
     serde_json::from_slice(&std::fs::read(folder.join("run/state.json")).unwrap()).unwrap()
@@ -216,7 +216,7 @@ fn the_learner_goes_on_after_a_kill_in_every_stage() {
     let temporary = with_fixtures();
     let (folder, learn) = (temporary.path(), format!("{LEARN} --prior 0 --hidden 64 --test-games"));
     // A test of a billion games is sure to be caught in flight.
-    for stage in ["at 2 nodes", "at 10 nodes", "training", "loss", "testing"] {
+    for stage in ["at 2 nodes", "at 20 nodes", "training", "loss", "testing"] {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tabiya"));
         command.current_dir(folder).args(learn.split(' ')).arg("1000000000");
         let mut process = command.stderr(Stdio::piped()).spawn().unwrap();

@@ -18,6 +18,7 @@ pub(crate) mod pawn_pairs;
 mod refresh_cache;
 pub(crate) mod rows;
 pub(crate) mod second_layer;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod wdl;
@@ -29,9 +30,9 @@ pub(crate) use evaluator::{Evaluate, Evaluator, is_proven_draw};
 #[cfg(feature = "cli")]
 pub(crate) use features::{Extras, FeatureSet};
 pub(crate) use network::Network;
-#[cfg(feature = "cli")]
-pub(crate) use network::Shape;
 pub use network_file::NetworkError;
+#[cfg(feature = "cli")]
+pub(crate) use shape::Shape;
 #[cfg(feature = "cli")]
 pub(crate) use wdl::Scale;
 pub(crate) use wdl::WdlModel;

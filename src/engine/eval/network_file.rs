@@ -7,8 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::features::{Extras, FeatureSet};
-use super::network::{HIDDEN_SCALE, Head, Network, Shape};
+use super::network::{HIDDEN_SCALE, Head, Network};
 use super::second_layer::{GroupWeights, SecondLayer};
+use super::shape::Shape;
 use super::wdl::WdlModel;
 use super::weights::Weights;
 use crate::rules::board::Kind;

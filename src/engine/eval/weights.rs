@@ -1,7 +1,7 @@
 //! The hidden layer's weights and the direct output's, as the search reads them and as a file has them.
 
-use super::network::Shape;
 use super::rows::Block;
+use super::shape::Shape;
 use crate::support::memory;
 
 #[derive(Debug, PartialEq)]

@@ -36,6 +36,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         self.root.wanted_lines = multi_pv;
         while self.root.depth < last && !self.root.moves.is_empty() {
             self.root.depth = self.root.depth + 1;
+            self.root.spares_pv = self.root.depth <= 3 && self.is_teaching();
             let (earlier_move, earlier_value) = (pvs[0].moves[0], pvs[0].value);
             self.iterate(&mut pvs);
             self.poll();
@@ -177,6 +178,13 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         true
     }
 
+    /// In self-play the first iterations are often the last, and the histories know too little to prune
+    /// by. Looking at every reply to the best move steadies the scores, and the next search finds
+    /// those evaluations in the TT.
+    fn is_teaching(&self) -> bool {
+        self.shared.task.limits.soft_nodes.is_some() && self.assumes().evaluation_sees_threats
+    }
+
     fn has_done_enough(&mut self, best: &Pv, stability: u32, drop: i32) -> bool {
         let handicap_nodes = self.shared.handicap.map(|handicap| handicap.nodes);
         let soft_nodes = self.shared.task.limits.soft_nodes.into_iter().chain(handicap_nodes).min();
@@ -188,7 +196,8 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             // A few iterations give the forced move a score and a reply to ponder on.
             is_forced: self.root.moves.len() == 1 && self.root.depth >= 4,
         };
-        soft_nodes.is_some_and(|limit| self.nodes >= limit)
+        let has_seen_replies = self.root.depth >= 2 || !self.is_teaching();
+        soft_nodes.is_some_and(|limit| self.nodes >= limit && has_seen_replies)
             || self.timer.as_mut().is_some_and(|timer| timer.has_thought_enough(&progress))
     }
 }

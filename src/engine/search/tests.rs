@@ -286,3 +286,16 @@ fn a_proved_mate_is_reported_whole_for_either_side_and_within_the_moves_allowed(
     assert!(matches!([mate(&start, vec![]), mate(&after, vec![])], [Some(7..=8), Some(-7..=-6)]));
     assert_eq!(mate(&start, vec![quiet]), None);
 }
+
+#[test]
+fn self_play_looks_at_every_reply_to_its_move() {
+    let position = Chess::default().into();
+    let search = |limits| {
+        let (cancel, mut searcher) = (Cancel::new(), crate::engine::Searcher::new());
+        searcher.search(Task::new(&position, &limits, &cancel), &mut |_| {})
+    };
+    let teaching = search(Limits { soft_nodes: Some(1), ..Limits::default() });
+    assert_eq!(teaching.depth, 2);
+    // Each iteration visits the twenty first moves, and the second also the twenty replies to one.
+    assert!(teaching.nodes >= 60 && teaching.nodes > search(Limits::depth(2)).nodes);
+}

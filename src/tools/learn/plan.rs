@@ -7,7 +7,7 @@ pub(super) const BYTES_PER_POSITION: f64 = 4.6;
 /// The fewest and the most positions that a round plays unless it is told otherwise.
 const ROUND: (f64, f64) = (500e3, 100e6);
 /// Fast games search this many times fewer nodes.
-pub(super) const FAST_SAVING: u64 = 5;
+pub(super) const FAST_SAVING: u64 = 10;
 /// A position is trained on about this many times, in this many rounds.
 const PASSES: f64 = 3.0;
 /// The newest positions of the other games that finish a network.

@@ -32,7 +32,7 @@ pub(in crate::front::cli) struct Args {
     /// Each move finishes the iteration that passes this many nodes
     #[arg(long, default_value = "500")]
     nodes: NonZeroU64,
-    /// The share of the positions that are played at a fifth of those nodes [default: 0.98; in a
+    /// The share of the positions that are played at a tenth of those nodes [default: 0.98; in a
     /// variant, 0]
     #[arg(long, value_name = "SHARE", value_parser = fraction)]
     fast_share: Option<f32>,
