@@ -42,6 +42,15 @@ impl Model {
         Network::new(features, shape, Weights::new(shape, &weights), head, wdl)
     }
 
+    pub fn round_output_weights(&mut self) {
+        let (shape, scale) = (self.shape, OUTPUT_SCALE as f32);
+        for index in 0..shape.width() {
+            for block in &mut self.table_mut(Table::Column(index))[shape.inputs + 1..] {
+                block.0 = block.0.map(|weight| (weight * scale).round() / scale);
+            }
+        }
+    }
+
     /// Each neuron has its own scale, at which its largest weight just fits.
     fn second_layer(&self, bucket: usize) -> SecondLayer {
         let (floats, tail) = (self.products(bucket), self.tail(bucket));

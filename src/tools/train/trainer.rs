@@ -19,6 +19,8 @@ use crate::support::parallel::share_out;
 
 /// The most positions that the score model is fitted to.
 const FIT_SAMPLES: usize = 100_000;
+/// From this share of a run on, the output weights are rounded.
+const ROUNDED_FROM: f32 = 0.9;
 
 /// The mean squared errors of one pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,8 +91,8 @@ impl Trainer {
             for samples in samples.chunks_mut(batch) {
                 error += self.find_gradient(samples);
                 let behind = (done + samples.len() / 2) as f32 / epochs.saturating_mul(size) as f32;
-                let step =
-                    Step { number: done / batch + 1, rate: self.recipe.rate_at(behind), decay };
+                let (number, rate) = (done / batch + 1, self.recipe.rate_at(behind));
+                let step = Step { number, rate, decay, rounds_outputs: behind > ROUNDED_FROM };
                 self.optimiser.step(&mut self.model, &mut self.gradients, step);
                 done += samples.len();
                 progress(samples.len());
