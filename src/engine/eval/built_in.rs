@@ -8,6 +8,7 @@ use crate::rules::variant::{AnyPosition, Variants};
 
 /// The blocks in the hidden layer of the network for chess, and what else it has.
 pub(super) const BUILT_IN: (usize, Extras) = (256 / super::rows::LANES, Extras::AllAttacks);
+/// `ByteBlock` for a shape that has bytes.
 pub(super) type BuiltInLanes = super::rows::Block;
 
 #[cfg(custom_network)]
