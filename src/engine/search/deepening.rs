@@ -36,7 +36,6 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         self.root.wanted_lines = multi_pv;
         while self.root.depth < last && !self.root.moves.is_empty() {
             self.root.depth = self.root.depth + 1;
-            self.root.spares_pv = self.root.depth <= 3 && self.is_teaching();
             let (earlier_move, earlier_value) = (pvs[0].moves[0], pvs[0].value);
             self.iterate(&mut pvs);
             self.poll();
@@ -181,6 +180,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// In self-play the first iterations are often the last, and the histories know too little to prune
     /// by. Looking at every reply to the best move steadies the scores, and the next search finds
     /// those evaluations in the TT.
+    #[inline(always)]
+    pub(super) fn spares_pv(&self) -> bool {
+        self.root.depth <= 3 && self.is_teaching()
+    }
+
+    #[inline(always)]
     fn is_teaching(&self) -> bool {
         self.shared.task.limits.soft_nodes.is_some() && self.assumes().evaluation_sees_threats
     }

@@ -10,13 +10,14 @@ use super::units::{Depth, Value};
 use super::worker::{Verdict, Worker};
 use crate::engine::eval::Evaluate;
 use crate::rules::board::{Move, zobrist};
+use crate::rules::position::Position;
 use crate::support::cpu::Target;
 
 impl<T: Target, P: Evaluate> Worker<'_, T, P> {
-    /// The position's key in the TT. An exhaustive search must not trust pruned results.
+    /// An exhaustive search must not trust pruned results, so it has keys of its own.
     #[inline(always)]
     pub(super) fn tt_key(&self) -> u64 {
-        let key = self.position.key() ^ fifty_move_key(self.position.fifty_move_count());
+        let key = tt_key_of(&self.position);
         if self.exhaustive { !key } else { key }
     }
 
@@ -103,10 +104,15 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     }
 }
 
+#[inline(always)]
+pub(super) fn tt_key_of(position: &impl Position) -> u64 {
+    position.key() ^ fifty_move_key(position.fifty_move_count())
+}
+
 /// A position is worth less as the fifty-move limit nears, so its entries are kept apart: at first
 /// not at all, then by eight plies, and at the end by each ply.
 #[inline(always)]
-pub(super) fn fifty_move_key(halfmove_clock: u32) -> u64 {
+fn fifty_move_key(halfmove_clock: u32) -> u64 {
     match halfmove_clock {
         ..16 => 0,
         16..88 => zobrist::scramble(u64::MAX - u64::from(halfmove_clock / 8)),

@@ -3,7 +3,7 @@
 
 use super::deepening::Pv;
 use super::frame::Node;
-use super::lookup::fifty_move_key;
+use super::lookup::tt_key_of;
 use super::parameters::{lmr_forced_replies, lmr_replies};
 use super::proof_tree::{ProofTree, REFUTED};
 use super::reductions::log;
@@ -62,8 +62,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let attacker = tree.attacker;
         let moves =
             tree.proof(&mut |position, mv, plies| self.store_mate(position, attacker, mv, plies));
-        let mate = Value::mate_at(moves.len());
-        let value = if attacker == self.us() { mate } else { -mate };
+        let value = mate_for(self.us(), attacker, moves.len());
         Some(Pv { moves, value, mean: value, ..*best })
     }
 
@@ -89,12 +88,11 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 
     /// With the proof in the TT, later iterations look for a quicker mate, and later moves follow it.
     fn store_mate(&self, position: &Chess, attacker: Color, mv: Move, plies: usize) {
-        let (mate, is_attacking) = (Value::mate_at(plies), position.side_to_move() == attacker);
-        let (value, bound) =
-            if is_attacking { (mate, Bound::Lower) } else { (-mate, Bound::Upper) };
+        let value = mate_for(position.side_to_move(), attacker, plies);
+        let bound = if value.is_win() { Bound::Lower } else { Bound::Upper };
         let depth = Depth(plies as i32);
         let entry = Entry { mv: Some(mv), value, eval: None, depth, bound, pv: false };
-        self.tt.store(position.key() ^ fifty_move_key(position.halfmove_clock()), 0, entry);
+        self.tt.store(tt_key_of(position), 0, entry);
     }
 
     /// Whether the side to move has a crushing lead. Its moves are not pruned for material.
@@ -119,4 +117,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         };
         weight * (log(self.count_moves()) - log(3))
     }
+}
+
+/// What the attacker's mate is worth to `side`.
+fn mate_for(side: Color, attacker: Color, plies: usize) -> Value {
+    if side == attacker { Value::mate_at(plies) } else { -Value::mate_at(plies) }
 }

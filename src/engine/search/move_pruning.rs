@@ -13,7 +13,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// And when only a quicker mate will do, no margin says which move gives it.
     #[inline(always)]
     pub(super) fn may_prune_moves(&self, node: &Node) -> bool {
-        let is_spared = self.ply == 0 || node.is_pv() && self.root.spares_pv;
+        let is_spared = self.ply == 0 || node.is_pv() && self.spares_pv();
         !is_spared
             && !node.best.is_loss()
             && !node.alpha.is_win()

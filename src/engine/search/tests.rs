@@ -4,7 +4,7 @@ use super::correction::CorrectionSlots;
 use super::frame::{NodeType, Window};
 use super::history::HISTORY_LIMIT;
 use super::limits::Limits;
-use super::lookup::fifty_move_key;
+use super::lookup::tt_key_of;
 use super::shared::{Interim, Shared, Tables, Task};
 use super::transposition::{Bound, Entry, TranspositionTable};
 use super::units::{Depth, Value};
@@ -82,15 +82,11 @@ impl Rig {
             bound: Bound::Exact,
             pv: false,
         };
-        self.tables.tt.store(self.key(), 1, entry);
+        self.tables.tt.store(tt_key_of(&self.position), 1, entry);
     }
 
     fn stored(&self) -> Option<Entry> {
-        self.tables.tt.probe(self.key(), 1)
-    }
-
-    fn key(&self) -> u64 {
-        self.position.key() ^ fifty_move_key(self.position.halfmove_clock())
+        self.tables.tt.probe(tt_key_of(&self.position), 1)
     }
 }
 

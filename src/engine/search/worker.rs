@@ -78,8 +78,6 @@ pub(super) struct Root {
     pub wanted_lines: usize,
     /// Whether better moves have been left out, as they are for MultiPV.
     pub is_partial: bool,
-    /// Whether every move is searched on the PV.
-    pub spares_pv: bool,
     /// The move to search first.
     pub first_move: Option<Move>,
     /// The value of the last move to raise alpha.

@@ -36,9 +36,6 @@ pub(super) struct Step {
     pub number: usize,
     pub rate: f32,
     pub decay: Decay,
-    /// Whether the output weights stay at what the file can hold. Its steps are coarse for a wide
-    /// layer, and the other weights then make up for that.
-    pub rounds_outputs: bool,
 }
 
 /// The averages of a block's gradient and of its square.
@@ -183,9 +180,6 @@ impl Optimiser {
         share_out(jobs.collect(), threads, |(part, rows, mut slopes)| {
             dispatch!(cpu::level(), simd => part.step(simd, rows, &mut slopes, step));
         });
-        if step.rounds_outputs {
-            model.round_output_weights();
-        }
     }
 
     /// Every number that it remembers.

@@ -19,7 +19,8 @@ use crate::support::parallel::share_out;
 
 /// The most positions that the score model is fitted to.
 const FIT_SAMPLES: usize = 100_000;
-/// From this share of a run on, the output weights are rounded.
+/// From this share of a run on, the output weights stay at what the file can hold. Its steps are
+/// coarse for a wide layer, and the other weights then make up for that.
 const ROUNDED_FROM: f32 = 0.9;
 
 /// The mean squared errors of one pass.
@@ -92,8 +93,11 @@ impl Trainer {
                 error += self.find_gradient(samples);
                 let behind = (done + samples.len() / 2) as f32 / epochs.saturating_mul(size) as f32;
                 let (number, rate) = (done / batch + 1, self.recipe.rate_at(behind));
-                let step = Step { number, rate, decay, rounds_outputs: behind > ROUNDED_FROM };
+                let step = Step { number, rate, decay };
                 self.optimiser.step(&mut self.model, &mut self.gradients, step);
+                if behind > ROUNDED_FROM {
+                    self.model.round_output_weights();
+                }
                 done += samples.len();
                 progress(samples.len());
             }
