@@ -55,6 +55,10 @@ fn a_network_is_generated_for_trained_loaded_and_played() {
         0,
         "64 neurons",
     );
+    let finish = "net train a.games --output f.nnue --finish";
+    expect(folder, finish, 2, "--from");
+    let (status, output) = run(folder, &format!("{finish} --from b.nnue"));
+    assert!(status == 0 && output.contains("epoch 1:") && !output.contains("epoch 2:"), "{output}");
 
     let (status, json) = run(
         folder,

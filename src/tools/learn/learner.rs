@@ -31,6 +31,7 @@ pub(crate) struct Settings {
     /// The share of the positions that come from fast games.
     pub fast_share: f32,
     pub target: Target,
+    pub finish_target: Target,
     /// How many positions the first network has learned from, in place of what its file says.
     pub prior: Option<u64>,
     /// If this is not given, rounds grow.
@@ -161,7 +162,7 @@ impl Learner {
         let Settings { nodes, fast_share, threads, disk, .. } = self.settings;
         let (variant, round) = (&self.settings.variant, self.state.round());
         let (share, nodes) = match pace {
-            Pace::Fast => (fast_share, nodes.div_ceil(plan::FAST_SAVING)),
+            Pace::Fast => (fast_share, plan::fast_nodes(nodes)),
             Pace::Slow => (1.0 - fast_share, nodes),
         };
         let total = (self.round_size(round) as f32 * share).round() as u64;
@@ -248,9 +249,8 @@ impl Learner {
             .map_or(0, |index| index + 1);
         let positions: f64 =
             (tested + 1..=self.state.round()).map(|round| self.round_size(round)).sum();
-        positions
-            * nodes as f64
-            * (1.0 - f64::from(fast_share) * (1.0 - 1.0 / plan::FAST_SAVING as f64))
+        let saved = f64::from(fast_share) * (nodes - plan::fast_nodes(nodes)) as f64;
+        positions * (nodes as f64 - saved)
     }
 
     fn results(&self) -> Pentanomial {

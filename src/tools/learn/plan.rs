@@ -1,20 +1,16 @@
 //! How large each round is, what it trains on, and when it is tested.
 
-use crate::tools::train::Recipe;
-
 /// About what a position takes in a data file.
 pub(super) const BYTES_PER_POSITION: f64 = 4.6;
 /// The fewest and the most positions that a round plays unless it is told otherwise.
 const ROUND: (f64, f64) = (500e3, 100e6);
-/// Fast games search this many times fewer nodes.
-pub(super) const FAST_SAVING: u64 = 10;
 /// A position is trained on about this many times, in this many rounds.
 const PASSES: f64 = 3.0;
-/// The newest positions of the other games that finish a network.
-pub(super) const FINISH_POSITIONS: f64 = 6e6;
+/// The newest positions of the other games that finish a network. It is about one round's worth,
+/// since a second finish on the same games learns their noise.
+pub(super) const FINISH_POSITIONS: f64 = 2e6;
 /// With fewer there is no finish.
 pub(super) const LEAST_FINISH_POSITIONS: f64 = 50e3;
-const FINISH_RATE: f32 = 6e-5;
 /// The most rounds from one test to the next.
 const TEST_INTERVAL: usize = 8;
 
@@ -33,10 +29,9 @@ pub(super) fn epochs(new: f64, window: f64) -> usize {
     (PASSES * new / window).round().clamp(1.0, PASSES) as usize
 }
 
-/// The bias of fast games is simple, so very small steps remove it. Larger ones would learn the
-/// slow games by heart.
-pub(super) fn finish(usual: Recipe) -> Recipe {
-    Recipe { epochs: 1, rate: usual.rate.min(FINISH_RATE), ..usual }
+/// The nodes of a move in the fast games. More would teach no more in the same time.
+pub(super) fn fast_nodes(slow_nodes: u64) -> u64 {
+    slow_nodes.div_ceil(10).min(50)
 }
 
 /// A test teaches nothing, so it is rare once the rounds gain little.

@@ -10,18 +10,19 @@ use super::folder::{CHECKPOINT, Games, Pace, UNFINISHED};
 use super::learner::{Event, Learner, Listener, Stage};
 use super::plan;
 use crate::engine::eval::Network;
-use crate::tools::train::{DataFile, Dataset, Recipe, Trainer};
+use crate::tools::train::{DataFile, Dataset, Recipe, Target, Trainer};
 
 /// Some of the newest data files.
 struct Window {
     files: Vec<PathBuf>,
     positions: f64,
     has_fast_games: bool,
+    target: Target,
 }
 
 impl Window {
-    fn of<'a>(newest_first: impl Iterator<Item = &'a Games>, wanted: f64) -> Self {
-        let mut window = Self { files: Vec::new(), positions: 0.0, has_fast_games: false };
+    fn of<'a>(newest_first: impl Iterator<Item = &'a Games>, wanted: f64, target: Target) -> Self {
+        let mut window = Self { files: Vec::new(), positions: 0.0, has_fast_games: false, target };
         for games in newest_first {
             if window.positions < wanted {
                 window.positions += games.positions();
@@ -45,7 +46,7 @@ impl Learner {
         let new = self
             .round_size(round)
             .max(games.iter().map(Games::positions).sum::<f64>() - played(round - 1));
-        let all = Window::of(games.iter(), plan::window(new));
+        let all = Window::of(games.iter(), plan::window(new), self.settings.target);
         let experience = self.prior.saturating_add((played(round - 1) + new) as u64);
         let (shape, window) = (self.shape(best.as_deref())?, all.positions as u64);
         let recipe = Recipe::new(shape, experience.saturating_sub(window), window, round as u64)
@@ -55,7 +56,7 @@ impl Learner {
         let from = Some(&*from).filter(|from| from.shape.hidden <= shape.hidden);
 
         let slow = games.iter().filter(|games| games.pace == Pace::Slow);
-        let finish = Window::of(slow, plan::FINISH_POSITIONS);
+        let finish = Window::of(slow, plan::FINISH_POSITIONS, self.settings.finish_target);
         if !all.has_fast_games || finish.positions < plan::LEAST_FINISH_POSITIONS {
             return self.fit(&all, recipe, from, experience, listen);
         }
@@ -68,7 +69,7 @@ impl Learner {
                 network
             }
         };
-        let recipe = Recipe { shape: self.shape(Some(&unfinished))?, ..plan::finish(recipe) };
+        let recipe = Recipe { shape: self.shape(Some(&unfinished))?, ..recipe.for_finish() };
         self.fit(&finish, recipe, Some(&unfinished), experience, listen)
     }
 
@@ -81,8 +82,7 @@ impl Learner {
         listen: Listener,
     ) -> anyhow::Result<Arc<Network>> {
         let settings = &self.settings;
-        let data =
-            Dataset::open(&window.files, &settings.variant, settings.target, settings.memory)?;
+        let data = Dataset::open(&window.files, &settings.variant, window.target, settings.memory)?;
         let size = data.sizes().0 as u64;
         let mut trainer =
             Trainer::new(recipe, data, from, settings.threads).map_err(anyhow::Error::msg)?;

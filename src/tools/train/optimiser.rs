@@ -35,7 +35,15 @@ pub(super) struct Step {
     /// Counted from 1.
     pub number: usize,
     pub rate: f32,
+    pub head_pace: f32,
     pub decay: Decay,
+}
+
+impl Step {
+    fn for_table(self, table: Table) -> Self {
+        let is_head = matches!(table, Table::Products | Table::Tails);
+        if is_head { Self { rate: self.rate * self.head_pace, ..self } } else { self }
+    }
 }
 
 /// The averages of a block's gradient and of its square.
@@ -175,9 +183,9 @@ impl Optimiser {
             let own = ..table.blocks(shape).len();
             let slopes: Vec<_> =
                 gradients.iter_mut().flat_map(|it| it.split_off_mut(own)).collect();
-            (part, rows.split_off_mut(own).unwrap_or_default(), slopes)
+            (part, rows.split_off_mut(own).unwrap_or_default(), slopes, step.for_table(table))
         });
-        share_out(jobs.collect(), threads, |(part, rows, mut slopes)| {
+        share_out(jobs.collect(), threads, |(part, rows, mut slopes, step)| {
             dispatch!(cpu::level(), simd => part.step(simd, rows, &mut slopes, step));
         });
     }

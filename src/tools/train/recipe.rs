@@ -7,6 +7,7 @@ use crate::engine::eval::{Extras, Network, Shape};
 /// The learning rate of a network that knows nothing.
 const FIRST_RATE: f32 = 0.0025;
 const GRAFT_RATE: f32 = 0.0006;
+const FINISH_RATE: f32 = 2.5e-5;
 /// It leaves more than half of the second layer's groups of inputs at zero.
 const SPARSITY: f32 = 1.5e-5;
 /// The weight decay suits this many positions. More of them need less of it.
@@ -20,24 +21,24 @@ pub(crate) struct Recipe {
     pub epochs: usize,
     pub batch: usize,
     pub rate: f32,
+    /// The layers after the hidden one learn this many times as fast.
+    pub head_pace: f32,
     pub decay: Decay,
     pub loss: Loss,
     pub seed: u64,
 }
 
 impl Recipe {
-    pub const HUBER: f32 = 0.2;
-
     /// A network that has learned from `experience` positions takes smaller steps, or it would
     /// forget them for the noise of the new ones.
     pub fn new(shape: Shape, experience: u64, positions: u64, seed: u64) -> Self {
         let total = experience.saturating_add(positions).max(1) as f32;
         let rate = FIRST_RATE * (positions as f32 / total).powf(0.75);
         let batch = (positions as usize / 1000).next_power_of_two().clamp(256, 8192);
-        let loss = Loss { huber: Self::HUBER, sparsity: SPARSITY };
+        let loss = Loss { huber: 0.2, sparsity: SPARSITY };
         let need = (USUAL_DECAY_AT / total).min(2.0);
         let decay = Decay { usual: 0.15 * need, rare: 0.4 * need };
-        Self { shape, epochs: 3, batch, rate, decay, loss, seed }
+        Self { shape, epochs: 3, batch, rate, head_pace: 1.0, decay, loss, seed }
     }
 
     /// A network of version 3 has good weights, and none yet for king buckets and pawn pairs. Those
@@ -48,6 +49,13 @@ impl Recipe {
         }
         let decay = Decay { usual: 0.03, rare: (0.6 * USUAL_DECAY_AT / positions as f32).min(2.0) };
         Self { rate: self.rate.min(GRAFT_RATE), decay, ..self }
+    }
+
+    /// One pass over slow games. They are few and their targets noisy, so the inputs' many weights
+    /// take very small steps, and the head's few take larger ones.
+    pub fn for_finish(self) -> Self {
+        let (rate, loss) = (self.rate.min(FINISH_RATE), Loss { huber: 1.0, ..self.loss });
+        Self { epochs: 1, batch: self.batch.min(4096), rate, head_pace: 10.0, loss, ..self }
     }
 
     /// The rate when this share of the run is behind. It falls to zero, since the last small steps

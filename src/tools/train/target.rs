@@ -9,9 +9,6 @@ use crate::rules::variant::{Variant, with_rules};
 
 /// Larger scores are mates, or come from the evaluation of a bare king.
 const LARGEST_SCORE: u16 = 5000;
-/// A larger change of the expected points in one ply is mostly a blunder, which says little of the
-/// positions before it.
-const LARGEST_CHANGE: f32 = 0.1;
 
 /// Self-play stops most games of chess at this score, about 85% of the points.
 pub(super) const DECIDED: u16 = 700;
@@ -26,18 +23,27 @@ pub(crate) struct Target {
     /// The target is a λ-return, as in TD(λ): the score, plus each later change of it, with weights
     /// that fall by this factor each ply.
     pub lambda: f32,
+    /// In a fast game, a larger change of the expected points in one ply is mostly a blunder, which
+    /// says little of the positions before it.
+    pub largest_change: f32,
     /// A flat share of the game's result, on top of that.
     pub result_share: f32,
 }
 
 impl Target {
-    pub const USUAL: Self = Self { lambda: 0.8, result_share: 0.0 };
+    pub const USUAL: Self = Self { lambda: 0.8, largest_change: 0.1, result_share: 0.0 };
 
     /// Where captures are forced, a game is won at a stroke, by a series that no evaluation saw coming.
     /// Clipping would take that for a blunder, and leave nothing to learn.
     pub fn of(variant: &Variant) -> Self {
         let forces_captures = with_rules!(&variant.start(), start => start.forces_captures());
         Self { result_share: if forces_captures { 0.7 } else { 0.0 }, ..Self::USUAL }
+    }
+
+    /// Slow games have few blunders. What happens far ahead in them, or at a stroke, is just what the
+    /// evaluation has missed.
+    pub fn for_finish(self) -> Self {
+        Self { lambda: 0.96, largest_change: 1.0, ..self }
     }
 
     pub(super) fn for_each_sample(self, game: &ScoredGame, mut visit: impl FnMut(Sample)) {
@@ -75,7 +81,7 @@ impl Target {
             (points, surplus) = match score {
                 Some(score) => {
                     let own = expected_points(score);
-                    let change = (later - own).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
+                    let change = (later - own).clamp(-self.largest_change, self.largest_change);
                     (own, self.lambda * (change - surplus))
                 }
                 None => (later, -surplus),

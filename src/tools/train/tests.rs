@@ -179,13 +179,15 @@ fn a_lambda_return_adds_the_later_changes_but_plays_down_blunders() {
         .zip([Some(0), None, Some(80), Some(-80)])
         .for_each(|(ply, score)| ply.1 = score);
     game.winner = Some(Color::White);
-    let returns = |lambda| {
-        let returns = Target { lambda, ..Target::USUAL }.lambda_returns(&game);
-        returns.iter().map(|points| (1000.0 * points).round()).collect::<Vec<_>>()
+    let per_mille = |target: Target| -> Vec<_> {
+        target.lambda_returns(&game).iter().map(|points| (1000.0 * points).round()).collect()
     };
+    let returns = |lambda| per_mille(Target { lambda, ..Target::USUAL });
     assert_eq!(returns(0.0), [500.0, 450.0, 550.0, 450.0]);
     assert_eq!(returns(0.5), [537.0, 425.0, 575.0, 400.0]);
     assert_eq!(returns(1.0), [650.0, 350.0, 650.0, 350.0]);
+    // A finish takes the win in full: 0.45 more, times 0.96 for each scored ply before it.
+    assert_eq!(per_mille(Target::USUAL.for_finish()), [946.0, 35.0, 965.0, 18.0]);
 }
 
 #[test]

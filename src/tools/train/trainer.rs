@@ -82,7 +82,8 @@ impl Trainer {
 
     /// Makes one pass over the data in a new order, and tells `progress` the size of each batch.
     pub fn run_epoch(&mut self, progress: &mut dyn FnMut(usize)) -> Result<Losses, DataError> {
-        let (Recipe { epochs, batch, decay, seed, .. }, epoch) = (self.recipe, self.history.len());
+        let Recipe { epochs, batch, head_pace, decay, seed, .. } = self.recipe;
+        let epoch = self.history.len();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ ((epoch as u64 + 1) << 32));
         let (size, split) = (self.data.sizes().0, rng.random());
         let (mut done, mut error) = (epoch * size, 0.0);
@@ -93,7 +94,7 @@ impl Trainer {
                 error += self.find_gradient(samples);
                 let behind = (done + samples.len() / 2) as f32 / epochs.saturating_mul(size) as f32;
                 let (number, rate) = (done / batch + 1, self.recipe.rate_at(behind));
-                let step = Step { number, rate, decay };
+                let step = Step { number, rate, head_pace, decay };
                 self.optimiser.step(&mut self.model, &mut self.gradients, step);
                 if behind > ROUNDED_FROM {
                     self.model.round_output_weights();

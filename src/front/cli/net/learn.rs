@@ -13,7 +13,7 @@ use crate::front::cli::files::replace;
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
 use crate::rules::variant::Variant;
 use crate::tools::learn::{Event, Learner, PLOT, Round, Settings, Stage, Start};
-use crate::tools::train::Losses;
+use crate::tools::train::{Losses, Target};
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
@@ -29,11 +29,11 @@ pub(in crate::front::cli) struct Args {
     /// Positions to play in each round [default: 100 million; in a variant, from half a million up]
     #[arg(long, value_name = "N")]
     positions: Option<NonZeroU64>,
-    /// Each move finishes the iteration that passes this many nodes
-    #[arg(long, default_value = "500")]
-    nodes: NonZeroU64,
-    /// The share of the positions that are played at a tenth of those nodes [default: 0.98; in a
-    /// variant, 0]
+    /// Each move finishes the iteration that passes this many nodes [default: 2500; in a variant, 500]
+    #[arg(long)]
+    nodes: Option<NonZeroU64>,
+    /// The share of the positions that are played fast, at a tenth of those nodes and at most 50
+    /// [default: 0.98; in a variant, 0]
     #[arg(long, value_name = "SHARE", value_parser = fraction)]
     fast_share: Option<f32>,
     #[command(flatten)]
@@ -72,13 +72,14 @@ pub(in crate::front::cli) struct Args {
 
 impl Args {
     fn settings(&self, variant: Variant) -> Settings {
-        let (test_nodes, fast_share) =
-            if let Variant::Fairy(_) = variant { (5000, 0.0) } else { (30_000, 0.98) };
+        let (nodes, test_nodes, fast_share) =
+            if let Variant::Fairy(_) = variant { (500, 5000, 0.0) } else { (2500, 30_000, 0.98) };
         Settings {
-            target: self.target.target(&variant),
+            target: self.target.applied_to(Target::of(&variant)),
+            finish_target: self.target.applied_to(Target::of(&variant).for_finish()),
             variant,
             positions: self.positions.map(NonZeroU64::get),
-            nodes: self.nodes.get(),
+            nodes: self.nodes.map_or(nodes, NonZeroU64::get),
             fast_share: self.fast_share.unwrap_or(fast_share),
             prior: self.prior,
             last_round: self.rounds,

@@ -1,22 +1,25 @@
 //! The flags that say what a network should learn of a position.
 
-use crate::rules::variant::Variant;
 use crate::tools::train::Target;
 
 #[derive(clap::Args)]
 pub(super) struct TargetArgs {
     /// The target is a λ-return: each later change of the score counts, fading by this much a ply
-    #[arg(long, default_value_t = Target::USUAL.lambda, value_parser = fraction)]
-    lambda: f32,
+    /// [default: 0.8; in a finish, 0.96]
+    #[arg(long, value_parser = fraction)]
+    lambda: Option<f32>,
     /// A flat share of the game's result in each target [default: 0; where captures are forced, 0.7]
     #[arg(long, value_parser = fraction)]
     result_share: Option<f32>,
 }
 
 impl TargetArgs {
-    pub fn target(&self, variant: &Variant) -> Target {
-        let result_share = self.result_share.unwrap_or(Target::of(variant).result_share);
-        Target { lambda: self.lambda, result_share }
+    pub fn applied_to(&self, usual: Target) -> Target {
+        Target {
+            lambda: self.lambda.unwrap_or(usual.lambda),
+            result_share: self.result_share.unwrap_or(usual.result_share),
+            ..usual
+        }
     }
 }
 

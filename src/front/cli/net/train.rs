@@ -14,7 +14,7 @@ use crate::front::cli::args::{self, VariantArgs};
 use crate::front::cli::files::{create, open, replace};
 use crate::front::cli::marked_file::PLOT;
 use crate::front::cli::terminal::{Verdict, all_cores, complain, progress_bar};
-use crate::tools::train::{Dataset, Losses, Recipe, Trainer, experience};
+use crate::tools::train::{Dataset, Losses, Recipe, Target, Trainer, experience};
 
 #[derive(clap::Args)]
 pub(in crate::front::cli) struct Args {
@@ -27,6 +27,9 @@ pub(in crate::front::cli) struct Args {
     /// Start from this network instead of random weights
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
+    /// Finish that network on slow games: one pass in small steps, with a target that looks far ahead
+    #[arg(long, requires = "from")]
+    finish: bool,
     /// Hidden neurons, a multiple of 32 [default: those of --from, or 128]
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
@@ -44,9 +47,9 @@ pub(in crate::front::cli) struct Args {
     rate: Option<f32>,
     #[command(flatten)]
     target: TargetArgs,
-    /// A larger miss, in expected points, pulls no harder than this one
-    #[arg(long, value_name = "MISS", default_value_t = Recipe::HUBER, value_parser = fraction)]
-    huber: f32,
+    /// A larger miss, in expected points, pulls no harder than this one [default: 0.2; in a finish, 1]
+    #[arg(long, value_name = "MISS", value_parser = fraction)]
+    huber: Option<f32>,
     /// Measure the loss and fit the WDL model on these games [default: one in fifty of the others]
     #[arg(long, value_name = "FILE")]
     held_out: Option<PathBuf>,
@@ -75,10 +78,13 @@ impl Args {
             recipe.epochs =
                 (ENOUGH_TO_SEE / positions.max(1)).clamp(recipe.epochs as u64, 20) as usize;
         }
+        if self.finish {
+            recipe = recipe.for_finish();
+        }
         recipe.epochs = self.epochs.map_or(recipe.epochs, NonZeroUsize::get);
         recipe.batch = self.batch.map_or(recipe.batch, NonZeroUsize::get);
         recipe.rate = self.rate.unwrap_or(recipe.rate);
-        recipe.loss.huber = self.huber;
+        recipe.loss.huber = self.huber.unwrap_or(recipe.loss.huber);
         recipe
     }
 }
@@ -148,7 +154,8 @@ fn prepare(args: &Args, scratch: Option<&Path>) -> anyhow::Result<Run> {
     let shape =
         Shape::new(&features, features.extras(), hidden, buckets).map_err(anyhow::Error::msg)?;
     let files = args.data.iter().map(|path| rereadable(path, scratch));
-    let target = args.target.target(&variant);
+    let usual = Target::of(&variant);
+    let target = args.target.applied_to(if args.finish { usual.for_finish() } else { usual });
     let mut data = Dataset::open(
         &files.collect::<Result<Vec<_>, _>>()?,
         &variant,
