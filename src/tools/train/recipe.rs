@@ -33,7 +33,7 @@ impl Recipe {
     /// forget them for the noise of the new ones.
     pub fn new(shape: Shape, experience: u64, positions: u64, seed: u64) -> Self {
         let total = experience.saturating_add(positions).max(1) as f32;
-        let rate = FIRST_RATE * (positions as f32 / total).powf(0.75);
+        let rate = FIRST_RATE * (positions as f32 / total).powf(1.25);
         let batch = (positions as usize / 1000).next_power_of_two().clamp(256, 8192);
         let loss = Loss { huber: 0.2, sparsity: SPARSITY };
         let need = (USUAL_DECAY_AT / total).min(2.0);
@@ -54,8 +54,8 @@ impl Recipe {
     /// One pass over slow games. They are few and their targets noisy, so the inputs' many weights
     /// take very small steps, and the head's few take larger ones.
     pub fn for_finish(self) -> Self {
-        let (rate, loss) = (self.rate.min(FINISH_RATE), Loss { huber: 1.0, ..self.loss });
-        Self { epochs: 1, batch: self.batch.min(4096), rate, head_pace: 10.0, loss, ..self }
+        let (batch, loss) = (self.batch.min(4096), Loss { huber: 1.0, ..self.loss });
+        Self { epochs: 1, batch, rate: FINISH_RATE, head_pace: 10.0, loss, ..self }
     }
 
     /// The rate when this share of the run is behind. It falls to zero, since the last small steps
