@@ -6,9 +6,8 @@ pub(super) const BYTES_PER_POSITION: f64 = 4.6;
 const ROUND: (f64, f64) = (500e3, 100e6);
 /// A position is trained on about this many times, in this many rounds.
 const PASSES: f64 = 3.0;
-/// The newest positions of the other games that finish a network. It is about one round's worth,
-/// since a second finish on the same games learns their noise.
-pub(super) const FINISH_POSITIONS: f64 = 2e6;
+/// The newest positions of the other games that finish a network.
+pub(super) const FINISH_POSITIONS: f64 = 6e6;
 /// With fewer there is no finish.
 pub(super) const LEAST_FINISH_POSITIONS: f64 = 50e3;
 /// The most rounds from one test to the next.

@@ -7,7 +7,7 @@ use crate::engine::eval::{Extras, Network, Shape};
 /// The learning rate of a network that knows nothing.
 const FIRST_RATE: f32 = 0.0025;
 const GRAFT_RATE: f32 = 0.0006;
-const FINISH_RATE: f32 = 2.5e-5;
+const FINISH_RATE: f32 = 1e-5;
 /// It leaves more than half of the second layer's groups of inputs at zero.
 const SPARSITY: f32 = 1.5e-5;
 /// The weight decay suits this many positions. More of them need less of it.
@@ -55,7 +55,7 @@ impl Recipe {
     /// take very small steps, and the head's few take larger ones.
     pub fn for_finish(self) -> Self {
         let (batch, loss) = (self.batch.min(4096), Loss { huber: 1.0, ..self.loss });
-        Self { epochs: 1, batch, rate: FINISH_RATE, head_pace: 10.0, loss, ..self }
+        Self { epochs: 1, batch, rate: FINISH_RATE, head_pace: 20.0, loss, ..self }
     }
 
     /// The rate when this share of the run is behind. It falls to zero, since the last small steps
