@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, i16x32, prelude::*};
 
-use super::built_in::{BUILT_IN, BuiltInLanes};
+use super::built_in::BUILT_IN;
 use super::features::{Counters, Extras, View};
 use super::network::Network;
 use super::pawn_pairs::{self, Pawns};
@@ -133,7 +133,7 @@ impl Accumulators {
         let (level, at) = (self.level, (board, us));
         match shape {
             BUILT_IN => {
-                dispatch!(level, simd => self.evaluate_with::<_, BuiltInLanes>(simd, BUILT_IN, at))
+                dispatch!(level, simd => self.evaluate_with::<_, ByteBlock>(simd, BUILT_IN, at))
             }
             (width, Extras::Standard) => {
                 dispatch!(level, simd => self.evaluate_with::<_, ByteBlock>(simd, (width, Extras::Standard), at))

@@ -7,9 +7,7 @@ use super::network::Network;
 use crate::rules::variant::{AnyPosition, Variants};
 
 /// The blocks in the hidden layer of the network for chess, and what else it has.
-pub(super) const BUILT_IN: (usize, Extras) = (256 / super::rows::LANES, Extras::AllAttacks);
-/// `ByteBlock` for a shape that has bytes.
-pub(super) type BuiltInLanes = super::rows::Block;
+pub(super) const BUILT_IN: (usize, Extras) = (512 / super::rows::LANES, Extras::Standard);
 
 #[cfg(custom_network)]
 const CHESS: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));
