@@ -62,8 +62,8 @@ impl Strength {
         let level = f64::from(self.0) / f64::from(STEPS_PER_LEVEL);
         // Fitted to the ratings, which a stronger network or search moves: see docs/strength.md.
         (self < Self::FULL).then(|| Handicap {
-            nodes: (9.3 * 1.42_f64.powf(level)) as u64,
-            noise: ((3000.0 * 0.82_f64.powf(level)) as u64).min(noise_limit(root)),
+            nodes: (8.0 * 1.42_f64.powf(level)) as u64,
+            noise: ((3270.0 * 0.82_f64.powf(level)) as u64).min(noise_limit(root)),
             seed,
         })
     }
