@@ -104,8 +104,8 @@ mod tests {
         let full = |number| {
             noise(&format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 {number}"))
         };
-        assert_eq!([1, 4, 5, 10, 11, 900].map(full), [40, 40, 80, 2560, 3000, 3000]);
-        assert_eq!(noise("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"), 3000);
+        assert_eq!([1, 4, 5, 10, 11, 900].map(full), [40, 40, 80, 2560, 3270, 3270]);
+        assert_eq!(noise("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"), 3270);
     }
 
     #[test]
