@@ -54,6 +54,11 @@ mod tests {
     }
 
     #[test]
+    fn fast_games_get_a_tenth_of_the_nodes_and_at_most_fifty() {
+        assert_eq!([1, 200, 500, 2500].map(fast_nodes), [1, 20, 50, 50]);
+    }
+
+    #[test]
     fn tests_become_rare() {
         let tested: Vec<_> = (1..30).filter(|&round| has_test(round)).collect();
         assert_eq!(tested, [1, 2, 4, 8, 16, 24]);

@@ -4,6 +4,7 @@ mod checkpoint;
 mod data;
 mod dataset;
 mod factors;
+mod finish;
 mod generate;
 mod head;
 mod import;

@@ -7,7 +7,6 @@ use crate::engine::eval::{Extras, Network, Shape};
 /// The learning rate of a network that knows nothing.
 const FIRST_RATE: f32 = 0.0025;
 const GRAFT_RATE: f32 = 0.0006;
-const FINISH_RATE: f32 = 1e-5;
 /// It leaves more than half of the second layer's groups of inputs at zero.
 const SPARSITY: f32 = 1.5e-5;
 /// The weight decay suits this many positions. More of them need less of it.
@@ -21,7 +20,7 @@ pub(crate) struct Recipe {
     pub epochs: usize,
     pub batch: usize,
     pub rate: f32,
-    /// The layers after the hidden one learn this many times as fast.
+    /// The second layer and the output biases learn this many times as fast.
     pub head_pace: f32,
     pub decay: Decay,
     pub loss: Loss,
@@ -49,13 +48,6 @@ impl Recipe {
         }
         let decay = Decay { usual: 0.03, rare: (0.6 * USUAL_DECAY_AT / positions as f32).min(2.0) };
         Self { rate: self.rate.min(GRAFT_RATE), decay, ..self }
-    }
-
-    /// One pass over slow games. They are few and their targets noisy, so the inputs' many weights
-    /// take very small steps, and the head's few take larger ones.
-    pub fn for_finish(self) -> Self {
-        let (batch, loss) = (self.batch.min(4096), Loss { huber: 1.0, ..self.loss });
-        Self { epochs: 1, batch, rate: FINISH_RATE, head_pace: 20.0, loss, ..self }
     }
 
     /// The rate when this share of the run is behind. It falls to zero, since the last small steps

@@ -40,12 +40,6 @@ impl Target {
         Self { result_share: if forces_captures { 0.7 } else { 0.0 }, ..Self::USUAL }
     }
 
-    /// Slow games have few blunders. What happens far ahead in them, or at a stroke, is just what the
-    /// evaluation has missed.
-    pub fn for_finish(self) -> Self {
-        Self { lambda: 0.96, largest_change: 1.0, ..self }
-    }
-
     pub(super) fn for_each_sample(self, game: &ScoredGame, mut visit: impl FnMut(Sample)) {
         with_rules!(&game.start, start => self.replay(start.clone(), game, &mut visit));
     }

@@ -8,6 +8,7 @@ use super::data::{DataFile, ScoredGame, for_each_game};
 use super::dataset::Dataset;
 use super::import::import;
 use super::model::{Model, Table};
+use super::optimiser::{Decay, Optimiser, Step};
 use super::passes::Loss;
 use super::recipe::Recipe;
 use super::sample::{Sample, sigmoid};
@@ -341,6 +342,26 @@ fn the_trainer_and_the_search_see_a_variant_alike() {
             position.make(mv);
         }
     }
+}
+
+#[test]
+fn in_a_finish_the_head_takes_larger_steps_than_the_inputs() {
+    let shape = shape(64, 1);
+    let step_with = |Recipe { head_pace, .. }| {
+        let (mut model, decay) = (Model::zero(shape), Decay { usual: 0.0, rare: 0.0 });
+        let step = Step { number: 1, rate: 1e-4, head_pace, decay };
+        Optimiser::new(&model).step(&mut model, &mut [busy_model(shape)], step);
+        model
+    };
+    let usual = Recipe::new(shape, 0, 1, 1);
+    let models = [usual, usual.for_finish()].map(step_with);
+    let pace = |table| {
+        let [usual, finish] = models.each_ref().map(|model| model.table(table)[0].0[0]);
+        (finish / usual).round()
+    };
+    let tables =
+        [Table::Column(0), Table::PawnPairs(0), Table::Attacks, Table::Products, Table::Tails];
+    assert_eq!(tables.map(pace), [1.0, 1.0, 1.0, 20.0, 20.0]);
 }
 
 #[test]

@@ -36,13 +36,13 @@ pub(in crate::front::cli) struct Args {
     /// Output layers, chosen by the number of pieces [default: those of --from, or 1]
     #[arg(long, value_name = "N")]
     buckets: Option<usize>,
-    /// Passes over the data [default: 3, or up to 20 for a new network with few games]
+    /// Passes over the data [default: 3, or up to 20 for a new network with few games; in a finish, 1]
     #[arg(long)]
     epochs: Option<NonZeroUsize>,
-    /// Positions in each step [default: 8192, or fewer with few games]
+    /// Positions in each step [default: 8192, or fewer with few games; in a finish, at most 4096]
     #[arg(long)]
     batch: Option<NonZeroUsize>,
-    /// The highest learning rate [default: 0.0025, and less the more --from has learned]
+    /// The highest learning rate [default: 0.0025, and less the more --from has learned; in a finish, 0.00001]
     #[arg(long, value_parser = fraction)]
     rate: Option<f32>,
     #[command(flatten)]
