@@ -50,6 +50,8 @@ pub(crate) struct Dataset {
     target: Target,
     /// The number of positions to train on.
     size: usize,
+    /// The sum of the squares of each game's share of them.
+    squares: u64,
     /// All of them if they fit, and otherwise room for one part.
     training: Vec<Sample>,
     pub(super) validation: Vec<Sample>,
@@ -84,6 +86,7 @@ impl Dataset {
             features: FeatureSet::of(variant),
             target,
             size: 0,
+            squares: 0,
             training,
             validation: Vec::new(),
             games: 0,
@@ -99,7 +102,7 @@ impl Dataset {
         let Some(game) = stored.decode(&self.variant) else { return false };
         self.games += 1;
         self.plies += game.plies.len() as u64;
-        let is_held_out = is_held_out(stored);
+        let (is_held_out, before) = (is_held_out(stored), self.size);
         self.target.for_each_sample(&game, |sample| {
             if !is_held_out {
                 self.size += 1;
@@ -108,6 +111,7 @@ impl Dataset {
                 self.validation.push(sample);
             }
         });
+        self.squares += ((self.size - before) as u64).pow(2);
         true
     }
 
@@ -140,8 +144,13 @@ impl Dataset {
 
     pub(super) fn parts(&self) -> u64 {
         let room = self.training.capacity();
-        // Games fall into parts by chance, so those differ a little in size.
-        if self.size <= room { 1 } else { (self.size + self.size / 8).div_ceil(room) as u64 }
+        // Games fall into parts by chance, so each needs room for six standard deviations more.
+        let largest = |parts: u64| self.size as u64 / parts + 6 * (self.squares / parts).isqrt();
+        let mut parts = self.size.div_ceil(room).max(1) as u64;
+        while parts > 1 && largest(parts) > room as u64 {
+            parts += 1;
+        }
+        parts
     }
 
     /// One part of the positions, which must be put back. Each `split` deals the games differently,
@@ -150,8 +159,11 @@ impl Dataset {
         let parts = self.parts();
         if parts > 1 {
             self.training.clear();
+            // By their number and not their moves, which imported positions often share.
+            let mut number = scramble(split);
             let mut load = |stored: &StoredGame| {
-                let is_wanted = scramble(stored.hash_of_moves() ^ split) % parts == part;
+                number = number.wrapping_add(1);
+                let is_wanted = scramble(number) % parts == part;
                 if let Some(game) = (is_wanted && !is_held_out(stored))
                     .then(|| stored.decode(&self.variant))
                     .flatten()

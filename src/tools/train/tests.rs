@@ -50,9 +50,9 @@ fn outline(games: &[ScoredGame]) -> Vec<impl PartialEq + std::fmt::Debug + use<>
 }
 
 /// The file must outlive the dataset.
-fn dataset(memory: usize) -> (Dataset, tempfile::NamedTempFile) {
+fn dataset(games: &[ScoredGame], memory: usize) -> (Dataset, tempfile::NamedTempFile) {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(file.path(), file_of(&GAMES)).unwrap();
+    std::fs::write(file.path(), file_of(games)).unwrap();
     let target = Target { result_share: 0.1, ..Target::USUAL };
     (Dataset::open(&[file.path().into()], &Variant::Chess, target, memory).unwrap(), file)
 }
@@ -63,7 +63,7 @@ fn shape(hidden: usize, buckets: usize) -> Shape {
 
 fn trainer(threads: usize) -> Trainer {
     let recipe = Recipe { epochs: 4, batch: 512, ..Recipe::new(shape(64, 2), 0, 1, 1) };
-    Trainer::new(recipe, dataset(usize::MAX).0, None, threads).unwrap()
+    Trainer::new(recipe, dataset(&GAMES, usize::MAX).0, None, threads).unwrap()
 }
 
 /// A model in which every weight has a say.
@@ -152,9 +152,8 @@ fn a_file_of_any_length_is_read_whole() {
 
 #[test]
 fn the_parts_fit_in_memory_and_hold_every_position_once() {
-    const MEMORY: usize = 1 << 19;
-    let targets = |memory| {
-        let ((mut data, _file), mut targets) = (dataset(memory), Vec::new());
+    let targets = |games, memory| {
+        let ((mut data, _file), mut targets) = (dataset(games, memory), Vec::new());
         for part in 0..data.parts() {
             let samples = data.take_part(part, 1).unwrap();
             assert!(samples.capacity() * size_of::<Sample>() <= memory);
@@ -164,9 +163,13 @@ fn the_parts_fit_in_memory_and_hold_every_position_once() {
         targets.sort_unstable();
         targets
     };
-    let whole = targets(usize::MAX);
-    assert!(whole.len() * size_of::<Sample>() > 2 * MEMORY);
-    assert!(targets(MEMORY) == whole);
+    let with_the_same_moves: Vec<_> = GAMES[..3].iter().cycle().take(300).cloned().collect();
+    for games in [&GAMES[..], &with_the_same_moves] {
+        let whole = targets(games, usize::MAX);
+        for share in 2..=12 {
+            assert!(targets(games, whole.len() * size_of::<Sample>() / share) == whole, "{share}");
+        }
+    }
 }
 
 #[test]
