@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::history::{HISTORY_LIMIT, with_bonus};
-use super::parameters::correction_divisor;
+use super::parameters::*;
 use crate::rules::board::{Bitboard, Color, Kind};
 use crate::rules::position::Position;
 use crate::support::cpu;
@@ -86,17 +86,20 @@ impl CorrectionHistory {
     /// What to add to the evaluation.
     #[inline(always)]
     pub fn get(&self, slots: CorrectionSlots) -> i32 {
+        let weights: [i32; TABLES] =
+            [correction_pawn_weight(), 16, 16, 16, 16, correction_follow_up_weight()];
         let mut sum = 0;
-        for table in 0..TABLES {
-            sum += i32::from(self.entry(slots, table).load(Relaxed));
+        for (table, weight) in weights.into_iter().enumerate() {
+            sum += weight * i32::from(self.entry(slots, table).load(Relaxed));
         }
-        sum / correction_divisor()
+        sum / (16 * correction_divisor())
     }
 
     /// Notes that a search came out above the corrected evaluation, or below it if negative.
     #[inline(always)]
     pub fn update(&self, slots: CorrectionSlots, weighted_error: i32) {
-        let bonus = (2 * weighted_error).clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4);
+        let bonus =
+            (correction_rate() * weighted_error / 16).clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4);
         for table in 0..TABLES {
             let entry = self.entry(slots, table);
             entry.store(with_bonus(entry.load(Relaxed), bonus), Relaxed);

@@ -24,6 +24,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             Some(entry) if entry.mv == Some(mv) && self.may_be_singular(node, &entry) => {
                 self.singular_extension(node, &entry)?
             }
+            Some(entry) if entry.mv == Some(mv) => i32::from(self.looks_singular(node, &entry)),
             _ => 0,
         };
         self.frame().extensions = self.frame_back(1).extensions + plies.max(0);
@@ -68,6 +69,18 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
         // Negative extension: the move has rivals, so less rests on it.
         Continue(if entry.value >= node.beta { -3 } else { -2 * i32::from(node.is_cut()) })
+    }
+
+    /// Too near the horizon to test: a move that has beaten beta from a position that looks worse
+    /// than alpha is probably the only one that does.
+    #[inline(always)]
+    fn looks_singular(&self, node: &Node, entry: &Entry) -> bool {
+        node.is_cut()
+            && node.depth < singular_depth()
+            && !node.in_check
+            && entry.bound == Bound::Lower
+            && node.eval + shallow_singular_margin() <= node.alpha
+            && self.has_extensions_left()
     }
 
     #[inline(always)]

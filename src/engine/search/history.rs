@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::parameters::{butterfly_share, continuation_share};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Move, Piece, Square};
 use crate::rules::position::Rules;
 use crate::support::cpu;
@@ -17,6 +18,12 @@ pub(super) const HISTORY_LIMIT: i32 = 16_384;
 pub(super) fn with_bonus(entry: i16, bonus: i32) -> i16 {
     let (entry, bonus) = (i32::from(entry), bonus.clamp(-HISTORY_LIMIT, HISTORY_LIMIT));
     (entry + bonus - entry * bonus.abs() / HISTORY_LIMIT) as i16
+}
+
+/// A share, in 1024ths, of a bonus.
+#[inline(always)]
+pub(super) fn scaled(bonus: i32, share: i32) -> i32 {
+    bonus * share / 1024
 }
 
 /// A piece and the square that it moves to.
@@ -85,7 +92,7 @@ impl History {
     #[inline(always)]
     pub fn decay(&mut self) {
         for entry in bytemuck::cast_slice_mut::<_, i16>(&mut self.butterfly) {
-            *entry -= *entry / 4;
+            *entry -= *entry / 8 * 3;
         }
     }
 
@@ -112,7 +119,7 @@ impl History {
         piece_to: PieceTo,
         bonus: i32,
     ) {
-        self.update_butterfly(context, mv, bonus);
+        self.update_butterfly(context, mv, scaled(bonus, butterfly_share()));
         self.update_continuation(context, piece_to, bonus);
         add(&mut self.pawn[usize::from(context.pawns)][piece_to.index()], bonus);
     }
@@ -127,6 +134,7 @@ impl History {
 
     #[inline(always)]
     pub fn update_continuation(&mut self, context: &QuietContext, piece_to: PieceTo, bonus: i32) {
+        let bonus = scaled(bonus, continuation_share());
         for earlier in context.earlier {
             add(&mut self.continuation[earlier.index()][piece_to.index()], bonus);
         }

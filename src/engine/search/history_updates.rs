@@ -1,7 +1,7 @@
 //! What the history heuristics learn from each search.
 
 use super::frame::{Candidate, Node, Played};
-use super::history::PieceTo;
+use super::history::{PieceTo, scaled};
 use super::parameters::*;
 use super::units::Depth;
 use super::worker::Worker;
@@ -19,23 +19,31 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         }
     }
 
-    /// A move that refutes one position often refutes its neighbours, and those tried before it
-    /// were tried too early. The first of them were the most overrated.
+    /// A move that refutes one position often refutes its neighbours. The later it came, the more
+    /// it was underrated.
     #[inline(always)]
     fn reward_best_move(&mut self, node: &Node, best: Move) {
         // A cutoff that the evaluation did not foresee says more.
         let depth = node.depth + i32::from(!node.in_check && node.eval < node.beta);
         let is_quiet = !self.position.board().is_noisy(best);
-        if is_quiet {
+        let share = if is_quiet {
             self.frame().killer = Some(best);
-        }
-        self.update(best, if is_quiet { bonus(depth) } else { bonus(depth) / 2 });
-        let mut penalty = penalty(depth);
+            1024 + late_cutoff_bonus() * self.frame().failures.len().min(10) as i32
+        } else {
+            capture_bonus_share()
+        };
+        self.update(best, scaled(bonus(depth), share));
+        self.penalise_failures(penalty(depth), is_quiet);
+    }
+
+    /// Those tried before the best move were tried too early, and the first were the most overrated.
+    #[inline(always)]
+    fn penalise_failures(&mut self, mut penalty: i32, includes_quiets: bool) {
         for index in 0..self.frame().failures.len() {
             let mv = self.frame().failures[index];
-            if is_quiet || self.position.board().is_noisy(mv) {
+            if includes_quiets || self.position.board().is_noisy(mv) {
                 self.update(mv, -penalty);
-                penalty -= penalty * history_penalty_decay() / 1024;
+                penalty -= scaled(penalty, history_penalty_decay());
             }
         }
     }
@@ -56,7 +64,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let Some(mv) = node.tt_move else { return };
         if self.is_legal(mv) && !self.position.board().is_noisy(mv) {
             self.find_threats();
-            self.update(mv, bonus(node.depth) / 2);
+            self.update(mv, scaled(bonus(node.depth), tt_move_share()));
         }
     }
 
@@ -80,8 +88,8 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             let weight = 1
                 + i32::from(!node.in_check && node.best + 100 <= node.eval)
                 + i32::from(parent.move_count > 8);
-            let context = parent.context;
-            self.history.update_quiet(&context, mv, piece_to, weight * bonus(node.depth) / 2);
+            let (context, share) = (parent.context, weight * countermove_share());
+            self.history.update_quiet(&context, mv, piece_to, scaled(bonus(node.depth), share));
         }
     }
 
@@ -103,7 +111,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             let parent = self.frame_back(1);
             let (context, piece_to) = (parent.context, parent.played.piece_to);
             let bonus = if holds { bonus(node.depth) } else { -penalty(node.depth) };
-            self.history.update_continuation(&context, piece_to, bonus / 2);
+            self.history.update_continuation(&context, piece_to, scaled(bonus, re_search_share()));
         }
     }
 }

@@ -57,7 +57,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         let Some(entry) = node.tt_entry else { return Continue(()) };
         let fails_high = entry.value >= node.beta;
         let is_trusted = node.depth <= 0 || node.depth > 5 || node.is_cut() == fails_high;
-        if node.is_pv() || entry.depth < node.depth || !entry.proves(node.beta) || !is_trusted {
+        // A lower bound rests on a single move, so it needs a ply more.
+        let needed = node.depth + i32::from(fails_high && node.depth > 0);
+        if node.is_pv() || entry.depth < needed || !entry.proves(node.beta) || !is_trusted {
             return Continue(());
         }
         if fails_high && node.depth > 0 {

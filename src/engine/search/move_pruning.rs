@@ -1,9 +1,11 @@
 //! Skipping single moves near the horizon.
 
 use super::frame::{Candidate, Node};
+use super::history::HISTORY_LIMIT;
 use super::parameters::*;
 use super::picker::Picker;
 use super::reductions::expected_depth;
+use super::units::Value;
 use super::worker::Worker;
 use crate::engine::eval::Evaluate;
 use crate::support::cpu::Target;
@@ -23,15 +25,24 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 
     /// Whether to skip this move. It may also tell the picker to drop the remaining quiet moves.
     #[inline(always)]
-    pub(super) fn prunes(&self, node: &Node, candidate: Candidate, picker: &mut Picker) -> bool {
+    pub(super) fn prunes(
+        &self,
+        node: &mut Node,
+        candidate: Candidate,
+        picker: &mut Picker,
+    ) -> bool {
         if self.seeks_mate(node) && (candidate.gives_check || node.depth >= 2) {
-            let is_late = !candidate.gives_check && late_move_pruning(node);
+            let is_late = !candidate.gives_check && late_move_pruning(node, candidate);
             if is_late {
                 picker.skip_quiets();
             }
             return is_late && !candidate.is_noisy;
         }
-        if late_move_pruning(node) || futility_pruning(node, candidate) {
+        if late_move_pruning(node, candidate) {
+            picker.skip_quiets();
+        } else if let Some(hope) = futility_pruning(node, candidate) {
+            // The node's bound must cover the moves that it skips.
+            node.best = node.best.max(hope);
             picker.skip_quiets();
         }
         // A check forces the reply, so neither the evaluation nor the history can rule it out.
@@ -70,6 +81,8 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             see_noisy_margin() * node.depth + candidate.history * see_history() / 1024
         } else {
             see_quiet_margin() * expected_depth(node, candidate).squared()
+                + candidate.history * see_quiet_history() / HISTORY_LIMIT
+                + when(candidate.gives_check, see_check_margin())
         };
         !self.see_at_least(candidate.mv, -margin.max(0))
     }
@@ -77,19 +90,25 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
 
 /// Quiet moves rarely help once many moves have failed.
 #[inline(always)]
-fn late_move_pruning(node: &Node) -> bool {
-    node.move_count > (late_move_count() + node.depth.squared()) / (2 - i32::from(node.improving))
+fn late_move_pruning(node: &Node, candidate: Candidate) -> bool {
+    let (base, growth) = match node.improving {
+        true => (late_move_base_improving(), late_move_growth_improving()),
+        false => (late_move_base(), late_move_growth()),
+    };
+    let credit = when(!candidate.is_noisy, candidate.history) * late_move_history() / HISTORY_LIMIT;
+    16 * node.move_count > base + growth * node.depth.squared() + credit
 }
 
-/// Alpha is further above the evaluation than a quiet move can gain.
+/// Alpha is further above the evaluation than a quiet move can gain. It gives the most that one could reach.
 #[inline(always)]
-fn futility_pruning(node: &Node, candidate: Candidate) -> bool {
+fn futility_pruning(node: &Node, candidate: Candidate) -> Option<Value> {
     let depth = expected_depth(node, candidate);
     let margin = futility_margin()
         + futility_growth() * depth
         + candidate.history * futility_history() / 1024
         + node.complexity * futility_complexity() / 1024;
-    !candidate.is_noisy && !node.in_check && depth <= 8 && node.eval + margin <= node.alpha
+    let applies = !candidate.is_noisy && !node.in_check && depth <= 8;
+    Some(node.eval + margin).filter(|&hope| applies && hope <= node.alpha)
 }
 
 /// The same for a capture that is expected to lose material.

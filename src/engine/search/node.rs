@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::frame::{Candidate, Node, NodeType, Window};
-use super::parameters::deeper_margin;
+use super::parameters::{deeper_margin, shallower_margin};
 use super::picker::Picker;
 use super::units::{Depth, Value};
 use super::worker::{Verdict, Worker};
@@ -137,8 +137,9 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             value = -self.search(NodeType::Cut, null_window, reduced);
             self.parent_frame().reduction = 0;
             // A move that beats the rest by far deserves a longer look, and a narrow one a shorter.
-            depth = depth + i32::from(value > node.best + deeper_margin())
-                - i32::from(value - node.best < depth.0);
+            let lead = value - node.best;
+            depth = depth + i32::from(lead > deeper_margin())
+                - i32::from(lead < shallower_margin() + depth.0);
             if value > node.alpha && depth > reduced {
                 value = -self.search(node.kind.child(), null_window, depth);
                 self.reward_re_search(node, candidate, value > node.alpha);

@@ -6,6 +6,7 @@ use super::frame::{Node, NodeType, Window};
 use super::mate_search::CRUSHING;
 use super::parameters::*;
 use super::picker::Picker;
+use super::reductions::PLY;
 use super::transposition::Bound;
 use super::units::{Depth, Value};
 use super::worker::{Verdict, Worker};
@@ -39,7 +40,10 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     /// the evaluation was not enough last time.
     #[inline(always)]
     pub(super) fn reverse_futility_pruning(&self, node: &Node) -> Verdict {
-        let margin = reverse_futility_margin() * (node.depth - i32::from(node.improving));
+        let is_opponent_worsening = self.opponent_loss(node).is_some_and(|loss| loss > 0);
+        let margin = reverse_futility_margin() * (node.depth - i32::from(node.improving))
+            + reverse_futility_growth() * node.depth.squared() / 16
+            - when(is_opponent_worsening, reverse_futility_worsening());
         let margin = margin.max(20) + node.complexity * futility_complexity() / 1024;
         let applies = !node.tt_pv && node.depth <= reverse_futility_depth();
         if applies
@@ -73,12 +77,14 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             && self.frame_back(1).played.mv != Move::NULL
             && self.ply >= self.null_move_floor
             && node.beta >= -CRUSHING;
-        let bar = node.beta + null_move_margin() - null_move_margin_slope() * node.depth;
+        let bar = node.beta + null_move_margin() - null_move_margin_slope() * node.depth
+            + when(node.tt_pv, null_move_tt_pv());
         if !is_allowed || node.estimate < node.beta || node.eval < bar || !self.has_pieces() {
             return Continue(());
         }
         let surplus = ((node.estimate - node.beta) / null_move_surplus()).min(3);
-        let depth = node.depth - null_move_reduction() - node.depth.0 / 3 - surplus;
+        let reduction = null_move_base() + null_move_growth() * node.depth;
+        let depth = node.depth - reduction / PLY - surplus;
         let undo = self.make(Move::NULL);
         let value = -self.search(node.kind.child(), node.window().flipped(), depth);
         self.unmake(Move::NULL, undo);

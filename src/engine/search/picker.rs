@@ -1,6 +1,7 @@
 //! Move ordering. Moves are generated in stages, since the first one often ends the search.
 
 use super::history::QuietContext;
+use super::parameters::good_capture_margin;
 use super::quiet_order::QuietScorer;
 use super::ranking::packed;
 use super::worker::Worker;
@@ -188,7 +189,7 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
     fn is_good_noisy(&self, picker: &Picker, mv: Move) -> bool {
         let credit = self.history.capture(&self.position, mv) / 64;
         !matches!(mv.promotion(), Some(Kind::KNIGHT | Kind::BISHOP | Kind::ROOK))
-            && self.see_at_least(mv, picker.least_gain.unwrap_or(-20) - credit)
+            && self.see_at_least(mv, picker.least_gain.unwrap_or(-good_capture_margin()) - credit)
     }
 
     /// The most valuable victim (MVV) comes first.

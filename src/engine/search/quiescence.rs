@@ -47,7 +47,10 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
         if node.best > node.beta && !node.best.is_decisive() && !node.beta.is_decisive() {
             node.best = node.best.midway_to(node.beta);
         }
-        self.store(node, Depth::QUIESCENCE);
+        // Standing pat must not push out the result of a real search.
+        if node.move_count > 0 || node.tt_entry.is_none_or(|entry| entry.depth <= 0) {
+            self.store(node, Depth::QUIESCENCE);
+        }
         Continue(node.best)
     }
 

@@ -1,10 +1,11 @@
 //! Faults that cost strength without ever showing themselves.
 
 use super::correction::CorrectionSlots;
-use super::frame::{NodeType, Window};
+use super::frame::{Candidate, Node, NodeType, Window};
 use super::history::HISTORY_LIMIT;
 use super::limits::Limits;
 use super::lookup::tt_key_of;
+use super::picker::Picker;
 use super::shared::{Interim, Shared, Tables, Task};
 use super::transposition::{Bound, Entry, TranspositionTable};
 use super::units::{Depth, Value};
@@ -74,14 +75,12 @@ impl Rig {
     }
 
     fn plant(&self, mv: Option<Move>, value: i32) {
-        let entry = Entry {
-            mv,
-            value: Value(value),
-            eval: None,
-            depth: Depth(50),
-            bound: Bound::Exact,
-            pv: false,
-        };
+        self.plant_at(Depth(50), mv, value);
+    }
+
+    fn plant_at(&self, depth: Depth, mv: Option<Move>, value: i32) {
+        let entry =
+            Entry { mv, value: Value(value), eval: None, depth, bound: Bound::Exact, pv: false };
         self.tables.tt.store(tt_key_of(&self.position), 1, entry);
     }
 
@@ -113,6 +112,45 @@ fn quiescence_does_not_stand_pat_in_check() {
     assert_eq!(Rig::new("6rk/5Npp/8/8/8/8/1q6/6K1 b - -").value(0), -Value::mate_at(1));
     let forked = Rig::new("q3k3/p1N5/8/8/8/8/PP6/6K1 b - -").value(0);
     assert!(forked < Value(0), "the queen is lost, but the value is {forked:?}");
+}
+
+#[test]
+fn standing_pat_leaves_a_searched_entry_alone() {
+    let mut rig = Rig::new("4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -");
+    rig.value(2);
+    let searched = rig.stored().unwrap();
+    assert_eq!(searched.depth, 2);
+    rig.search(None, NodeType::Pv, Window::at_least(Value(-500)), 0);
+    assert_eq!(rig.stored(), Some(searched));
+}
+
+#[test]
+fn a_stored_lower_bound_needs_a_ply_more_than_an_upper_one() {
+    for (value, kind, deepest) in [(7777, NodeType::Cut, 2), (-7777, NodeType::All, 3)] {
+        let is_taken = |depth| {
+            let mut rig = Rig::new(MIDDLE_GAME);
+            rig.plant_at(Depth(3), None, value);
+            with_worker!(rig, worker => {
+                let mut node = Node::new(kind, Window::at_least(Value(0)), Depth(depth), false);
+                worker.probe_tt(&mut node);
+                worker.tt_cutoff(&node).is_break()
+            })
+        };
+        assert!(is_taken(deepest) && !is_taken(deepest + 1));
+    }
+}
+
+#[test]
+fn a_bound_covers_the_moves_that_futility_pruning_skips() {
+    let mut rig = Rig::new(MIDDLE_GAME);
+    let mv = parse_coordinates(&rig.position, "a2a3").unwrap();
+    let quiet = Candidate { mv, is_noisy: false, gives_check: false, history: 0 };
+    let mut node = Node::new(NodeType::All, Window::at_least(Value(600)), Depth(1), false);
+    (node.eval, node.best, node.move_count) = (Value(0), Value(-300), 2);
+    assert!(
+        with_worker!(rig, worker => worker.prunes(&mut node, quiet, &mut Picker::all(None, None)))
+    );
+    assert!(node.eval < node.best && node.best <= node.alpha);
 }
 
 #[test]

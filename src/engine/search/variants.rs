@@ -15,6 +15,8 @@ pub(super) struct Assumptions {
     pub leads_end_in_mate: bool,
     /// The evaluation sees threats, so quiescence needs few checks and null moves are safe enough.
     pub evaluation_sees_threats: bool,
+    /// The threats name just the squares that the opponent attacks.
+    pub knows_attacks: bool,
     /// The dead draws of chess are draws, and so is a repetition.
     pub draws_as_in_chess: bool,
     /// The side with no move may have won.
@@ -31,6 +33,7 @@ impl Assumptions {
             material_is_plain: is_chess,
             leads_end_in_mate: is_chess,
             evaluation_sees_threats: is_chess,
+            knows_attacks: is_chess,
             draws_as_in_chess: is_chess,
             may_win_without_moving: !is_chess,
             may_have_a_horde: !is_chess,
