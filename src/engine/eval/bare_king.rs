@@ -31,8 +31,12 @@ fn progress(board: &Board, winner: Color) -> Option<i32> {
     let minors = count(Kind::KNIGHT) + count(Kind::BISHOP);
     let material =
         100 * (count(Kind::PAWN) + 3 * minors + 7 * count(Kind::ROOK) + 11 * count(Kind::QUEEN));
-    let gap = king.file().abs_diff(loser_king.file()) + king.rank().abs_diff(loser_king.rank());
-    Some(KNOWN_WIN + material.min(KNOWN_WIN) + cornering - 12 * i32::from(gap))
+    Some(KNOWN_WIN + material.min(KNOWN_WIN) + cornering - 12 * gap(king, loser_king))
+}
+
+/// The files plus the ranks between two squares, up to 14.
+pub(super) fn gap(one: Square, other: Square) -> i32 {
+    i32::from(one.file().abs_diff(other.file()) + one.rank().abs_diff(other.rank()))
 }
 
 /// From 0 on the four central squares to 6 in a corner.

@@ -1,6 +1,7 @@
 //! Endgame knowledge: material that looks like a lead and cannot win. Games seldom reach these
 //! endings, so a network learns little of them.
 
+use super::bare_king::{gap, off_centre};
 use super::{kpk, locked_pawns};
 use crate::rules::board::{Bitboard, Board, Color, Kind, Square};
 
@@ -103,10 +104,42 @@ fn without_pawns(board: &Board, leader: Color, score: i32) -> i32 {
         // Two knights can mate only if a pawn takes away the stalemate.
         (0, 0, 2) if count(!leader, Kind::PAWN) > 0 => score / DRAWISH,
         (0, 0, 0..=2) | (0, 1, 0) => 0,
-        _ if material(leader) - material(!leader) > 3 => score,
+        _ if material(leader) - material(!leader) > 3 => {
+            score + score.signum() * mop_up(board, leader)
+        }
         // Two bishops beat a knight, and with many pieces a small lead may still tell.
         (0, 2, 0) if count(!leader, Kind::KNIGHT) == 1 && material(!leader) == 3 => score / 2,
         _ if material(!leader) > 9 => score / 2,
         _ => score / DRAWISH,
+    }
+}
+
+/// Pieces alone win by driving the king to the edge, with their own king's help. A network rates
+/// all such positions about alike.
+fn mop_up(board: &Board, leader: Color) -> i32 {
+    let (king, other) = (board.king(leader), board.king(!leader));
+    let is_plain = board.of_kind(Kind::PAWN).is_empty() && board.of_color(!leader).count() == 2;
+    if is_plain { 50 * off_centre(other) + 25 * (14 - gap(king, other)) } else { 0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::chess::Chess;
+    use crate::rules::position::Position;
+
+    #[test]
+    fn a_queen_against_a_rook_gains_by_the_edge_and_by_its_own_king() {
+        let lead = |pieces: &str| {
+            let position = Chess::from_fen(&format!("{pieces} b - -")).unwrap();
+            let lead = adjust(position.board(), Color::White, 700);
+            assert_eq!(adjust(position.board(), Color::Black, -700), -lead);
+            lead
+        };
+        let approached = lead("8/8/3rk3/8/4K3/8/1Q6/8");
+        assert!(lead("8/8/3rk3/8/8/8/1Q6/K7") < approached);
+        assert!(approached < lead("3rk3/8/4K3/8/8/8/1Q6/8"));
+        // A pawn may hold a fortress together.
+        assert_eq!(lead("4k3/4p3/3r4/8/4K3/8/1Q6/8"), 700);
     }
 }
