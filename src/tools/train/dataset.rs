@@ -43,6 +43,20 @@ impl Source {
     }
 }
 
+/// How far a pass has come. It deals the games into hands that fit in memory.
+pub(super) struct Deal {
+    seed: u64,
+    hand: u64,
+    /// How many of that hand's positions have been taken.
+    taken: usize,
+}
+
+impl Deal {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, hand: 0, taken: 0 }
+    }
+}
+
 pub(crate) struct Dataset {
     sources: Vec<Source>,
     variant: Variant,
@@ -50,8 +64,6 @@ pub(crate) struct Dataset {
     target: Target,
     /// The number of positions to train on.
     size: usize,
-    /// The sum of the squares of each game's share of them.
-    squares: u64,
     /// All of them if they fit, and otherwise room for one part.
     training: Vec<Sample>,
     pub(super) validation: Vec<Sample>,
@@ -86,7 +98,6 @@ impl Dataset {
             features: FeatureSet::of(variant),
             target,
             size: 0,
-            squares: 0,
             training,
             validation: Vec::new(),
             games: 0,
@@ -102,7 +113,7 @@ impl Dataset {
         let Some(game) = stored.decode(&self.variant) else { return false };
         self.games += 1;
         self.plies += game.plies.len() as u64;
-        let (is_held_out, before) = (is_held_out(stored), self.size);
+        let is_held_out = is_held_out(stored);
         self.target.for_each_sample(&game, |sample| {
             if !is_held_out {
                 self.size += 1;
@@ -111,7 +122,6 @@ impl Dataset {
                 self.validation.push(sample);
             }
         });
-        self.squares += ((self.size - before) as u64).pow(2);
         true
     }
 
@@ -142,42 +152,41 @@ impl Dataset {
         format!("{} {:?} {:?}", self.games, self.sizes(), self.target)
     }
 
-    pub(super) fn parts(&self) -> u64 {
-        let room = self.training.capacity();
-        // Games fall into parts by chance, so each needs room for six standard deviations more.
-        let largest = |parts: u64| self.size as u64 / parts + 6 * (self.squares / parts).isqrt();
-        let mut parts = self.size.div_ceil(room).max(1) as u64;
-        while parts > 1 && largest(parts) > room as u64 {
-            parts += 1;
+    /// The next part of the positions, which must be put back. Every part has games from every file.
+    pub(super) fn take_part(&mut self, deal: &mut Deal) -> Result<Option<Vec<Sample>>, DataError> {
+        let hands = self.size.div_ceil(self.training.capacity()).max(1) as u64;
+        if deal.hand == hands {
+            return Ok(None);
         }
-        parts
+        let size = if hands > 1 { self.load(deal, hands)? } else { self.size };
+        deal.taken += self.training.len();
+        // Games fall into hands by chance, so one may be too large. Its rest is the next part.
+        if deal.taken >= size {
+            (deal.hand, deal.taken) = (deal.hand + 1, 0);
+        }
+        Ok(Some(std::mem::take(&mut self.training)))
     }
 
-    /// One part of the positions, which must be put back. Each `split` deals the games differently,
-    /// and every part has games from every file.
-    pub(super) fn take_part(&mut self, part: u64, split: u64) -> Result<Vec<Sample>, DataError> {
-        let parts = self.parts();
-        if parts > 1 {
-            self.training.clear();
-            // By their number and not their moves, which imported positions often share.
-            let mut number = scramble(split);
-            let mut load = |stored: &StoredGame| {
-                number = number.wrapping_add(1);
-                let is_wanted = scramble(number) % parts == part;
-                if let Some(game) = (is_wanted && !is_held_out(stored))
-                    .then(|| stored.decode(&self.variant))
-                    .flatten()
-                {
-                    self.target
-                        .for_each_sample(&game, |sample| push_if_room(&mut self.training, sample));
-                }
-                true
-            };
-            self.sources
-                .iter()
-                .try_for_each(|source| source.read(&self.variant, &mut load).map(drop))?;
-        }
-        Ok(std::mem::take(&mut self.training))
+    /// Loads as much as fits of what is left of a hand, and returns the size of the whole hand.
+    fn load(&mut self, deal: &Deal, hands: u64) -> Result<usize, DataError> {
+        self.training.clear();
+        // By their number and not their moves, which imported positions often share.
+        let (mut number, mut size) = (scramble(deal.seed), 0);
+        let mut load = |stored: &StoredGame| {
+            number = number.wrapping_add(1);
+            let is_wanted = scramble(number) % hands == deal.hand && !is_held_out(stored);
+            if let Some(game) = is_wanted.then(|| stored.decode(&self.variant)).flatten() {
+                self.target.for_each_sample(&game, |sample| {
+                    size += 1;
+                    if size > deal.taken {
+                        push_if_room(&mut self.training, sample);
+                    }
+                });
+            }
+            true
+        };
+        self.sources.iter().try_for_each(|it| it.read(&self.variant, &mut load).map(drop))?;
+        Ok(size)
     }
 
     pub(super) fn put_back(&mut self, part: Vec<Sample>) {

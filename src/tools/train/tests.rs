@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::data::{DataFile, ScoredGame, for_each_game};
-use super::dataset::Dataset;
+use super::dataset::{Dataset, Deal};
 use super::import::import;
 use super::model::{Model, Table};
 use super::optimiser::{Decay, Optimiser, Step};
@@ -154,8 +154,8 @@ fn a_file_of_any_length_is_read_whole() {
 fn the_parts_fit_in_memory_and_hold_every_position_once() {
     let targets = |games, memory| {
         let ((mut data, _file), mut targets) = (dataset(games, memory), Vec::new());
-        for part in 0..data.parts() {
-            let samples = data.take_part(part, 1).unwrap();
+        let mut deal = Deal::new(1);
+        while let Some(samples) = data.take_part(&mut deal).unwrap() {
             assert!(samples.capacity() * size_of::<Sample>() <= memory);
             targets.extend(samples.iter().map(|sample| sample.target().to_bits()));
             data.put_back(samples);

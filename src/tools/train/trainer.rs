@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::checkpoint::Checkpoint;
-use super::dataset::{DataError, Dataset};
+use super::dataset::{DataError, Dataset, Deal};
 use super::model::Model;
 use super::optimiser::{Optimiser, Step};
 use super::recipe::Recipe;
@@ -85,10 +85,9 @@ impl Trainer {
         let Recipe { epochs, batch, head_pace, decay, seed, .. } = self.recipe;
         let epoch = self.history.len();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ ((epoch as u64 + 1) << 32));
-        let (size, split) = (self.data.sizes().0, rng.random());
+        let (size, mut deal) = (self.data.sizes().0, Deal::new(rng.random()));
         let (mut done, mut error) = (epoch * size, 0.0);
-        for part in 0..self.data.parts() {
-            let mut samples = self.data.take_part(part, split)?;
+        while let Some(mut samples) = self.data.take_part(&mut deal)? {
             samples.shuffle(&mut rng);
             for samples in samples.chunks_mut(batch) {
                 error += self.find_gradient(samples);
