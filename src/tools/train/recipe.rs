@@ -7,6 +7,11 @@ use crate::engine::eval::{Extras, Network, Shape};
 /// The learning rate of a network that knows nothing.
 const FIRST_RATE: f32 = 0.0025;
 const GRAFT_RATE: f32 = 0.0006;
+/// Over a network's experience, this is its highest rate. More new positions take more steps, so
+/// they need no larger ones, which would only trade old knowledge for their noise.
+const RATE_TIMES_EXPERIENCE: f32 = 70e3;
+/// That limit stops here, or rounding the weights to bytes would undo much of a run.
+const SETTLED_RATE: f32 = 0.0001;
 /// It leaves more than half of the second layer's groups of inputs at zero.
 const SPARSITY: f32 = 1.5e-5;
 /// The weight decay suits this many positions. More of them need less of it.
@@ -32,7 +37,8 @@ impl Recipe {
     /// forget them for the noise of the new ones.
     pub fn new(shape: Shape, experience: u64, positions: u64, seed: u64) -> Self {
         let total = experience.saturating_add(positions).max(1) as f32;
-        let rate = FIRST_RATE * (positions as f32 / total).powf(1.25);
+        let limit = (RATE_TIMES_EXPERIENCE / experience.max(1) as f32).max(SETTLED_RATE);
+        let rate = limit.min(FIRST_RATE * (positions as f32 / total).powf(1.25));
         let batch = (positions as usize / 1000).next_power_of_two().clamp(256, 8192);
         let loss = Loss { huber: 0.2, sparsity: SPARSITY };
         let need = (USUAL_DECAY_AT / total).min(2.0);

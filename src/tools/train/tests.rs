@@ -348,6 +348,15 @@ fn the_trainer_and_the_search_see_a_variant_alike() {
 }
 
 #[test]
+fn an_experienced_network_takes_small_steps_however_many_positions_are_new() {
+    let millionths = |(old, new): (u64, u64)| {
+        (Recipe::new(shape(64, 1), old * 1_000_000, new * 1_000_000, 1).rate * 1e6).round()
+    };
+    assert_eq!([(0, 300), (1, 1), (500, 10)].map(millionths), [2500.0, 1051.0, 18.0]);
+    assert_eq!([(500, 100), (500, 900), (3000, 900)].map(millionths), [140.0, 140.0, 100.0]);
+}
+
+#[test]
 fn in_a_finish_the_head_takes_larger_steps_than_the_inputs() {
     let shape = shape(64, 1);
     let step_with = |Recipe { head_pace, .. }| {
