@@ -1,5 +1,5 @@
-//! Endgame knowledge: material that looks like a lead and cannot win. Games seldom reach these
-//! endings, so a network learns little of them.
+//! Endgame knowledge: material that looks like a lead and cannot win, and progress where pieces
+//! alone win. Games seldom reach these endings, so a network learns little of them.
 
 use super::bare_king::{gap, off_centre};
 use super::{kpk, locked_pawns};

@@ -20,12 +20,12 @@ impl<T: Target, P: Evaluate> Worker<'_, T, P> {
             self.frame().extensions = self.frame_back(1).extensions;
             return Continue(1 + i32::from(self.is_being_fed()));
         }
-        let plies = match node.tt_entry {
-            Some(entry) if entry.mv == Some(mv) && self.may_be_singular(node, &entry) => {
+        let plies = match node.tt_entry.filter(|entry| entry.mv == Some(mv)) {
+            Some(entry) if self.may_be_singular(node, &entry) => {
                 self.singular_extension(node, &entry)?
             }
-            Some(entry) if entry.mv == Some(mv) => i32::from(self.looks_singular(node, &entry)),
-            _ => 0,
+            Some(entry) => i32::from(self.looks_singular(node, &entry)),
+            None => 0,
         };
         self.frame().extensions = self.frame_back(1).extensions + plies.max(0);
         Continue(plies)
