@@ -152,7 +152,7 @@ impl Dataset {
         format!("{} {:?} {:?}", self.games, self.sizes(), self.target)
     }
 
-    /// The next part of the positions, which must be put back. Every part has games from every file.
+    /// The next part of the positions, which must be put back. Every hand has games from every file.
     pub(super) fn take_part(&mut self, deal: &mut Deal) -> Result<Option<Vec<Sample>>, DataError> {
         let hands = self.size.div_ceil(self.training.capacity()).max(1) as u64;
         if deal.hand == hands {

@@ -13,6 +13,7 @@ mod model;
 mod neurons;
 mod optimiser;
 mod passes;
+mod plausible;
 mod quantise;
 mod recipe;
 mod sample;

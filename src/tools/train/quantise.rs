@@ -1,5 +1,7 @@
 //! From floating point to the integer network, and back.
 
+use rand::RngExt;
+
 use super::model::{Block, Model, Table, pair_width};
 use crate::engine::eval::attack_inputs::{self, ATTACK_INPUTS};
 use crate::engine::eval::features::PAIR_OF_PLANES;
@@ -115,6 +117,21 @@ impl Model {
         }
         for bucket in 0..shape.buckets {
             self.adopt_head(bucket, network.head(), bucket * old.buckets / shape.buckets);
+        }
+    }
+
+    /// Moves each input's weight to a random value that rounds to the same integer. From the integer
+    /// itself, every change of under half a step would be lost to rounding, and most of a finish with them.
+    pub fn dither(&mut self, rng: &mut impl RngExt) {
+        let (shape, reach) = (self.shape, 0.499 / HIDDEN_SCALE as f32);
+        for table in Table::all(shape) {
+            let rows = match table {
+                Table::Column(_) => shape.inputs + 1,
+                Table::PawnPairs(_) | Table::Attacks => usize::MAX,
+                Table::Products | Table::Tails => 0,
+            };
+            let weights = self.table_mut(table).iter_mut().take(rows).flat_map(|it| &mut it.0);
+            weights.for_each(|weight| *weight += rng.random_range(-reach..reach));
         }
     }
 

@@ -6,11 +6,10 @@ use crate::engine::eval::{Extras, Network, Shape};
 
 /// The learning rate of a network that knows nothing.
 const FIRST_RATE: f32 = 0.0025;
-const GRAFT_RATE: f32 = 0.0006;
 /// Over a network's experience, this is its highest rate. More new positions take more steps, so
 /// they need no larger ones, which would only trade old knowledge for their noise.
 const RATE_TIMES_EXPERIENCE: f32 = 70e3;
-/// That limit stops here, or rounding the weights to bytes would undo much of a run.
+/// That limit stops here, or what a run learns would drown in the noise of rounding to bytes.
 const SETTLED_RATE: f32 = 0.0001;
 /// It leaves more than half of the second layer's groups of inputs at zero.
 const SPARSITY: f32 = 1.5e-5;
@@ -53,7 +52,7 @@ impl Recipe {
             return self;
         }
         let decay = Decay { usual: 0.03, rare: (0.6 * USUAL_DECAY_AT / positions as f32).min(2.0) };
-        Self { rate: self.rate.min(GRAFT_RATE), decay, ..self }
+        Self { decay, ..self }
     }
 
     /// The rate when this share of the run is behind. It falls to zero, since the last small steps

@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::data::ScoredGame;
+use super::plausible::PlausibleMoves;
 use super::target::DECIDED;
 use crate::engine::Searcher;
 use crate::engine::eval::Network;
@@ -31,6 +32,8 @@ pub(super) const SERIES: u64 = 3;
 /// One new game of chess in this many starts from a random ending, with more nodes a move.
 const ENDINGS: u32 = 12;
 const ENDING_EFFORT: u64 = 3;
+/// Of the others, one in this many starts from random moves, which bring positions that no player chooses.
+const RANDOM_OPENINGS: u32 = 5;
 /// Up to this score a game is still open.
 const LEVEL: u16 = 200;
 /// The mistake that lost a game is often made a little before the score shows it.
@@ -39,6 +42,7 @@ const PLIES_BEFORE_MISTAKE: usize = 4;
 /// One thread's engine. Both sides of a game may be the same one, and then share what it learns.
 pub(crate) struct SelfPlay {
     searcher: Mutex<Searcher>,
+    plausible: PlausibleMoves,
     nodes: u64,
     variant: Variant,
 }
@@ -52,10 +56,11 @@ impl SelfPlay {
     ) -> Result<Self, ResourceError> {
         let mut searcher = Searcher::new();
         searcher.scales_by_material = false;
-        searcher.set_network(network);
+        searcher.set_network(network.clone());
         searcher.set_threads(1)?;
         searcher.set_hash(1 + (nodes / 4000).min(64) as usize)?;
-        Ok(Self { searcher: Mutex::new(searcher), nodes, variant: variant.clone() })
+        let plausible = PlausibleMoves::new(network);
+        Ok(Self { searcher: Mutex::new(searcher), plausible, nodes, variant: variant.clone() })
     }
 
     /// The games that follow from `seed`, until they are cancelled. A blunder decides most quick
@@ -69,7 +74,10 @@ impl SelfPlay {
                 None if self.is_chess() && rng.random_ratio(1, ENDINGS) => {
                     (self.ending(&mut rng), ENDING_EFFORT)
                 }
-                None => (self.opening(&mut rng), 1),
+                None if self.is_chess() && !rng.random_ratio(1, RANDOM_OPENINGS) => {
+                    (self.plausible_opening(&mut rng), 1)
+                }
+                None => (self.random_opening(&mut rng), 1),
             };
             let length = match rng.random_ratio(1, PLAYED_OUT) {
                 true => Length::Whole,
@@ -82,8 +90,13 @@ impl SelfPlay {
         })
     }
 
-    /// A tenth of the games of chess are double Chess960, which brings pieces to unusual squares.
-    fn opening(&self, rng: &mut impl RngExt) -> AnyPosition {
+    fn plausible_opening(&mut self, rng: &mut impl RngExt) -> AnyPosition {
+        let opening = self.plausible.opening(rng);
+        self.first_playable(opening).unwrap_or_else(|| self.random_opening(rng))
+    }
+
+    /// In chess a tenth are double Chess960, which brings pieces to unusual squares.
+    fn random_opening(&self, rng: &mut impl RngExt) -> AnyPosition {
         let shuffled = Chess::chess960(rng.random_range(0..960), rng.random_range(0..960));
         let is_shuffled = rng.random_ratio(1, 10) && self.is_chess();
         let start =
@@ -93,10 +106,13 @@ impl SelfPlay {
 
     /// An ending that is still open. A network that finds none gets an opening instead.
     fn ending(&self, rng: &mut impl RngExt) -> AnyPosition {
-        let mut endings = (0..100).filter_map(|_| random_ending(rng)).map(AnyPosition::from);
-        let found = endings
-            .find(|ending| self.random_moves(0..=0).is_playable(ending, &mut self.searcher()));
-        found.unwrap_or_else(|| self.opening(rng))
+        let endings = (0..100).filter_map(|_| random_ending(rng));
+        self.first_playable(endings).unwrap_or_else(|| self.random_opening(rng))
+    }
+
+    fn first_playable(&self, positions: impl IntoIterator<Item = Chess>) -> Option<AnyPosition> {
+        let mut positions = positions.into_iter().map(AnyPosition::from);
+        positions.find(|it| self.random_moves(0..=0).is_playable(it, &mut self.searcher()))
     }
 
     fn vary(
@@ -133,7 +149,7 @@ impl TestPlay {
     pub fn play_pair(&mut self, seed: u64) -> Option<usize> {
         let ([candidate, best], cancel) = (&self.0, &Cancel::new());
         best.searcher().clear();
-        let start = best.opening(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        let start = best.random_opening(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         let half_points = |color: Color| {
             self.0.iter().for_each(|engine| engine.searcher().clear());
             let sides = color.choose([candidate, best], [best, candidate]);

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use fearless_simd::dispatch;
@@ -10,6 +11,7 @@ use super::import::import;
 use super::model::{Model, Table};
 use super::optimiser::{Decay, Optimiser, Step};
 use super::passes::Loss;
+use super::plausible::PlausibleMoves;
 use super::recipe::Recipe;
 use super::sample::{Sample, sigmoid};
 use super::self_play::SelfPlay;
@@ -17,7 +19,7 @@ use super::target::Target;
 use super::trainer::Trainer;
 use super::{passes, wdl_fit};
 use crate::engine::eval::{Evaluator, Extras, FeatureSet, Network, Shape, WdlModel};
-use crate::rules::board::Color;
+use crate::rules::board::{Board, Color, Square};
 use crate::rules::chess::Chess;
 use crate::rules::position::Position;
 use crate::rules::variant::{AnyPosition, Variant, Variants};
@@ -108,9 +110,24 @@ fn a_seed_decides_its_game_whatever_was_played_before() {
     let again =
         SelfPlay::new(&Variant::Chess, None, 30).unwrap().series(7, &Cancel::new()).next().unwrap();
     assert_eq!(outline(&[again]), outline(&GAMES[7..8]));
-    assert!((15..=50).contains(&GAMES.iter().filter(|game| game.start.is_chess960()).count()));
+    assert!((2..=12).contains(&GAMES.iter().filter(|game| game.start.is_chess960()).count()));
     let is_ending = |game: &&ScoredGame| game.start.board().occupied().count() <= 12;
     assert!((10..=45).contains(&GAMES.iter().filter(is_ending).count()));
+}
+
+#[test]
+fn plausible_openings_differ_and_often_castle_and_keep_material_level() {
+    let mut moves = PlausibleMoves::new(Some(Network::embedded()));
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let openings: Vec<_> = (0..110).filter_map(|_| moves.opening(&mut rng)).take(100).collect();
+    assert_eq!(openings.iter().map(Chess::fen).collect::<HashSet<_>>().len(), 100);
+    let count = |test: fn(&Board) -> bool| openings.iter().filter(|it| test(it.board())).count();
+    let castled = count(|board| board.king(Color::White) == Square::G1);
+    let level = count(|board| {
+        let [white, black] = Color::ALL.map(|color| board.of_color(color).count());
+        white.abs_diff(black) <= 1
+    });
+    assert!(castled >= 12 && level >= 90, "{castled} {level}");
 }
 
 #[test]
@@ -119,7 +136,7 @@ fn a_decided_game_is_played_again_from_later_than_its_opening() {
     let (mut restarts, mut fresh) = (0, 0);
     for seed in 0..40 {
         let games: Vec<_> = player.series(seed, &Cancel::new()).take(2).collect();
-        let is_restart = games[1].start.fullmove_number() > 5;
+        let is_restart = games[1].start.fullmove_number() > 13;
         assert!(games[0].winner.is_some() || !is_restart, "{seed}");
         *if is_restart { &mut restarts } else { &mut fresh } += 1;
     }
@@ -310,6 +327,21 @@ fn the_integer_network_matches_the_float_one_at_any_width() {
         let again = model.quantise(FeatureSet::CHESS, network.wdl).unwrap();
         assert!(shape != network.shape || again.weights == network.weights);
     }
+}
+
+#[test]
+fn changes_too_small_for_the_file_survive_rounding_on_average() {
+    let shape = shape(64, 1);
+    let weights_after = |change: f32| {
+        let mut model = Model::zero(shape);
+        model.dither(&mut Xoshiro256PlusPlus::seed_from_u64(3));
+        let inputs = model.table_mut(Table::Column(0)).iter_mut().take(shape.inputs);
+        inputs.flat_map(|block| &mut block.0).for_each(|weight| *weight += change / 255.0);
+        model.quantise(FeatureSet::CHESS, WdlModel::HAND_SET).unwrap().weights.numbers(shape)
+    };
+    assert!(weights_after(0.0).iter().all(|&weight| weight == 0));
+    let sum: f32 = weights_after(0.1).into_iter().map(f32::from).sum();
+    assert!((sum / (32 * shape.inputs) as f32 - 0.1).abs() < 0.005, "{sum}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::checkpoint::Checkpoint;
 use super::dataset::{DataError, Dataset, Deal};
 use super::model::Model;
 use super::optimiser::{Optimiser, Step};
-use super::recipe::Recipe;
+use super::recipe::{Recipe, experience};
 use super::sample::{Sample, sigmoid};
 use super::{passes, wdl_fit};
 use crate::engine::eval::network::SCORE_SCALE;
@@ -55,8 +55,8 @@ impl Trainer {
                 data.games
             ));
         }
-        let mut model =
-            Model::random(recipe.shape, &mut Xoshiro256PlusPlus::seed_from_u64(recipe.seed));
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(recipe.seed);
+        let mut model = Model::random(recipe.shape, &mut rng);
         match from {
             Some(network) if network.shape.hidden > hidden => {
                 return Err(format!(
@@ -64,7 +64,12 @@ impl Trainer {
                     network.shape.hidden
                 ));
             }
-            Some(network) => model.adopt(network),
+            Some(network) => {
+                model.adopt(network);
+                // Each generation dithers in its own way, or their errors would add up.
+                let seed = rng.random::<u64>() ^ experience(network);
+                model.dither(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+            }
             None => {}
         }
         let fingerprint = crc32fast::hash(format!("{recipe:?} {}", data.description()).as_bytes());
