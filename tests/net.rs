@@ -220,7 +220,7 @@ fn the_learner_goes_on_after_a_kill_in_every_stage() {
     let temporary = with_fixtures();
     let (folder, learn) = (temporary.path(), format!("{LEARN} --prior 0 --hidden 64 --test-games"));
     // A test of a billion games is sure to be caught in flight.
-    for stage in ["at 2 nodes", "at 20 nodes", "training", "loss", "testing"] {
+    for stage in ["at 4 nodes", "at 20 nodes", "training", "loss", "testing"] {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tabiya"));
         command.current_dir(folder).args(learn.split(' ')).arg("1000000000");
         let mut process = command.stderr(Stdio::piped()).spawn().unwrap();

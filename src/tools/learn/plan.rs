@@ -3,7 +3,7 @@
 /// About what a position takes in a data file.
 pub(super) const BYTES_PER_POSITION: f64 = 4.6;
 /// The fewest and the most positions that a round plays unless it is told otherwise.
-const ROUND: (f64, f64) = (500e3, 100e6);
+const ROUND: (f64, f64) = (500e3, 30e6);
 /// A position is trained on about this many times, in this many rounds.
 const PASSES: f64 = 3.0;
 /// The newest positions of the other games that finish a network.
@@ -28,9 +28,9 @@ pub(super) fn epochs(new: f64, window: f64) -> usize {
     (PASSES * new / window).round().clamp(1.0, PASSES) as usize
 }
 
-/// The nodes of a move in the fast games. More would teach no more in the same time.
+/// The nodes of a move in the fast games.
 pub(super) fn fast_nodes(slow_nodes: u64) -> u64 {
-    slow_nodes.div_ceil(10).min(50)
+    slow_nodes.div_ceil(5)
 }
 
 /// A test teaches nothing, so it is rare once the rounds gain little.
@@ -54,8 +54,8 @@ mod tests {
     }
 
     #[test]
-    fn fast_games_get_a_tenth_of_the_nodes_and_at_most_fifty() {
-        assert_eq!([1, 200, 500, 2500].map(fast_nodes), [1, 20, 50, 50]);
+    fn fast_games_get_a_fifth_of_the_nodes_and_at_least_one() {
+        assert_eq!([1, 250, 2500].map(fast_nodes), [1, 50, 500]);
     }
 
     #[test]

@@ -26,14 +26,14 @@ pub(in crate::front::cli) struct Args {
     /// [default: the built-in one]
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
-    /// Positions to play in each round [default: 100 million; in a variant, from half a million up]
+    /// Positions to play in each round [default: 30 million; in a variant, from half a million up]
     #[arg(long, value_name = "N")]
     positions: Option<NonZeroU64>,
     /// Each move finishes the iteration that passes this many nodes [default: 2500; in a variant, 500]
     #[arg(long)]
     nodes: Option<NonZeroU64>,
-    /// The share of the positions that are played fast, at a tenth of those nodes and at most 50
-    /// [default: 0.98; in a variant, 0]
+    /// The share of the positions that are played fast, at a fifth of those nodes
+    /// [default: 0.9; in a variant, 0]
     #[arg(long, value_name = "SHARE", value_parser = fraction)]
     fast_share: Option<f32>,
     #[command(flatten)]
@@ -73,7 +73,7 @@ pub(in crate::front::cli) struct Args {
 impl Args {
     fn settings(&self, variant: Variant) -> Settings {
         let (nodes, test_nodes, fast_share) =
-            if let Variant::Fairy(_) = variant { (500, 5000, 0.0) } else { (2500, 30_000, 0.98) };
+            if let Variant::Fairy(_) = variant { (500, 5000, 0.0) } else { (2500, 30_000, 0.9) };
         Settings {
             target: self.target.applied_to(Target::of(&variant)),
             finish_target: self.target.applied_to(Target::of(&variant).for_finish()),
